@@ -1,0 +1,1 @@
+"""Text in, text out. Nothing here knows a gateway, the ledger or the command line. Not a public API."""

@@ -1,0 +1,1 @@
+"""Blocks in Markdown, and the memory files that hold them."""

@@ -1,0 +1,62 @@
+"""The words that every layer shares. All times are milliseconds since the epoch."""
+
+from hashlib import blake2b
+from typing import Literal, NamedTuple
+
+Role = Literal["user", "assistant", "tool"]
+
+# The last six kinds need judgement, so only a model produces them.
+Kind = Literal[
+    "fact", "preference", "decision", "value", "outcome", "ask", "blocker", "file",
+    "task", "goal", "state", "progress", "resolved", "remaining",
+]  # fmt: skip
+STANDING_KINDS: frozenset[Kind] = frozenset({"fact", "preference", "decision", "value"})
+
+MINUTE = 60_000
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+
+def short_hash(*parts: object) -> str:
+    """Sixteen hex digits that identify these parts. Stored ids depend on this never changing."""
+    joined = "\x1f".join(map(str, parts))
+    return blake2b(joined.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
+
+
+class Turn(NamedTuple):
+    """One cleaned, redacted message, or one tool call together with its result."""
+
+    id: str  # short_hash(role, the message's own time, raw text)
+    role: Role
+    at: int
+    text: str  # of a tool call: a short head of its command or error, never a source of facts
+    sender: str = ""  # the channel's id for a user, if known
+    sender_name: str = ""
+    is_owner: bool | None = None  # what the gateway says; None if it says nothing
+    tool: str = ""
+    path: str = ""
+    failed: bool = False
+
+
+class Summary(NamedTuple):
+    """A compaction summary as the gateway wrote it, less envelopes and secrets."""
+
+    id: str
+    at: int
+    text: str
+
+
+class Item(NamedTuple):
+    """One thing worth keeping. `text` is a single line that reads on its own."""
+
+    kind: Kind
+    text: str
+    at: int
+    turn: str  # the id of the turn that it came from
+    weight: float = 0.5  # 0 to 1: how much it would hurt to forget it
+    speaker: str = ""  # empty for the owner, "assistant", or another person's name
+    supersedes: str = ""  # the id of an item that this one replaces or settles
+
+    @property
+    def id(self) -> str:
+        return short_hash(self.turn, self.text)

@@ -1,0 +1,40 @@
+"""Durable ways to write files of our own."""
+
+import os
+from pathlib import Path
+
+
+def publish(path: Path, data: bytes, mode: int = 0o600) -> None:
+    """Replace `path` so that a crash leaves either the old bytes or the new."""
+    temporary = temporary_beside(path)
+    try:
+        write_synced(temporary, data, mode)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def temporary_beside(path: Path) -> Path:
+    return path.with_name(f".{path.name}.holdover-{os.getpid()}.tmp")
+
+
+def write_synced(path: Path, data: bytes, mode: int) -> None:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
+        os.fchmod(file.fileno(), mode)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def stamp(status: os.stat_result) -> str:
+    """Differs whenever the file may have changed."""
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"

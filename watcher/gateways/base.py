@@ -1,0 +1,162 @@
+"""What holdover needs from a gateway. All times are milliseconds since the epoch."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import tzinfo
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
+
+from processors.turns import Summary, Turn
+
+Reason = Literal["new", "reset", "daily", "idle", "unknown"]
+MANUAL_REASONS = frozenset({"new", "reset"})
+
+
+class Agent(NamedTuple):
+    id: str
+    workspace: Path  # notes go to its `memory` folder
+    zone: tzinfo
+    read_only: str = ""  # why the gateway's config forbids writing the workspace
+    owners: frozenset[str] = frozenset()  # sender ids that the gateway's config calls the owner
+    open_to_others: bool = False  # its config lets groups or other people talk to it
+    daily_reset_hour: int | None = None
+    idle_reset_minutes: int | None = None
+    policy: str = ""  # differs whenever `Gateway.audience` may answer differently
+
+    @property
+    def notes(self) -> Path:
+        return self.workspace / "memory"
+
+
+class Source(NamedTuple):
+    """A transcript file or a run of database rows, described without reading it."""
+
+    name: str  # unique within the agent; for a file, its path from the state folder
+    stamp: str  # differs whenever there may be more to read
+    changed_at: int  # the last write, or the reset that archived it
+    session_id: str  # going by the name alone
+    size: int = 0  # bytes, where that is cheap to know
+    deleted: bool = False  # the user deleted the session: read it only when asked by name
+
+
+class Audience(NamedTuple):
+    """Who is in a conversation. `unknown` is a key that says nothing about that."""
+
+    kind: Literal["direct", "group", "automated", "excluded", "unknown"]
+    peer: str = ""  # the one sender that a direct key names
+
+
+class Opening(NamedTuple):
+    """The records that follow belong to this episode. Every read starts with one; repeating it adds detail."""
+
+    session_id: str
+    entry: str  # the reset entry that opened the episode; empty for a session's first
+    at: int
+    reason: Reason = "unknown"
+    key: str = ""
+
+
+class Closing(NamedTuple):
+    """The episode was reset or archived."""
+
+    at: int
+
+
+class Sign(NamedTuple):
+    """The content shows a group chat, or a prompt that a machine sent."""
+
+    kind: Literal["group", "automated"]
+
+
+class Branch(NamedTuple):
+    """Whether a turn or summary is on the active branch. Sent only for transcripts that branch."""
+
+    id: str
+    active: bool
+
+
+class Position(NamedTuple):
+    """Where to resume once the records before it are stored. Every read ends with one."""
+
+    cursor: str  # holds no conversation text
+    lost_lines: int = 0  # in the whole source so far
+
+
+Record = Turn | Summary | Opening | Closing | Sign | Branch | Position
+
+
+class Index(NamedTuple):
+    """The gateway's own knowledge of which session belongs to which key."""
+
+    current: Mapping[str, str]  # session key -> its live session id
+    keys: Mapping[str, str]  # session id -> session key
+
+
+class Arrival(NamedTuple):
+    """A turn that is about to start, and the episode that it belongs to."""
+
+    agent_id: str
+    key: str
+    session_id: str
+    entry: str  # as in `Opening`
+    room: int | None = None  # characters that the gateway will pass on whole
+
+
+class HookState(NamedTuple):
+    installed: bool
+    problems: Sequence[tuple[str, str]] = ()  # (what keeps it from working, the fix)
+
+
+class Hook(Protocol):
+    def state(self) -> HookState: ...
+
+    def install(self, command: Sequence[str]) -> list[str]:
+        """Set the hook up to run `command`. Returns what was done and what the user has still to do."""
+
+    def uninstall(self) -> list[str]: ...
+
+    def reply(self, text: str) -> dict[str, Any]:
+        """The JSON that carries a handoff back to the hook."""
+
+
+class Gateway(Protocol):
+    """Methods raise `HoldoverError` for what they cannot read, and never write the gateway's stores."""
+
+    name: str
+    state_dir: Path
+
+    @property
+    def hook(self) -> Hook: ...
+
+    def agents(self) -> list[Agent]: ...
+
+    def sources(self, agent: Agent) -> Iterator[Source | Exception]:
+        """List transcripts without opening one. A store that cannot be listed yields its error."""
+
+    def read(self, agent: Agent, source: Source, cursor: str) -> Iterator[Record]:
+        """Stream what follows `cursor`, or everything if it is empty or no longer fits."""
+
+    def read_file(self, path: Path) -> Iterator[Record]:
+        """Stream a transcript file that the user named."""
+
+    def index(self, agent: Agent, unbound: Mapping[str, int | None]) -> Index:
+        """May be slow. Looks harder for the keys of `unbound`: session id -> when it was archived."""
+
+    def forgotten(self, agent: Agent) -> set[str]:
+        """Ids of the sessions that the user told the gateway to forget."""
+
+    def audience(self, agent: Agent, key: str) -> Audience: ...
+
+    def manual_resets(self, agent: Agent, key: str) -> list[int]:
+        """When the user reset this conversation, oldest first, where transcripts do not say."""
+
+    def locate(self, request: Mapping[str, Any]) -> Arrival | None:
+        """Resolve a hook request in a few milliseconds. None means that this turn gets nothing."""
+
+    def objection(self, agent: Agent, path: Path, added_bytes: int) -> str:
+        """Why changing this memory file now would do harm; empty if it would not."""
+
+    def watched(self) -> list[Path]:
+        """Existing folders in which a change may mean work. Subfolders are not watched."""
+
+    def wakes(self, path: Path) -> bool:
+        """Whether a change to this path in a watched folder may mean work."""

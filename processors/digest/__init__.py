@@ -1,0 +1,1 @@
+"""Find the items worth keeping in a run of turns."""

@@ -1,0 +1,1 @@
+"""Real gateways and a scripted model, all on loopback."""

@@ -1,0 +1,245 @@
+"""Replace secrets with placeholders, and leave every other exact value alone.
+
+This runs on every message, so a pattern is compiled and tried only where a cheap search found its cue.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+Span = tuple[int, int, str]  # start, end, what it is
+
+_compiled = cache(re.compile)
+_ALNUM = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+_KEY_MASK = bytes(ord("k" if b in _ALNUM + b"_-" else "." if b in b".:+/=" else " ") for b in range(256))
+_DIGIT_MASK = bytes(ord("0" if b in _ALNUM[:10] else ".") for b in range(256))
+
+_SHAPES = r"""(?ax)
+    (?<![\w-])(?P<token>eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*+){1,3}
+      | [MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,40}(?![\w-]))
+  | (?<![0-9])(?P<bot_token>\d{6,12}:AA[\w-]{30,}+)
+  | (?<![A-Za-z0-9])(?P<api_key>
+        sk-(?=[\w-]{0,60}?(?:[A-Z]|[a-z0-9]{20}))[\w-]{20,}+
+      | (?:[sr]k_(?:live_|test_)?|whsec_|gh[pousr]_|hf_|gsk_|r8_|npm_|xai-|pplx-|csk-|ntn_|secret_|lin_api_
+          |shp(?:at|ss|ca)_|do[opr]_v1_|sbp_|fc-|tvly-(?:dev-|prod-)?)[A-Za-z0-9]{20,}+
+      | (?:github_pat_|glpat-|xox[abeprs]-|xapp-\d-|pypi-Ag|nvapi-|GOCSPX-|tskey-|ya29\.|hvs\.|AIza
+          |AGE-SECRET-KEY-|sb_secret_|syt_)[\w-]{20,}+
+      | SG\.[\w-]{20,24}\.[\w-]{40,}+
+      | (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9]))
+"""
+_CARD = (
+    r"(?a)(?<![\w+/.=#-])(?:4|5[1-5]|2[2-7]|3[47]|35|6[025])(?<=\d)"
+    r"(?:\d{13,15}|\d{2,3}(?P<gap>[ -])(?:\d{4}(?P=gap)\d{4}(?P=gap)\d{4}|\d{6}(?P=gap)\d{5}))(?![\w/]|[.-]\d)"
+)
+
+# The patterns from here on are matched against the lower-cased text.
+_VALUE = (
+    r"""(?:\\?["“„«「]|['`‘])(?P<quoted>(?:(?<=")(?:[^"\\\n]|\\[^"\n]){1,200}+|(?<=')[^'\n]{1,200}+"""
+    r"""|(?<=`)[^`\n]{1,200}+|(?<=[“„«「‘])[^“”»」’"\n]{1,200}+))(?=[\\"'`“”»」’])"""
+    r"""|["'`]?(?P<bare>[^\s"'`\u3000-\u9fff\uff00-\uffef]++)"""
+)
+_SIGN = r"""(?:\\?["']|\*\*|`)?[ \t]{0,20}(?::=|=>|[:：]|=(?!=))(?:\*\*)?[ \t]{0,20}"""
+_VERB = (
+    r"(?:(?: (?:for|of|to|on|at|für|fürs|vom|von|zum|zur|de|du|del|para|pour|от|для)(?: [^\s,;]{1,40}){1,4}?)?"
+    r"(?: (?:is|was|will be|should be|(?:has been |was |is )?(?:changed|set|reset) to|ist|lautet|war|es|est|è|é)|'s)"
+    r"(?: (?:now|still|just|actually|jetzt|nun))?:?[ \n]{1,3}"
+    r"| to | auf | ?(?:就是|是|为|為|改成了?|改为|设为|设置为|は|는|은)[:：]? ?)"
+)
+_NAMED = rf"(?:(?P<sign>{_SIGN})|(?P<verb>{_VERB})|[ \t]{{0,3}})(?:{_VALUE})"
+
+# cue, the rest of the name, what it is
+_NAMES = (
+    ("pass", r"(?:wor[dt]|wd|phrase|code|e(?<=mot de passe)|(?<=[_-]pass))(?![a-z])", "password"),
+    ("pw", r"(?<![a-z]pw)d?(?![a-z])", "password"),
+    ("kennwort", "", "password"),
+    ("secret", r"(?![a-z])", "secret"),
+    ("token", r"(?![a-z])", "token"),
+    ("key", r"(?![a-z])", "api key"),
+    ("pin", r"(?<![a-z]pin)(?:[ -]?(?:code|number|nummer|码))?(?![a-z])", "pin"),
+)
+_NON_ASCII_NAMES = tuple(
+    (cue, "", "password") for cue in ("密码", "密碼", "口令", "パスワード", "비밀번호", "contraseña", "пароль")
+) + (("密钥", "", "api key"), ("令牌", "", "token"), ("暗証番号", "", "pin"))
+
+# cue, a pattern whose group 1 is the secret, what it is
+_PLACES = (
+    ("://", r"://[^\s/:@\[]{0,100}+:([^\s/]{1,200})@(?=[\w\[])", "password"),
+    ("://", r"://([a-z0-9_-]{24,200}+)@", "token"),
+    ("://", r"://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,}+)", "token"),
+    ("=", r"=(?:(?<=[?&]sig=)|(?<=[?&-]signature=)|(?<=[?&]auth=)|(?<=[?&]jwt=))([\w%.+/=~-]{12,}+)", "token"),
+    ("bearer ", r"bearer (?=[a-z._~+/-]{0,60}\d|[a-z]{24})([\w.~+/=-]{8,}+)", "token"),
+    ("authorization", rf"authorization{_SIGN}[\"']?(?:basic|bearer|token|bot) ([\w.~+/=-]{{8,}}+)", "token"),
+    ("cookie: ", r"cookie: ([\w.-]{1,60}=[^\s\"'\[;]{8,}+(?:; [\w.-]{1,60}=[^\s\"';]++)*+)", "token"),
+    ("curl ", r"curl [^\n]{0,200}?(?<= )(?:-u|--user) [\"']?[^\s:]{1,60}:([^\s\"']++)", "password"),
+    ("mysql", r"mysql[^\n|;&]{0,120}? -p[\"']?([^\s\"']++)", "password"),
+    ("sshpass", r"sshpass -p ?[\"']?([^\s\"']++)", "password"),
+)
+_PRIVATE_KEY = (
+    r"-----begin [a-z0-9 ]{0,20}private key(?: block)?-----"
+    r"(?:(?:\s|\\[nr])*+(?:(?:proc-type|dek-info|version|comment):[^\n\\]*+|[a-z0-9+/=]{16,}+))*+"
+    r"(?:[\sa-z0-9+/=\\]{0,60}-----end [a-z0-9 ]{0,20}private key(?: block)?-----|\n[a-z0-9+/=]++(?=\n|$))?"
+)
+
+# What stands where a secret would: a variable, a path, a call, a mask or our own placeholder.
+_REFERENCE = (
+    r"\[redacted|\$[{(]|\$[A-Za-z_]+$|\$[A-Z_0-9]+$|%\w+%|%s$|\{|<.*>$|<[a-z]+$|[~.]{0,2}/[\w.-]+(?:/|$)|\w+://"
+    r"|[A-Za-z_][\w.]*(?:\(|\[|<\w+>)|[A-Za-z_]+(?:[?!]?\.[A-Za-z_]+)+$|[A-Z]+(?:_[A-Z]+)+$|[\W_xX]*$|(?i:your[_-])"
+)
+_ORDINARY_WORDS = """
+    a an the my your his her our their its this that these those it in on at to for from of with by as and or but if so
+    not no none null nil true false yes undefined str string int bytes bool boolean any optional password secret token
+    what where which how too very also still now just only always never same different wrong right correct incorrect
+    invalid valid weak strong long short empty blank safe secure insecure fine ok okay good bad new old lost gone set
+    reset sent kept written hidden unknown known forgotten shown given taken there here under inside behind being one
+    something somewhere whatever easy hard simple case-sensitive sensitive mandatory necessary temporary default ready
+    about due out over like more less no longer already public private important present up down all we you i be get
+    der die das ein eine im am auf bei beim nicht noch zu sehr falsch richtig sicher unsicher abgelaufen leer geheim
+    gespeichert geändert ungültig gültig weg neu alt schon wie leider dasselbe gleich dort hier mein dein kein
+    el la le les un une en dans sur pas trop muy incorrecta incorrecto faux
+"""
+
+
+def redact(text: str) -> str:
+    """The text with each secret replaced by a placeholder such as `[redacted: api key]`. Idempotent."""
+    # Taking one secret out can uncover one that was glued to it.
+    for _ in range(4):
+        spans = sorted(_secrets(text), key=lambda span: span[0])
+        if not spans:
+            break
+        text = _replace(text, spans)
+    return text
+
+
+def _replace(text: str, spans: list[Span]) -> str:
+    pieces, done = [], 0
+    for start, end, what in spans:
+        if start >= done:
+            pieces += [text[done:start], f"[redacted: {what}]"]
+        done = max(done, end)
+    return "".join(pieces) + text[done:]
+
+
+def _secrets(text: str) -> Iterator[Span]:
+    narrow = text.encode("ascii", "replace")
+    if b"k" * 20 in (mask := narrow.translate(_KEY_MASK)):
+        yield from _known_shapes(text, mask)
+    if b"0" * 15 in narrow.translate(_DIGIT_MASK, b" -"):
+        yield from ((*card.span(), "card number") for card in _compiled(_CARD).finditer(text) if _luhn(card[0]))
+    lower = text.replace("İ", "i").lower()  # the one letter whose lower case is longer, which would shift positions
+    if "-----begin" in lower:
+        yield from ((*key.span(), "private key") for key in _compiled(_PRIVATE_KEY).finditer(lower) if _has_body(key))
+    for cue, pattern, what in _PLACES:
+        if cue in lower:
+            for match in _compiled(pattern).finditer(lower):
+                if not _is_reference(text[match.start(1) : match.end(1)]):
+                    yield *match.span(1), what
+    for cue, rest, what in _NAMES if text.isascii() else _NAMES + _NON_ASCII_NAMES:
+        if cue in lower:
+            yield from _named_values(text, lower, cue + rest, what)
+
+
+def _known_shapes(text: str, mask: bytes) -> Iterator[Span]:
+    end = 0
+    while (run := mask.find(b"k" * 20, end)) >= 0:
+        start, end = mask.rfind(b" ", 0, run) + 1, mask.find(b" ", run)
+        end = len(mask) if end < 0 else end
+        for match in _compiled(_SHAPES).finditer(text, start, end):
+            yield *match.span(), str(match.lastgroup).replace("_", " ")
+
+
+def _luhn(number: str) -> bool:
+    digits = [int(digit) for digit in reversed(number) if digit.isdigit()]
+    total = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
+    return len(digits) == (15 if number[:2] in ("34", "37") else 16) and total % 10 == 0
+
+
+def _has_body(key: re.Match[str]) -> bool:
+    return key[0].count("-----") > 2 or not key[0].endswith("-----")
+
+
+def _named_values(text: str, lower: str, name: str, what: str) -> Iterator[Span]:
+    done = 0
+    for named in _compiled(name).finditer(lower):
+        match = named.start() >= done and _compiled(_NAMED).match(lower, named.end(), named.end() + 4096)
+        if not match:
+            continue
+        before = lower[max(0, named.start() - 30) : named.start()]
+        start, end = _value_span(text, match, before)
+        if _is_secret(text[start:end], what, before, named[0], match):
+            done = end = _phrase_end(lower, end) if what == "password" and match["verb"] and match["bare"] else end
+            yield start, end, what
+
+
+def _value_span(text: str, match: re.Match[str], before: str) -> tuple[int, int]:
+    if match["quoted"]:
+        return match.span("quoted")
+    start, end = match.span("bare")
+    value = text[start:end].partition("&")[0] if _in_query(before) else text[start:end]
+    return start, start + len(value.rstrip(".,;:)]}\\?"))
+
+
+def _in_query(before: str) -> bool:
+    return bool(_compiled(r"[?&][\w-]*$").search(before))
+
+
+def _is_secret(value: str, what: str, before: str, name: str, match: re.Match[str]) -> bool:
+    if what == "pin":
+        return bool(_compiled(r"\d{4,8}!?").fullmatch(value))
+    if len(value) < 3 or _is_reference(value):
+        return False
+    is_flag = bool(_compiled(r"--[\w-]*$").search(before))
+    if what != "password":
+        return _is_credential(value, before, name, assigned=is_flag or bool(match["sign"]))
+    if match["sign"] or is_flag:
+        return not value.startswith("--") and (bool(match["quoted"]) or not _is_ordinary(value))
+    if not match["verb"] or (match["verb"] in (" to ", " auf ") and not _compiled(r"chang|set|änder").search(before)):
+        return len(value) >= 6 and bool(_compiled(r"(?a)[^\s(]*\d{2}\S*|[A-Za-z]+\d\S*").fullmatch(value))
+    return bool(match["quoted"]) or not _is_ordinary(value)
+
+
+def _is_credential(value: str, before: str, name: str, assigned: bool) -> bool:
+    """Most keys and tokens are no secret (`sort key`, `next token`), so the name and the value must both fit."""
+    qualified = _compiled(
+        r"(?:api|access|secret|private|auth|bot|client|app|signing|encryption|master|account|refresh|gateway"
+        r"|subscription|license|wifi|wpa)[ _-]?$"
+    ).search(before)
+    in_variable = before.endswith("_") and assigned
+    if not _compiled(r"[!-~]{8,}").fullmatch(value) or (name == "key" and not qualified and not _is_opaque(value)):
+        return False
+    if name == "key" and not qualified:
+        return (in_variable or _in_query(before)) and not _compiled(r"(?:public|cache|idempotency)_$").search(before)
+    if value.startswith("0x") and len(value) == 42:  # the public address of a crypto token
+        return False
+    if assigned and (qualified or in_variable or _in_query(before) or name == "secret"):
+        return any(map(str.isdigit, value)) or _is_opaque(value) or "-" in value
+    return _is_opaque(value)
+
+
+def _is_opaque(value: str) -> bool:
+    """Whether it looks generated: long, with letters and digits mixed."""
+    return (
+        len(value) >= 16
+        and bool(_compiled(r"[\w.+/=~%-]+").fullmatch(value))
+        and len(_compiled(r"\d[A-Za-z]|[A-Za-z]\d").findall(value)) >= 2
+    )
+
+
+def _is_reference(value: str) -> bool:
+    return bool(_compiled(_REFERENCE).match(value))
+
+
+@cache
+def _ordinary_words() -> frozenset[str]:
+    return frozenset(_ORDINARY_WORDS.split())
+
+
+def _is_ordinary(word: str) -> bool:
+    """Whether it reads as talk about a password (`stored`, `wrong`) and not as the password."""
+    word = word.rstrip("!")
+    return word.lower() in _ordinary_words() or bool(_compiled(r"[A-Za-z][a-z-]+(?:ed|ing|ly|[ai]ble)").fullmatch(word))
+
+
+def _phrase_end(lower: str, end: int) -> int:
+    """A password said in prose may be several words: plain ones that run on to the end of the clause."""
+    more = _compiled(r"(?: [a-z0-9]{1,20}){1,23}(?=[.,;!]|\n|$)").match(lower, end)
+    return more.end() if more and _ordinary_words().isdisjoint(more[0].split()) else end

@@ -1,0 +1,82 @@
+"""Turns and compaction summaries.
+
+A turn is `new` until it is digested; then `saved`, or `held` if its items may reach a handoff but no notes.
+One on an abandoned branch is `abandoned`. One that must not be remembered is `erased` and has no text.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from processors.turns import Summary, Turn
+from watcher.ledger import Ledger
+
+_SELECT = f"SELECT {', '.join(Turn._fields)} FROM turns"
+VISIBLE = "state IN ('new', 'saved', 'held')"
+
+
+def add(ledger: Ledger, episode_id: str, turns: Sequence[Turn]) -> int:
+    added = ledger.execute_many(
+        f"INSERT OR IGNORE INTO turns ({', '.join(Turn._fields)}, episode) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(*turn, episode_id) for turn in turns],
+    )
+    if added:
+        human = [turn for turn in turns if turn.role == "user"]
+        senders = {(episode_id, turn.sender, -1 if turn.is_owner is None else turn.is_owner) for turn in human}
+        ledger.execute_many("INSERT OR IGNORE INTO senders VALUES (?, ?, ?)", senders)
+        ledger.execute(
+            """UPDATE episodes SET state = 'pending', why = '',
+               last_turn_at = max(last_turn_at, ?), last_human_at = max(last_human_at, ?) WHERE id = ?""",
+            *(max(turn.at for turn in turns), max((turn.at for turn in human), default=0), episode_id),
+        )
+    return added
+
+
+def add_summary(ledger: Ledger, episode_id: str, summary: Summary) -> None:
+    ledger.execute("INSERT OR IGNORE INTO summaries (episode, id, at, text) VALUES (?, ?, ?, ?)", episode_id, *summary)
+
+
+def set_active(ledger: Ledger, episode_id: str, record_id: str, active: bool) -> None:
+    where = "WHERE episode = ? AND id = ?"
+    ledger.execute(f"UPDATE summaries SET active = ? {where}", active, episode_id, record_id)
+    if not active:
+        ledger.execute(f"UPDATE turns SET state = 'abandoned' {where} AND {VISIBLE}", episode_id, record_id)
+        ledger.execute("DELETE FROM items WHERE episode = ? AND turn = ? AND block IS NULL", episode_id, record_id)
+    elif ledger.execute(f"UPDATE turns SET state = 'new' {where} AND state = 'abandoned'", episode_id, record_id).rowcount:
+        ledger.execute("UPDATE episodes SET state = 'pending', why = '' WHERE id = ?", episode_id)
+
+
+def unsaved(ledger: Ledger, episode_id: str, limit: int) -> list[Turn]:
+    where = "episode = ? AND state = 'new' ORDER BY at, n LIMIT ?"
+    return list(_turns(ledger.rows(f"{_SELECT} WHERE {where}", episode_id, limit)))
+
+
+def newest(ledger: Ledger, episode_id: str, limit: int, where: str = VISIBLE, *values: object) -> list[Turn]:
+    """The last turns that meet the condition, oldest first."""
+    sql = f"{_SELECT} WHERE episode = ? AND {where} ORDER BY at DESC, n DESC LIMIT ?"
+    return list(_turns(reversed(ledger.rows(sql, episode_id, *values, limit))))
+
+
+def stream(ledger: Ledger, episode_id: str) -> Iterator[Turn]:
+    return _turns(ledger.execute(f"{_SELECT} WHERE episode = ? AND {VISIBLE} ORDER BY at, n", episode_id))
+
+
+def summaries(ledger: Ledger, episode_id: str) -> list[Summary]:
+    rows = ledger.rows("SELECT id, at, text FROM summaries WHERE episode = ? AND active ORDER BY at", episode_id)
+    return list(map(Summary._make, rows))
+
+
+def mark(ledger: Ledger, episode_id: str, turn_ids: Iterable[str], state: str) -> None:
+    rows = [(state, episode_id, turn_id) for turn_id in turn_ids]
+    ledger.execute_many(f"UPDATE turns SET state = ? WHERE episode = ? AND id = ? AND {VISIBLE}", rows)
+
+
+def erase(ledger: Ledger, episode_id: str, turn_ids: Iterable[str]) -> None:
+    """The row stays, so that reading the transcript again does not bring the text back."""
+    ledger.execute_many(
+        "UPDATE turns SET state = 'erased', text = '', path = '', sender_name = '' WHERE episode = ? AND id = ?",
+        [(episode_id, turn_id) for turn_id in turn_ids],
+    )
+
+
+def _turns(rows: Iterable[Sequence[object]]) -> Iterator[Turn]:
+    # SQLite gives 0 and 1 for the flags; compare them by value, not with `is`.
+    return map(Turn._make, rows)

@@ -1,0 +1,62 @@
+"""What every job works with: one gateway, our folder beside it, the config and the ledger."""
+
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from watcher.config import Config
+from watcher.errors import ConfigError
+from watcher.gateways.base import Agent, Audience, Gateway
+from watcher.home import Home
+from watcher.settings import Settings
+
+if TYPE_CHECKING:
+    from watcher.ledger import Ledger
+
+
+class Sidecar:
+    """With `dry_run`, jobs work on a throwaway copy of the ledger and change no file."""
+
+    def __init__(self, gateway: Gateway, dry_run: bool = False) -> None:
+        self.gateway = gateway
+        self.home = Home(gateway.state_dir)
+        self.dry_run = dry_run
+
+    @cached_property
+    def config(self) -> Config:
+        return Config(self.home.config)
+
+    @cached_property
+    def agents(self) -> list[Agent]:
+        return self.gateway.agents()
+
+    @cached_property
+    def ledger(self) -> "Ledger":
+        from watcher.ledger import Ledger
+
+        return Ledger(self.home, scratch=self.dry_run)
+
+    def close(self) -> None:
+        if "ledger" in self.__dict__:
+            self.__dict__.pop("ledger").close()
+
+    def settings(self, agent: Agent) -> Settings:
+        return self.config.for_agent(agent.id)
+
+    def agent(self, agent_id: str) -> Agent:
+        for agent in self.agents:
+            if agent.id == agent_id:
+                return agent
+        known = ", ".join(agent.id for agent in self.agents)
+        raise ConfigError(f"there is no agent {agent_id!r} in {self.gateway.state_dir}", f"The agents are: {known}.")
+
+    def audience(self, agent: Agent, key: str) -> Audience:
+        if not key:
+            return Audience("unknown")
+        if matches(key, self.settings(agent).exclude):
+            return Audience("excluded")
+        return self.gateway.audience(agent, key)
+
+
+def matches(key: str, patterns: tuple[str, ...]) -> bool:
+    return any(key == pattern or fnmatchcase(key, pattern) for pattern in patterns)

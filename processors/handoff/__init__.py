@@ -1,0 +1,7 @@
+"""What a new episode is told about the earlier ones: a pure function of the past, the occasion and a budget."""
+
+from processors.handoff.composition import compose
+from processors.handoff.inputs import Budget, Mode, Occasion, Past
+from processors.handoff.opening import MARKER
+
+__all__ = ["MARKER", "Budget", "Mode", "Occasion", "Past", "compose"]

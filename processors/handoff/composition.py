@@ -1,0 +1,56 @@
+"""The five modes, and how the parts of a handoff share the room."""
+
+import sys
+from bisect import bisect_right
+
+from processors.handoff.exchanges import render_exchanges
+from processors.handoff.inputs import Budget, Mode, Occasion, Past
+from processors.handoff.opening import SHORTEST_NOTICE, opening
+from processors.handoff.sections import render_sections
+from processors.handoff.selection import select
+from processors.handoff.summary import render_summary, usable_summary
+from processors.handoff.text import size
+from processors.turns import Item
+
+_LONGEST_MESSAGE = 4000
+_FEW_MESSAGES, _LONGEST_OF_FEW = 6, 700
+
+
+def compose(mode: Mode, past: Past, occasion: Occasion, budget: Budget) -> str:
+    """The handoff, never longer than `budget.max_chars`. With little room it becomes a notice, and then empty."""
+    if mode == "none":
+        return ""
+    head = opening(past, occasion)
+    room = budget.max_chars - size(head)
+    if room < 0:
+        return SHORTEST_NOTICE if len(SHORTEST_NOTICE) <= budget.max_chars else ""
+    if mode == "last_n":
+        return head + render_exchanges(past.last_turns, occasion, budget.last_messages, _LONGEST_MESSAGE, room)
+    if mode == "facts":
+        return head + _fit(select(past, occasion, budget.max_tokens, with_work=False), occasion, room)
+    if mode == "summary":
+        return head + _everything(past, occasion, budget, room)
+    return head
+
+
+def _everything(past: Past, occasion: Occasion, budget: Budget, room: int) -> str:
+    items = select(past, occasion, budget.max_tokens, with_work=True)
+    summary = usable_summary(past, occasion)
+    wanted = size(render_summary(summary, occasion, sys.maxsize)) if summary else 0
+    # Items give way to keep the summary whole, down to a quarter of the room. If it must be cut anyway, they get half.
+    sections = _fit(items, occasion, room - wanted if wanted <= room * 3 // 4 else room // 2)
+    room -= size(sections)
+    carried = render_summary(summary, occasion, room) if summary else ""
+    if summary and carried and summary.at >= past.last_episode_start:
+        return sections + carried
+    count = min(_FEW_MESSAGES, budget.last_messages)
+    exchanges = render_exchanges(past.last_turns, occasion, count, _LONGEST_OF_FEW, room - size(carried))
+    return sections + exchanges + carried
+
+
+def _fit(items: list[Item], occasion: Occasion, room: int) -> str:
+    """The sections of as many of the leading items as fit."""
+    if size(whole := render_sections(items, occasion)) <= room:
+        return whole
+    too_many = bisect_right(range(len(items)), room, key=lambda n: size(render_sections(items[:n], occasion)))
+    return render_sections(items[: max(0, too_many - 1)], occasion)

@@ -1,0 +1,120 @@
+"""Group turns into exchanges: a user's message and all that the assistant did before the next one."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from processors.digest.prose import own_lines, sentences, without_bullet
+from processors.digest.reading import Reading, read
+from processors.turns import Turn
+
+_MEMORY_FILE = re.compile(r"(?:^|/)(?:memory/[^/]+|MEMORY|USER|SOUL|IDENTITY|HEARTBEAT|BOOTSTRAP)\.md$")
+_CLAUSE_BREAK = re.compile(r"([,;!] | [-–—]+ |[，；—])")
+_VOCATIVE = re.compile(r"(?i:hey|hi|hello|yo|thanks|thank you|wow|congrats|bye|hallo|danke),? ([A-Z]\w+)[,.!]")
+_LEADING_WORD = re.compile(r"\w+\W+")
+
+
+class Exchange(NamedTuple):
+    message: Turn | None  # None where the turns begin in the middle of a reply
+    said: list[Reading]  # the message's own sentences, trimmed
+    replies: list[Turn]  # of the assistant, with its tool calls
+
+    @property
+    def answer(self) -> str:
+        return next((turn.text for turn in reversed(self.replies) if turn.role == "assistant"), "")
+
+    @property
+    def worked(self) -> bool:
+        return any(turn.role == "tool" and not is_note_taking(turn) for turn in self.replies)
+
+
+def is_note_taking(call: Turn) -> bool:
+    """An agent that writes a fact to its memory has been told something, not given work."""
+    return call.tool.startswith("memory") or call.path.endswith(".md") and bool(_MEMORY_FILE.search(call.path))
+
+
+def exchanges(turns: Sequence[Turn]) -> list[Exchange]:
+    addressees = {name for turn in turns if turn.role == "user" for name in _VOCATIVE.findall(turn.text[:200])}
+    found: list[Exchange] = []
+    for turn in turns:
+        if turn.role == "user":
+            found.append(Exchange(turn, _said(turn.text, addressees), []))
+        elif found:
+            found[-1].replies.append(turn)
+        else:
+            found.append(Exchange(None, [], [turn]))
+    return found
+
+
+def _said(text: str, addressees: set[str]) -> list[Reading]:
+    said = []
+    heading = ""
+    for line in own_lines(text):
+        body = without_bullet(line).lstrip("# ")
+        if body == line:
+            heading = line if line.endswith((":", "：")) and len(line) < 60 else ""
+        elif heading and not read(body).has("self"):
+            body = f"{heading} {body}"
+        for sentence in sentences(body):
+            said += _parts(sentence[:1000], addressees)
+    return said
+
+
+def _parts(sentence: str, addressees: set[str]) -> list[Reading]:
+    """Trim a sentence, and part a statement from the question or request that follows it."""
+    pieces = _CLAUSE_BREAK.split(sentence)
+    clauses = [read(clause) for clause in pieces[::2]]
+    first, last = 0, len(clauses) - 1
+    while first < last and _is_padding(clauses[first], addressees) and not _answers(clauses, first):
+        first += 1
+    while first < last and _is_padding(clauses[last], addressees) and not clauses[last].text.endswith(("?", "？")):
+        last -= 1
+    if len(clauses) == 1:
+        return [_without_filler(clauses[0])]
+    ask = next((n for n in range(first + 1, last + 1) if _opens_request(clauses[n], sentence)), None)
+    spans = [(first, last)]
+    if ask and _is_about_speaker(clauses[first:ask]):
+        spans = [(first, ask - 1), (ask, last)]
+    return [
+        _without_filler(clauses[start] if start == end else read("".join(pieces[2 * start : 2 * end + 1])))
+        for start, end in spans
+    ]
+
+
+def _is_padding(clause: Reading, addressees: set[str]) -> bool:
+    """A greeting, the listener's name or an exclamation."""
+    if clause.has("not", "correct", "remember", "always", "henceforth", "prefer", "decide", "day", "request"):
+        return False
+    if clause.content:
+        return len(clause.units) <= 3 and clause.content <= {name.lower().removesuffix("s") for name in addressees}
+    return clause.has("praise") or clause.start == len(clause.units) and "[" not in clause.text
+
+
+def _answers(clauses: list[Reading], place: int) -> bool:
+    """A "yes" matters when little follows it."""
+    return "yesno" in clauses[place].at(0) and sum(len(clause.units) for clause in clauses) <= 5
+
+
+def _opens_request(clause: Reading, sentence: str) -> bool:
+    if sentence.endswith(("?", "？")) and ("question" in clause.opening or clause.has("particle")):
+        return True
+    if "command" in clause.opening and "object" in clause.at(clause.start + 1):
+        return True
+    return "request" in clause.opening and bool(clause.content - {"please", "bitte"})
+
+
+def _is_about_speaker(clauses: list[Reading]) -> bool:
+    if clauses[0].opening & {"question", "request", "command"} or clauses[0].units[:1] in (["if"], ["when"], ["wenn"]):
+        return False
+    return any(clause.has("self", "is") and clause.content for clause in clauses)
+
+
+def _without_filler(sentence: Reading) -> Reading:
+    text = sentence.text
+    for place, unit in enumerate(sentence.units[:4]):
+        if "sure filler" not in sentence.at(place) or place + 2 >= len(sentence.units):
+            break
+        for _ in unit.split():
+            word = _LEADING_WORD.match(text) if unit[0] < "\u3040" else None
+            text = text[word.end() if word else 1 :]
+    return sentence if text == sentence.text else read(text.strip())

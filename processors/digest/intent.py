@@ -1,0 +1,63 @@
+"""Tell what a user's sentence is for: asking, instructing, or setting a lasting rule."""
+
+from processors.digest.exchange import Exchange
+from processors.digest.reading import Reading, read
+
+
+def is_question(sentence: Reading) -> bool:
+    text = sentence.text.rstrip("!.\"') ")
+    if text.endswith(("?", "？", "؟", "吗", "呢")):
+        return True
+    if sentence.text.endswith((".", "!", "。", "！")):
+        return False
+    follower = sentence.at(sentence.start + 1)
+    return "question" in sentence.opening and bool(follower & {"is", "self", "you", "grammar"}) and sentence.units != []
+
+
+def is_reminder(sentence: Reading) -> bool:
+    """ "Remember that ...", as opposed to "remember when ...?" and "I remember"."""
+    first_two = sentence.opening | (sentence.at(sentence.start + 1) if "request" in sentence.opening else set())
+    if "remember" in first_two:
+        asks = is_question(sentence) and "request" not in sentence.opening
+        return not asks and "when" not in sentence.units[:3]
+    closing = [sentence.at(place) for place in range(max(1, len(sentence.units) - 2), len(sentence.units))]
+    return any("remember" in cues for cues in closing) and any(mark in sentence.text for mark in ",，-—")
+
+
+def is_rule(sentence: Reading) -> bool:
+    """An instruction that is meant to outlast the task at hand."""
+    if is_question(sentence) and not sentence.has("request"):
+        return False
+    if sentence.has("henceforth"):
+        return True
+    instructs = sentence.opening & {"request", "command", "forbid", "manner"}
+    if "always" in sentence.opening:
+        verb = "".join(sentence.units[sentence.start + 1 : sentence.start + 2])
+        follower = sentence.at(sentence.start + 1)
+        return bool(follower & {"command", "manner"} or not follower and not verb.endswith(("ed", "ing")))
+    if sentence.has("always") and (instructs or {"must", "should", "muss", "soll", "darf"} & set(sentence.units)):
+        return True
+    if "whenever" in sentence.opening and sentence.has("request", "manner", "forbid"):
+        return True
+    return sentence.has("manner") and bool(instructs or sentence.units[:1] == ["keep"]) and not sentence.has("back")
+
+
+def is_request(sentence: Reading, exchange: Exchange) -> bool:
+    """A one-off instruction."""
+    if "request" in sentence.opening or sentence.has("request") and not sentence.has("is"):
+        return not sentence.has("decide")
+    if "forbid" in sentence.opening:
+        follower = sentence.at(sentence.start + 1)
+        return "command" in follower or exchange.worked or sentence.has("back")
+    if "command" not in sentence.opening or sentence.has("decide"):
+        return False
+    if "object" in sentence.at(sentence.start + 1):
+        return True
+    # Many verbs are nouns too: "book club is on Thursdays", "test server 10.0.0.4".
+    return not sentence.has("is") and not is_acknowledged(exchange)
+
+
+def is_acknowledged(exchange: Exchange) -> bool:
+    """The assistant only took note."""
+    answer = exchange.answer
+    return not exchange.worked and 0 < len(answer) < 30 and not read(answer).content and "done" not in answer.lower()

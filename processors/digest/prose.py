@@ -1,0 +1,142 @@
+"""Find the sentences that a message's author wrote, leaving out what was pasted or quoted."""
+
+import re
+from collections.abc import Iterator
+
+MAX_LINE = 400
+_HEAD, _TAIL = 16_000, 1_000  # nobody types more than this, and the request stands at either end
+_DOCUMENT = 1_500
+
+_BULLET = re.compile(r"(?:[-*•+]|\d{1,2}[.)、])\s+(?:\[[ xX]\] )?")
+_MACHINE = re.compile(
+    r"[>|➜❯{}]|\$ |<[/!?a-zA-Z]|//|diff --git|@@|\S+@\S+:\S*[$#] |[~/]\S+(?: \(\S+\))?$"  # quotes, markup, prompts
+    r"|\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} +\d+ )?\d\d:\d\d:\d\d|\[ *\d+\.\d+\]"  # time stamps
+    r"|\[?(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED)\b|npm (?:ERR|WARN)|[\w.]*(?:Error|Exception|error|fatal):"
+    r'|Traceback \(|File "|at \S+ \(|at \S+:\d+:|[a-z]\S+[:.][a-z]+:\d+(?::|$)'  # stack traces
+    r'|(?:def|class|function) \w+[(:]|(?:const|var) \w+ =|import \S+$|from \S+ import|"[\w-]+":'
+)
+_LETTER = re.compile(r"(?:From|Subject|Von|Betreff|发件人|主题)[:：]|Dear \w|Sehr geehrte|-+ ?(?:Forwarded|Original)")
+_INTRODUCES = re.compile(
+    r"\b(?:says?|said|wrote|writes|sent|reads|e-?mail|mail|message|article|page|website|post|letter|text|log|logs|"
+    r"output|error|review|transcript|readme|summari[sz]e|translate|proofread|rewrite|pasted?|(?:found|got|at|of|read) "
+    r"this|schreibt|schrieb|sagt|nachricht|artikel|seite|übersetze?|zusammen|fehler)\b|邮件|文章|网页|写道|翻译|总结|日志|报错|消息"
+)
+_COLON = re.compile(r":\s|：")
+_QUOTE = re.compile(r'"[^"\n]{12,2000}"|[“„][^“”„\n]{6,2000}[”“]|「[^」「\n]{6,2000}」|«[^»«\n]{12,2000}»')
+_SPEECH = re.compile(r"\b(?:i|my|user|remember|always|never|ich|mein|meine|merk)\b|我|记住")
+_FIRST_PERSON = re.compile(r"\b(?:i|my|we|our|ich|mein\w*|wir)\b|我")
+_END = re.compile(r"(?<=[.!?…])[\"”)]?\s+|(?<=[。！？।؟])")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:dr|mr|mrs|ms|prof|st|vs|ca|nr|bzw|approx|inkl|e\.g|i\.e|z\.b|z|[a-z]\.[a-z])|str"
+    r"|\b(?:am|der|den|zum|vom|ab|bis|im) \d\d?)\.$"
+)
+_DAY_OF_MONTH = re.compile(r"(?:Jan|Feb|Mär|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)")
+
+
+def own_lines(text: str) -> list[str]:
+    """The lines of a user's message that are the user's own words."""
+    lines = list(prose_lines(text))
+    for place, line in enumerate(lines):
+        if (introduction := _introduction(line, place + 1 < len(lines))) is not None:
+            lines = [*lines[:place], introduction, *_closing_request(lines[place + 1 :])]
+            break
+    else:
+        if _is_document(lines):
+            lines = [line for line in lines[:1] if len(line) < 200] + _closing_request(lines[1:])
+    return [_QUOTE.sub(_unless_speech, line) for line in lines if line]
+
+
+def prose_lines(text: str) -> Iterator[str]:
+    """Lines that are not code, logs, tables or block quotes."""
+    fenced = False
+    for raw in _both_ends(text).splitlines():
+        line = raw.strip()
+        if line.startswith("~~~") or line.startswith('"""') and line.count('"""') == 1:
+            fenced = not fenced
+        elif "```" in line:
+            outside = " ".join(line.split("```")[fenced::2]).strip()
+            fenced ^= line.count("```") % 2 == 1
+            if outside:
+                yield outside
+        elif line and not fenced and not _is_machine_text(raw, line):
+            yield line
+
+
+def sentences(line: str) -> list[str]:
+    found: list[str] = []
+    start = 0
+    for end in _END.finditer(line):
+        tail = line[max(start, end.start() - 10) : end.start()].lower()
+        if tail.endswith(".") and (
+            _ABBREVIATION.search(tail)
+            and not tail.endswith(".m.")
+            or tail[-2:-1].isdigit()
+            and _DAY_OF_MONTH.match(line, end.end())
+        ):
+            continue
+        found.append(line[start : end.end()])
+        start = end.end()
+    return [" ".join(sentence.split()) for sentence in [*found, line[start:]] if sentence.strip()]
+
+
+def without_bullet(line: str) -> str:
+    return line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+
+
+def clip(text: str, limit: int = MAX_LINE) -> str:
+    """Shorten at a space where there is one, so that no value is cut in half."""
+    if len(text) <= limit:
+        return text
+    space = text.rfind(" ", limit // 2, limit)
+    return text[: space if space > 0 else limit - 1].rstrip(" ,;:") + "…"
+
+
+def _both_ends(text: str) -> str:
+    if len(text) <= _HEAD + _TAIL:
+        return text
+    head, skipped = text[:_HEAD], text[_HEAD:-_TAIL]
+    cut_line, _, tail = text[-_TAIL:].partition("\n")
+    fence = "\n```" if (skipped + cut_line).count("```") % 2 else ""
+    return f"{head}{fence}\n{tail}"
+
+
+def _is_machine_text(raw: str, line: str) -> bool:
+    if raw.startswith(("    ", "\t")) and not _BULLET.match(line):
+        return True
+    if _MACHINE.match(line) or line.endswith(("{", "}", ");")):
+        return True
+    return sum(map(line.count, "{}[]=;<>|\\")) > 4 + len(line) // 25 and "://" not in line
+
+
+def _introduction(line: str, more_follows: bool) -> str | None:
+    """If someone else's text starts in or after this line, the words that come before it."""
+    if _LETTER.match(line):
+        return ""
+    if line.endswith((":", "：")) and more_follows:
+        return line if _INTRODUCES.search(line[-80:].lower()) else None
+    colon = _COLON.search(line, 0, 200)
+    if colon and _INTRODUCES.search(line[max(0, colon.start() - 40) : colon.start()].lower()):
+        rest = line[colon.end() :].lower()
+        if len(rest) > 100 or len(rest) > 8 and _SPEECH.search(rest) and "@" not in rest:
+            return line[: colon.start() + 1]
+    return None
+
+
+def _closing_request(lines: list[str]) -> list[str]:
+    return [line for line in lines[1:][-1:] if len(line) < 200 and line.endswith(("?", "？"))]
+
+
+def _is_document(lines: list[str]) -> bool:
+    """Long running text in which the writer hardly appears."""
+    length = sum(map(len, lines))
+    if length < _DOCUMENT or length < 100 * len(lines) and length < 4 * _DOCUMENT:
+        return False
+    return len(_FIRST_PERSON.findall(" ".join(lines).lower())) < length / 400
+
+
+def _unless_speech(quote: re.Match[str]) -> str:
+    """Titles and names stay; whole quoted sentences are someone else's words."""
+    words = quote[0].count(" ") + 1
+    is_title = quote[0].istitle()
+    is_speech = words > 9 or _SPEECH.search(quote[0].lower()) and (words > 3 or not quote[0][1].isascii())
+    return "“…”" if is_speech and not is_title else quote[0]

@@ -1,0 +1,53 @@
+"""What the user asked for: tasks, and asks that are still open."""
+
+from collections.abc import Sequence
+
+from processors.digest.exchange import Exchange
+from processors.digest.prose import clip
+from processors.digest.reading import read
+from processors.digest.replies import defers, only_promises
+from processors.turns import MINUTE, Item
+
+_LATEST_TASKS = 6
+_FULL_REPLY = 300  # characters; a shorter reply to a question is conversation, not work
+_BURST = 10 * MINUTE
+
+
+def request_item(request: str, place: int, talk: Sequence[Exchange], instructs: bool) -> Item | None:
+    """An open ask, a task, or nothing if the request was small talk."""
+    message = talk[place].message
+    reading = read(request)
+    if message is None or not reading.content and not reading.has("command"):
+        return None
+    social = not instructs and reading.has("you") and not talk[place].worked
+    if _is_open(reading.content, place, talk):
+        return None if social and reading.size < 3 else Item("ask", clip(request), message.at, message.id, 0.7)
+    worked = talk[place].worked
+    if reading.size < (1 if worked and instructs else 2) or social:
+        return None
+    if not (instructs or worked or len(talk[place].answer) >= _FULL_REPLY):
+        return None
+    weight = 0.3 + 0.02 * min(reading.size, 10) + 0.1 * instructs + 0.1 * worked
+    return Item("task", clip(request, 320), message.at, message.id, round(weight, 2))
+
+
+def main_tasks(tasks: Sequence[Item]) -> list[Item]:
+    """The first task, which often states the goal; the latest; and the weightier third of those between."""
+    between = sorted(tasks[1:-_LATEST_TASKS], key=lambda task: -task.weight)
+    latest = [task._replace(weight=round(task.weight + 0.1, 2)) for task in tasks[1:][-_LATEST_TASKS:]]
+    return [*tasks[:1], *between[: max(_LATEST_TASKS, len(between) // 3)], *latest]
+
+
+def _is_open(topic: frozenset[str], place: int, talk: Sequence[Exchange]) -> bool:
+    exchange = talk[place]
+    if place == len(talk) - 1:
+        return not exchange.answer or exchange.replies[-1].role == "tool" or only_promises(exchange.answer)
+    if exchange.replies:
+        return not exchange.worked and defers(exchange.answer)
+    following = next((later for later in talk[place + 1 : place + 12] if later.replies), None)
+    if following is None or exchange.message is None:
+        return True
+    if topic & read(following.answer[:600]).content:
+        return False
+    at_once = following.replies[0].at - exchange.message.at < _BURST
+    return not (at_once and (following.worked or len(following.answer) >= _FULL_REPLY))

@@ -1,0 +1,192 @@
+"""Judge a user's sentences: which say something lasting, of what kind, and how much."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from processors.digest import context
+from processors.digest.exchange import Exchange
+from processors.digest.intent import is_acknowledged, is_question, is_reminder, is_request, is_rule
+from processors.digest.reading import PLACEHOLDER, Reading, size_of
+from processors.turns import Kind
+
+_SHORT_MESSAGE = 120  # characters
+_STANDS_OUT = 7.0  # a score at which a statement is kept whatever the budget
+
+
+class Statement(NamedTuple):
+    text: str
+    kind: Kind
+    weight: float
+    score: float  # how much it says
+    certain: bool  # kept whatever the budget
+    place: int  # among its message's sentences
+    leans_back: bool = False  # needs the sentence before it
+
+
+class Message(NamedTuple):
+    statements: list[Statement]
+    request: str
+    instructs: bool  # the request is an instruction, not only a question
+
+
+def judge(exchange: Exchange, earlier: Sequence[Exchange], seen: set[str]) -> Message:
+    """Sort a message's sentences into statements and a request. `seen` holds the words of earlier statements."""
+    asking = {place for place, sentence in enumerate(exchange.said) if _asks(sentence, exchange)}
+    instructs = any(is_request(exchange.said[place], exchange) for place in asking)
+    at_work = exchange.worked or bool(asking) and any(before.worked for before in earlier[-2:])
+    question = context.question_in(earlier[-1].answer) if earlier and not asking - {len(exchange.said) - 1} else None
+    statements, request = [], []
+    for place, sentence in enumerate(exchange.said):
+        if place in asking:
+            request.append(sentence.text)
+            if sentence.has("safety") and sentence.has("self") and _discloses(sentence):
+                statements.append(Statement(sentence.text, "fact", 0.9, _STANDS_OUT, True, place))
+        elif question and place == 0 and _accepts_offer(sentence, question):
+            request.append(f"{question.text} → {sentence.text}")
+        elif statement := _reply(sentence, place, exchange, earlier, question):
+            statements.append(statement)
+        elif at_work and not _outlasts_work(sentence, bool(asking)):
+            request += [sentence.text] * bool(sentence.content)
+        elif statement := _statement(sentence, place, exchange, seen, question):
+            statements.append(statement)
+            seen |= sentence.content
+    if not asking and exchange.worked:
+        instructs = True
+    return Message(statements, _joined(request), instructs)
+
+
+def _asks(sentence: Reading, exchange: Exchange) -> bool:
+    if is_rule(sentence) or is_reminder(sentence) or "identity" in sentence.opening and not is_question(sentence):
+        return False
+    return is_question(sentence) or is_request(sentence, exchange)
+
+
+def _discloses(request: Reading) -> bool:
+    """ "Find a cake, I'm allergic to nuts" tells something; "am I allergic?" does not."""
+    return bool({"i'm", "my", "have", "bin", "meine", "mein", "我"} & set(request.units)) and "if" not in request.units
+
+
+def _accepts_offer(sentence: Reading, question: Reading) -> bool:
+    agrees = "yesno" in sentence.at(0) and not sentence.has("pick", "date", "not") and not sentence.exact
+    return question.has("offer") and agrees and sentence.size <= 3
+
+
+def _outlasts_work(sentence: Reading, beside_request: bool) -> bool:
+    """Most of what is said while steering a task is about that task."""
+    if is_rule(sentence) or is_reminder(sentence) or sentence.has("safety", "identity", "prefer", "decide", "stuck"):
+        return True
+    if sentence.has("hedge", "request", "you") or "back" in sentence.opening or sentence.text.endswith(":"):
+        return False
+    if {"my", "our", "mein", "meine", "unser", "unsere"} & set(sentence.units) or sentence.has("kin"):
+        return True
+    states = sentence.has("is") or sentence.has("self") and not beside_request
+    specific = sentence.exact or bool(sentence.names) or sentence.has("date")
+    return specific and (states or sentence.units[0] in ("the", "der", "die")) and not sentence.has("back")
+
+
+def _reply(
+    sentence: Reading, place: int, exchange: Exchange, earlier: Sequence[Exchange], question: Reading | None
+) -> Statement | None:
+    """A correction or a short answer, joined to what it refers to."""
+    if sum(len(said.units) for said in exchange.said) > 16 or any(said.content for said in exchange.said[:place]):
+        return None
+    kind, weight = _kind(sentence)
+    denies = bool(question) and "yesno" in sentence.at(0) and not sentence.exact
+    if not denies and context.is_correction(sentence) and (subject := context.corrected(sentence, earlier)):
+        if exchange.worked and not (sentence.exact or sentence.names or sentence.has("date")):
+            return None
+        text = f"{sentence.text.rstrip('.。')} (corrects: {subject.rstrip('.。')})"
+        return Statement(text, kind, max(weight, 0.7), _STANDS_OUT, True, place)
+    option = context.chosen_option(sentence, earlier[-1].answer) if earlier and sentence.has("pick") else ""
+    if not option and not (question and _is_fragment(sentence, question, exchange)):
+        return None
+    text = f"{question.text} → {sentence.text}" if question else sentence.text
+    if sentence.has("pick") or question and question.has("offer"):
+        kind, weight = "decision", max(weight, 0.6)
+    if question and question.has("safety"):
+        weight = 1.0
+    return Statement(f"{text} ({option})" if option else text, kind, max(weight, 0.5), _STANDS_OUT, True, place)
+
+
+def _is_fragment(sentence: Reading, question: Reading, exchange: Exchange) -> bool:
+    if not question.content or "anything else" in question.units:
+        return False
+    if not sentence.content:
+        alone = not any(said.content for said in exchange.said)
+        return alone and "yesno" in sentence.at(0) and not question.has("offer") and len(exchange.said) == 1
+    if sentence.has("pick") and sentence.size <= 2:
+        return True
+    is_clause = sentence.has("self", "is") and "back" not in sentence.opening
+    return sentence.size <= 3 and not is_clause and not sentence.has("you", "praise")
+
+
+def _statement(
+    sentence: Reading, place: int, exchange: Exchange, seen: set[str], question: Reading | None
+) -> Statement | None:
+    if not sentence.content or sentence.text.endswith((":", "：")) or _is_hollow(sentence):
+        return None
+    kind, weight = _kind(sentence)
+    score = _score(sentence, seen) + (1.0 if question and place <= 1 and not sentence.has("you") else 0)
+    certain = weight >= 0.85 or _is_told_plainly(sentence, exchange)
+    leans_back = place > 0 and "back" in sentence.opening
+    weight = weight or round(min(0.55, max(0.2, 0.2 + 0.05 * score)), 2)
+    return Statement(sentence.text, kind, max(weight, 0.5 * certain), score, certain, place, leans_back)
+
+
+def _is_hollow(sentence: Reading) -> bool:
+    """Its point was a secret or a quotation, which is gone."""
+    gone = "“…”" in sentence.text or bool(PLACEHOLDER.search(sentence.text))
+    return gone and not sentence.exact and sentence.size < 5
+
+
+def _is_told_plainly(sentence: Reading, exchange: Exchange) -> bool:
+    """Someone who sends a bare statement, and no chat around it, wants it known."""
+    says_enough = sentence.size >= 2 or sentence.has("self") and not sentence.has("praise") or sentence.has("prefer")
+    if not says_enough or sentence.has("you") and not sentence.has("self") or exchange.message is None:
+        return False
+    if is_acknowledged(exchange):
+        return True
+    chats = any(said.has("you") or said.has("praise") and not said.has("prefer") for said in exchange.said)
+    return not chats and (len(exchange.message.text) <= _SHORT_MESSAGE or not exchange.answer)
+
+
+def _kind(sentence: Reading) -> tuple[Kind, float]:
+    """The kind, and the weight where a cue settles it."""
+    plain: Kind = "value" if sentence.exact else "fact"
+    about_listener = sentence.has("you") and not sentence.has("self")
+    if sentence.has("safety") and not about_listener:
+        return "fact", 1.0
+    if is_rule(sentence):
+        return "preference", 0.9
+    if is_reminder(sentence):
+        return "preference" if sentence.has("prefer") else plain, 0.9
+    if sentence.has("identity") and not about_listener:
+        return "fact", 0.85
+    if sentence.has("stuck") and sentence.has("self"):
+        return "blocker", 0.6
+    if sentence.has("decide"):
+        return "decision", 0.7
+    if sentence.has("always") and sentence.has("self") and not sentence.has("praise", "vague", "you"):
+        return "preference", 0.8
+    if sentence.has("prefer") or any(unit.startswith("lieblings") for unit in sentence.units):
+        return "preference", 0.65
+    if sentence.has("kin") and sentence.has("self") and (sentence.names or sentence.has("is")):
+        return plain, 0.7
+    return plain, 0.65 if sentence.exact else 0
+
+
+def _score(sentence: Reading, seen: set[str]) -> float:
+    """New content words, with more for names, numbers and news of the speaker, and less for talk about the listener."""
+    fresh = size_of(sentence.content - seen)
+    score = min(fresh + 0.4 * (sentence.size - fresh), 8)
+    score += 2.0 * min(len(sentence.names), 2) + 1.5 * (sentence.exact or sentence.has("count"))
+    score += 1.5 * sentence.has("day", "date") + 1.0 * sentence.has("news") + 1.5 * sentence.has("prefer", "decide")
+    score += 1.0 * sentence.has("self") + 1.0 * sentence.has("kin")
+    if sentence.has("you"):
+        score *= 0.6 if sentence.has("self") else 0.25
+    return score
+
+
+def _joined(sentences: list[str]) -> str:
+    ended = [text if text[-1] in ".!?:。！？：…" else text + ";" for text in sentences[:-1]]
+    return " ".join(ended + sentences[-1:])

@@ -1,0 +1,55 @@
+"""What tool calls leave behind: changed files, and a failure that nothing mended."""
+
+import posixpath
+from collections.abc import Sequence
+
+from processors.digest.exchange import is_note_taking
+from processors.digest.prose import MAX_LINE, clip
+from processors.digest.replies import is_steering
+from processors.turns import Item, Turn
+
+_CHANGES = ("write", "edit", "patch", "replace", "create", "append", "delete", "move")
+_MOST_FILES = 30
+
+
+def changed_files(turns: Sequence[Turn]) -> list[Item]:
+    """A few lines that name the files changed last."""
+    latest: dict[str, Turn] = {}
+    for turn in turns:
+        if turn.path and not turn.failed and _changes_files(turn):
+            path = clip(" ".join(turn.path.split()), 200)
+            latest.pop(path, None)
+            latest[path] = turn
+    groups: list[list[str]] = []
+    for path in sorted(list(latest)[-_MOST_FILES:]):
+        if groups and len(_listing([*groups[-1], path])) <= MAX_LINE:
+            groups[-1].append(path)
+        else:
+            groups.append([path])
+    sources = (max((latest[path] for path in group), key=lambda turn: turn.at) for group in groups)
+    return [
+        Item("file", _listing(group), turn.at, turn.id, 0.4, "assistant")
+        for group, turn in zip(groups, sources, strict=True)
+    ]
+
+
+def last_failure(turns: Sequence[Turn]) -> list[Item]:
+    """The failed call that the talk ends on. After an earlier one, the assistant's own words tell more."""
+    if not turns or not (call := turns[-1]).failed or call.role != "tool":
+        return []
+    head = " ".join(call.text[:200].split())
+    subject = " ".join(f"{call.tool or 'A tool call'} {call.path}".split())
+    text = f"{subject} failed: {head}" if head and not is_steering(head) else f"{subject} failed"
+    return [Item("blocker", clip(text, 240), call.at, call.id, 0.6, "assistant")]
+
+
+def _changes_files(turn: Turn) -> bool:
+    tool = turn.tool.lower()
+    return turn.role == "tool" and any(verb in tool for verb in _CHANGES) and not is_note_taking(turn)
+
+
+def _listing(paths: list[str]) -> str:
+    folder = posixpath.commonprefix(paths).rpartition("/")[0]
+    if len(paths) == 1 or len(folder) < 20:
+        return f"Changed {', '.join(paths)}"
+    return f"Changed in {folder}/: {', '.join(path[len(folder) + 1 :] for path in paths)}"

@@ -1,0 +1,163 @@
+"""The gateway's agents and the settings of theirs that matter to us."""
+
+import re
+from datetime import UTC, tzinfo
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from processors.turns import short_hash
+from watcher.gateways.base import Agent
+from watcher.gateways.openclaw import folders, keys
+from watcher.gateways.openclaw.config import Config
+from watcher.gateways.openclaw.senders import normal_sender
+from watcher.gateways.openclaw.stores import exists, listing, store_of
+from watcher.gateways.openclaw.values import Json, as_dict, as_id, as_list, as_text, dig
+
+_FIRST_WITHOUT_DAILY_RESET = (2026, 8)
+_GROUP_LISTS = ("groups", "guilds", "channels", "rooms", "teams", "groupAllowFrom")
+
+
+def list_agents(config: Config) -> list[Agent]:
+    """The configured agents, then any other that has left sessions behind."""
+    roster = _roster(config) or {"main": {}}
+    default = next((name for name, entry in roster.items() if entry.get("default")), next(iter(roster)))
+    if len(roster) > 1 and config.get("agents", "ownership") == "explicit":
+        default = ""
+    for folder in sorted(listing(config.state_dir / "agents"), key=lambda entry: entry.name):
+        if folder.is_dir() and folder.name == _normal_id(folder.name):
+            roster.setdefault(folder.name, {})
+    return [_agent(config, name, entry, name == default) for name, entry in roster.items()]
+
+
+def _roster(config: Config) -> dict[str, Json]:
+    listed = {as_text(dig(entry, "id")): entry for entry in as_list(config.get("agents", "list"))}
+    entries = as_dict(config.get("agents", "entries")) or listed
+    return {_normal_id(name): as_dict(entry) for name, entry in entries.items()}
+
+
+def _normal_id(name: str) -> str:
+    name = name.strip().lower()
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", name):
+        return name
+    return re.sub(r"[^a-z0-9_-]+", "-", name).strip("-")[:64] or "main"
+
+
+def _agent(config: Config, name: str, entry: Json, is_default: bool) -> Agent:
+    owners = _senders(config, config.get("commands", "ownerAllowFrom")) - {"*"}
+    daily, idle = _reset_policy(config, name)
+    return Agent(
+        id=name,
+        workspace=_workspace(config, name, entry, is_default),
+        zone=_zone(config),
+        read_only=_read_only(config, entry),
+        owners=owners,
+        open_to_others=_open_to_others(config, owners),
+        daily_reset_hour=daily,
+        idle_reset_minutes=idle,
+        policy=short_hash(keys.exclusions(config), config.get("session", "mainKey")),
+    )
+
+
+def _senders(config: Config, listed: object) -> frozenset[str]:
+    return frozenset(normal_sender(config.text(as_id(sender))) for sender in as_list(listed)) - {""}
+
+
+def _release(config: Config) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d{1,9}", as_text(config.get("meta", "lastTouchedVersion")))[:2]))
+
+
+def _workspace(config: Config, name: str, entry: Json, is_default: bool) -> Path:
+    if own := config.text(entry.get("workspace")):
+        return config.location(own)
+    shared = config.text(config.get("agents", "defaults", "workspace"))
+    if is_default:
+        return config.location(shared) if shared else _default_workspace(config)
+    beside = config.state_dir / f"workspace-{name}"
+    # Releases differ here, so the folder that the gateway made decides.
+    return _first_existing(config.location(shared) / name, beside) if shared else beside
+
+
+def _default_workspace(config: Config) -> Path:
+    state = config.state_dir
+    if named := folders.override(state, "OPENCLAW_WORKSPACE_DIR"):
+        return named
+    candidates = [state / "workspace"]
+    if state.name.startswith(".openclaw-"):
+        candidates.append(config.home / ".openclaw" / state.name.replace(".openclaw", "workspace", 1))
+    elif folders.environment_applies(state):
+        candidates.append(config.home / ".openclaw" / "workspace")  # older releases ignore the state folder
+    return _first_existing(*candidates)
+
+
+def _first_existing(*candidates: Path) -> Path:
+    return next(filter(exists, candidates), candidates[0])
+
+
+def _zone(config: Config) -> tzinfo:
+    """Like the gateway, falls back to the host's zone when the name is missing or unknown."""
+    if name := config.text(config.get("agents", "defaults", "userTimezone")):
+        try:
+            return ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            from zoneinfo import available_timezones
+
+            if spelled := next((known for known in available_timezones() if known.lower() == name.lower()), ""):
+                return ZoneInfo(spelled)
+    from tzlocal import get_localzone
+
+    try:
+        return get_localzone()
+    except (KeyError, ValueError, OSError):
+        return UTC
+
+
+def _read_only(config: Config, entry: Json) -> str:
+    sandbox = as_dict(config.get("agents", "defaults", "sandbox")) | as_dict(entry.get("sandbox"))
+    access = sandbox.get("workspaceAccess", "none")
+    if sandbox.get("mode") == "all" and access != "rw":
+        return f'its sandbox has workspaceAccess "{access}"'
+    return ""
+
+
+def _open_to_others(config: Config, owners: frozenset[str]) -> bool:
+    allowed: set[str] = set()
+    for channel in map(as_dict, as_dict(config.get("channels")).values()):
+        for account in list(as_dict(channel.get("accounts")).values()) or [{}]:
+            settings = channel | as_dict(account)
+            if settings.get("enabled") is False:
+                continue
+            senders = _senders(config, settings.get("allowFrom") or dig(settings, "dm", "allowFrom"))
+            if "*" in senders or len(senders - owners) > 1 or _admits_strangers(settings):
+                return True
+            allowed |= senders
+    return bool(owners and allowed - owners)
+
+
+def _admits_strangers(settings: Json) -> bool:
+    groups = settings.get("groupPolicy")
+    if "open" in (groups, settings.get("dmPolicy"), dig(settings, "dm", "policy")):
+        return True
+    return groups != "disabled" and any(settings.get(name) for name in _GROUP_LISTS)
+
+
+def _reset_policy(config: Config, name: str) -> tuple[int | None, int | None]:
+    """The hour of the daily reset and the idle minutes, for direct chats."""
+    by_type = as_dict(config.get("session", "resetByType"))
+    policy = as_dict(config.get("session", "reset")) | as_dict(by_type.get("direct") or by_type.get("dm"))
+    idle = _whole(policy.get("idleMinutes", config.get("session", "idleMinutes")))
+    mode = policy.get("mode") or ("daily" if policy else "idle" if idle else _default_mode(config, name))
+    hour = _whole(policy.get("atHour"))
+    daily = min(4 if hour is None else hour, 23) if mode == "daily" else None
+    return daily, idle or None
+
+
+def _default_mode(config: Config, name: str) -> str:
+    if release := _release(config):
+        return "daily" if release < _FIRST_WITHOUT_DAILY_RESET else "none"
+    store = store_of(config, name)
+    return "none" if exists(store.database) and not exists(store.index_file) else "daily"
+
+
+def _whole(value: Any) -> int | None:
+    return int(value) if type(value) in (int, float) and 0 <= value < 1e9 else None

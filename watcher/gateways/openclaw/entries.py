@@ -1,0 +1,223 @@
+"""Turns transcript entries into records, one entry at a time."""
+
+from dataclasses import dataclass, field, replace
+
+from processors.redact import redact
+from processors.turns import Summary, Turn, short_hash
+from watcher.gateways.base import Closing, Opening, Reason, Record, Sign
+from watcher.gateways.openclaw.cleaning import HANDOFF_TITLE, clean_reply, clean_summary
+from watcher.gateways.openclaw.envelopes import without_labels
+from watcher.gateways.openclaw.prompts import Prompt, read_prompt
+from watcher.gateways.openclaw.tools import tool_turn
+from watcher.gateways.openclaw.values import Json, as_dict, as_id, as_list, as_text, as_time, dig
+
+_REASONS: dict[str, Reason] = {"new": "new", "reset": "reset", "daily": "daily", "idle": "idle"}
+_CALL_TYPES = ("toolCall", "toolUse", "tool_use", "functionCall")
+_TEXT_TYPES = ("text", "input_text", "output_text")
+_IMAGE_TYPES = ("image", "input_image", "image_url")
+
+
+@dataclass(slots=True)
+class Context:
+    """What earlier entries mean for later ones. It goes into the cursor, so it holds no conversation text."""
+
+    session_id: str = ""  # empty until the first entry
+    entry: str = ""
+    opened_at: int = 0
+    reason: Reason = "unknown"
+    at: int = 0
+    count: int = 0  # entries so far
+    prompted: bool = False
+    muted: bool = False  # the latest prompt was a machine's
+    in_group: bool = False
+    unanswered: str = ""  # a hash of the user message that has no reply yet
+    calls_at: int = 0  # where the source has the message whose tool calls await results
+    waiting: list[int] = field(default_factory=list)  # those calls' places in its content
+
+
+class Interpreter:
+    def __init__(self, context: Context, fallback: Opening, signs: tuple[Sign, ...] = ()) -> None:
+        """`fallback` stands in for a missing header; its key and the signs go with every episode."""
+        self.context = context
+        self.records: list[Record] = []
+        self._fallback = fallback
+        self._signs = signs
+        self._blocks: list[Json] = []
+        self._clock: object = None
+        self._called_at = 0
+
+    def fork(self) -> "Interpreter":
+        """One that goes on from here without affecting this one."""
+        other = Interpreter(replace(self.context, waiting=list(self.context.waiting)), self._fallback)
+        other._blocks, other._clock, other._called_at = self._blocks, self._clock, self._called_at
+        return other
+
+    def announce(self) -> None:
+        context = self.context
+        opening = Opening(context.session_id, context.entry, context.opened_at, context.reason, self._fallback.key)
+        self.records += (opening, *self._signs)
+
+    def recall(self, entry: Json) -> None:
+        """Take up again the message whose tool calls were waiting when the last read ended."""
+        message = as_dict(entry.get("message"))
+        self._blocks = as_list(message.get("content"))
+        self._clock, self._called_at = self._identity(entry, message), self._time(entry, message)
+        calls = {index for index, block in enumerate(self._blocks) if dig(block, "type") in _CALL_TYPES}
+        self.context.waiting = [index for index in self.context.waiting if index in calls]
+
+    def take(self, place: int, entry: Json) -> None:
+        kind = entry.get("type")
+        context = self.context
+        if kind == "session":
+            self._header(entry)
+            return
+        message = as_dict(entry.get("message"))
+        if not context.session_id:
+            self._open(self._fallback.session_id, "", self._time(entry, message) or self._fallback.at)
+        if kind == "message":
+            role = message.get("role")
+            if role == "toolResult":
+                self._result(message)
+            elif role == "assistant":
+                self._reply(place, entry, message)
+            elif role == "user":
+                self._prompt(entry, message)
+            elif role == "bashExecution":
+                self._shell(entry, message)
+        elif kind == "compaction":
+            self._summary(entry)
+        elif kind == "reset":
+            self._reset(entry)
+
+    def settle(self) -> None:
+        """Give up waiting for results."""
+        for index in self.context.waiting:
+            self._tool(self._blocks[index], None)
+        self.context.waiting = []
+
+    def _open(self, session_id: str, entry: str, at: int, reason: Reason = "unknown") -> None:
+        context = self.context
+        context.session_id, context.entry, context.reason = session_id, entry, reason
+        context.opened_at = context.at = at
+        context.prompted = context.muted = context.in_group = False
+        context.unanswered = ""
+        self.announce()
+
+    def _header(self, entry: Json) -> None:
+        session_id = as_id(entry.get("id")) or self.context.session_id or self._fallback.session_id
+        if session_id != self.context.session_id:
+            self.settle()
+            self._open(session_id, "", as_time(entry.get("timestamp")) or self._fallback.at)
+
+    def _reset(self, entry: Json) -> None:
+        self.settle()
+        at = self._time(entry, {})
+        self.records.append(Closing(at))
+        reason = _REASONS.get(as_text(entry.get("reason")), "unknown")
+        self._open(self.context.session_id, as_id(entry.get("id")) or str(at), at, reason)
+
+    def _time(self, entry: Json, message: Json) -> int:
+        return as_time(entry.get("timestamp")) or as_time(message.get("timestamp")) or self.context.at
+
+    def _identity(self, entry: Json, message: Json) -> object:
+        return (
+            as_time(message.get("timestamp"))
+            or as_time(entry.get("timestamp"))
+            or f"#{as_id(entry.get('id')) or self.context.count}"
+        )
+
+    def _prompt(self, entry: Json, message: Json) -> None:
+        self.settle()
+        context = self.context
+        context.at = self._time(entry, message)
+        raw = _text_of(message.get("content"))
+        prompt = read_prompt(message, raw)
+        self._note_signs(prompt)
+        if prompt.origin == "aside":
+            return
+        context.prompted = True
+        context.muted = prompt.origin != "human"
+        said = short_hash(prompt.sender.id, prompt.text)
+        if context.muted or said == context.unanswered:
+            return
+        context.unanswered = said
+        identity = short_hash("user", self._identity(entry, message), without_labels(raw))
+        sender, name, is_owner = prompt.sender
+        self.records.append(Turn(identity, "user", context.at, redact(prompt.text), sender, redact(name), is_owner))
+
+    def _note_signs(self, prompt: Prompt) -> None:
+        context = self.context
+        if not context.prompted and prompt.reset != "unknown" and context.reason == "unknown":
+            context.reason = prompt.reset
+            self.announce()
+        if not context.prompted and prompt.origin == "job":
+            self.records.append(Sign("automated"))
+        if prompt.in_group and not context.in_group:
+            context.in_group = True
+            self.records.append(Sign("group"))
+
+    def _reply(self, place: int, entry: Json, message: Json) -> None:
+        context = self.context
+        if message.get("provider") == "openclaw" or message.get("stopReason") in ("aborted", "error"):
+            return
+        if context.waiting:
+            self.settle()
+        context.at = self._time(entry, message)
+        if context.muted:
+            return
+        content = message.get("content")
+        self._clock = self._identity(entry, message)
+        if raw := _text_of(content):
+            context.unanswered = ""
+            if text := clean_reply(raw):
+                identity = short_hash("assistant", self._clock, without_labels(raw))
+                self.records.append(Turn(identity, "assistant", context.at, redact(text)))
+        self._blocks, self._called_at, context.calls_at = as_list(content), context.at, place
+        context.waiting = [
+            index
+            for index, block in enumerate(self._blocks)
+            if type(block) is dict and block.get("type") in _CALL_TYPES
+        ]
+
+    def _result(self, message: Json) -> None:
+        call_id = message.get("toolCallId")
+        for index in self.context.waiting:
+            if self._blocks[index].get("id") == call_id:
+                self.context.waiting.remove(index)
+                failed = message.get("isError") is True or dig(message.get("details"), "status") in ("error", "failed")
+                self._tool(self._blocks[index], _text_of(message.get("content")) if failed else None)
+                return
+
+    def _tool(self, call: Json, error: str | None) -> None:
+        if turn := tool_turn(call, self._clock, self._called_at, error):
+            self.records.append(turn)
+
+    def _shell(self, entry: Json, message: Json) -> None:
+        """A command that the user ran in the chat."""
+        call = {"name": "bash", "arguments": {"command": message.get("command")}}
+        error = "" if message.get("exitCode") else None
+        turn = tool_turn(call, self._identity(entry, message), self._time(entry, message), error)
+        if turn and not message.get("excludeFromContext"):
+            self.records.append(turn)
+
+    def _summary(self, entry: Json) -> None:
+        raw = as_text(entry.get("summary"))
+        if HANDOFF_TITLE in raw or "holdover" in as_dict(entry.get("details")):
+            return
+        if text := clean_summary(raw):
+            identity = short_hash("summary", self._identity(entry, {}), raw)
+            self.records.append(Summary(identity, self._time(entry, {}), redact(text)))
+
+
+def _text_of(content: object) -> str:
+    if type(content) is not list:
+        return as_text(content)
+    parts = []
+    for block in content:
+        if type(block) is not dict:
+            parts.append(as_text(block))
+        elif (kind := block.get("type")) in _TEXT_TYPES:
+            parts.append(as_text(block.get("text")))
+        elif kind in _IMAGE_TYPES:
+            parts.append("[image]")
+    return "\n".join(parts)

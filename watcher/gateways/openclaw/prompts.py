@@ -1,0 +1,93 @@
+"""Tells what a person said from commands and from the prompts that machines send in the user's role."""
+
+import re
+from typing import Literal, NamedTuple
+
+from watcher.gateways.base import Reason
+from watcher.gateways.openclaw.cleaning import clean_prompt, without_injections
+from watcher.gateways.openclaw.envelopes import unwrap
+from watcher.gateways.openclaw.senders import Sender, recorded_sender
+from watcher.gateways.openclaw.values import Json, dig
+
+# job: starts a run of its own, such as cron. chore: the gateway's housekeeping within a conversation.
+# aside: a command or a retry, after which the talk goes on as it was.
+Origin = Literal["human", "job", "chore", "aside"]
+
+_RESET_PROMPT = "A new session was started via /new or /reset"
+_JOB = re.compile(
+    r"\[cron:[^\]\n]*\]|\[Subagent (?:Context|Task)\]|\[OpenClaw (?:heartbeat|cron)"
+    r"|Read HEARTBEAT\.md if it exists|Follow the heartbeat monitor scratch"
+    r"|A scheduled (?:reminder has been|cron event was) triggered"
+    r"|Based on this conversation, generate a short 1-2 word filename slug"
+    r"|SECURITY NOTICE: The following content is from an EXTERNAL|Task: [^\n]*\| (?:Job ID|Received): "
+    r"|You are running a boot check|Write a dream diary entry"
+)
+_CHORE = re.compile(
+    r"Pre-compaction memory flush|Save important context from this session to the daily memory file"
+    r"|An async command (?:you ran earlier|completion event|the user already approved|did not run)"
+    r"|\[Inter-session message\]|\[System Message\]|\[Queued announce messages|\[Internal task completion event\]"
+    r"|\[OpenClaw |OpenClaw runtime (?:context|event)|Continue the OpenClaw runtime event"
+    r"|Agent-to-agent announce step|A (?:background|subagent) task \"[^\n]*\" just "
+)
+_RETRY = re.compile(
+    r"Continue where you left off\. The previous model attempt|\[Retry after the previous model attempt"
+    r"|The previous (?:attempt (?:did not produce|compacted the)|assistant turn recorded reasoning)"
+    r"|Continue (?:from the current transcript after|the current task from the existing transcript)"
+    r"|Before accepting the previous final answer, apply|\[System\] Your previous turn was interrupted"
+)
+# The gateway ends scheduled prompts with its clock, which gives away those that the user has reworded.
+_CLOCK = re.compile(r"\nCurrent time: [^\n]+\)(?: /|\nReference UTC:) \d{4}-\d\d-\d\d \d\d:\d\d UTC\Z")
+_MACHINE_SENDERS = frozenset({"heartbeat", "cron-event", "exec-event"})
+
+_COMMAND = re.compile(r"/([A-Za-z][\w-]*)(?:@\w+)?(?::\s*|\s+|\Z)")
+_DIRECTIVES = "think thinking t verbose v reasoning reason elevated elev fast trace model queue"
+_COMMANDS = _DIRECTIVES + (
+    " abort acp activation agents allowlist approve bash btw clear commands compact config context debug diagnostics"
+    " exec export export-session export-trajectory focus goal help id kill login mcp models name pair plugin plugins"
+    " restart send session side skill status steer stop subagents tasks tell tools trajectory tts unfocus usage whoami"
+)
+
+
+class Prompt(NamedTuple):
+    origin: Origin
+    text: str = ""
+    sender: Sender = Sender()
+    in_group: bool = False
+    reset: Reason = "unknown"  # the manual reset that it shows
+
+
+def read_prompt(message: Json, raw: str) -> Prompt:
+    unwrapped = unwrap(without_injections(raw))
+    sender = recorded_sender(message) or unwrapped.sender
+    text = clean_prompt(unwrapped.text)
+    prompt = Prompt("human", text, sender, unwrapped.in_group)
+    if text.startswith(_RESET_PROMPT):
+        return prompt._replace(origin="chore", reset="new")
+    if _JOB.match(text) or sender.id in _MACHINE_SENDERS:
+        return prompt._replace(origin="job")
+    if dig(message, "provenance", "kind") not in (None, "external_user"):
+        return prompt._replace(origin="aside" if _RETRY.match(text) else "job")
+    if _CHORE.match(text):
+        return prompt._replace(origin="chore")
+    if text.endswith(" UTC") and _CLOCK.search(text):
+        return prompt._replace(origin="job")
+    if _RETRY.match(text) or dig(message, "__openclaw", "contextFreeCommand"):
+        return prompt._replace(origin="aside")
+    if command := _COMMAND.match(text):
+        return _after_command(prompt, command[1].lower(), text[command.end() :])
+    if not text:
+        has_media = unwrapped.has_media or dig(message, "__openclaw", "media") or message.get("MediaPath")
+        return prompt._replace(text="[attachment]") if has_media else prompt._replace(origin="chore")
+    return prompt
+
+
+def _after_command(prompt: Prompt, name: str, tail: str) -> Prompt:
+    if name in ("new", "reset"):
+        return prompt._replace(
+            origin="human" if tail else "chore", text=tail, reset="new" if name == "new" else "reset"
+        )
+    words = tail.split(maxsplit=1)
+    if name in _DIRECTIVES.split() and len(words) == 2 and name != "queue":
+        return prompt._replace(text=words[1])  # a setting for one message, then the message
+    # "/tmp is full" is talk.
+    return prompt._replace(origin="aside") if not tail or name in _COMMANDS.split() else prompt

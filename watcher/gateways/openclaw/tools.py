@@ -1,0 +1,39 @@
+"""A tool call and its result, reduced to one turn."""
+
+import re
+
+from processors.redact import redact
+from processors.turns import Turn, short_hash
+from watcher.gateways.openclaw.cleaning import without_injections
+from watcher.gateways.openclaw.values import Json, as_dict, as_text
+
+HEAD_CHARS = 120
+
+_PATH_ARGUMENTS = ("path", "file_path", "filePath", "file")
+_COMMAND_ARGUMENTS = ("command", "cmd", "query", "url", "pattern", "action")
+_BOOT_FILE = re.compile(
+    r"(?:^|/)(?:(?:AGENTS|SOUL|USER|IDENTITY|TOOLS|HEARTBEAT|BOOT|BOOTSTRAP|MEMORY)|memory/\d{4}-\d\d-\d\d[^/]*)\.md$"
+)
+
+
+def _first(arguments: Json, names: tuple[str, ...]) -> str:
+    for name in names:
+        if name in arguments:
+            return as_text(arguments[name])
+    return ""
+
+
+def _head(text: str) -> str:
+    return " ".join(redact(text)[: 4 * HEAD_CHARS].split())[:HEAD_CHARS] if text else ""
+
+
+def tool_turn(call: Json, clock: object, at: int, error: str | None = None) -> Turn | None:
+    """`clock` tells the calling message from others. None for the reading of a boot file."""
+    name = as_text(call.get("name"))
+    arguments = as_dict(call.get("arguments") or call.get("input"))
+    path, command = _first(arguments, _PATH_ARGUMENTS), _first(arguments, _COMMAND_ARGUMENTS)
+    if path.endswith(".md") and name.lower() in ("read", "memory_get") and _BOOT_FILE.search(path):
+        return None
+    identity = short_hash("tool", clock, call.get("id"), name, path, command)
+    text = _head((without_injections(error).strip() if error else "") or command)
+    return Turn(identity, "tool", at, text, "", "", None, name[:HEAD_CHARS], path and redact(path), error is not None)

@@ -1,0 +1,74 @@
+"""The gateway's trust marks on memory files, and when changing such a file would do harm."""
+
+import os
+import re
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from watcher.errors import HoldoverError, explain
+from watcher.gateways.base import Agent
+from watcher.gateways.openclaw.database import connect
+from watcher.gateways.openclaw.parsing import parse
+from watcher.gateways.openclaw.stores import exists
+from watcher.gateways.openclaw.values import as_text
+
+PRELUDE_BYTES = 16_384  # the gateway's start-up prelude skips a larger daily file
+
+_DAILY = re.compile(r"memory/(\d{4}-\d\d-\d\d)\.md")
+_DATED = re.compile(r"memory/(\d{4}-\d\d-\d\d)[^/]*\.md")
+
+
+class TrustMark(NamedTuple):
+    origin: str  # "agent" or "untrusted"
+    file_hash: str  # SHA-256 of the file as the agent last wrote it
+
+
+def trust_marks(state_dir: Path, workspace: Path) -> dict[str, TrustMark]:
+    """The marks on a workspace's files, by their paths within it."""
+    path = state_dir / "state" / "openclaw.sqlite"
+    if not exists(path):
+        return {}
+    with connect(path) as database:
+        if not database.columns("plugin_state_entries"):
+            return {}
+        rows = database.rows("SELECT value_json FROM plugin_state_entries WHERE namespace = 'workspace-files'")
+    spellings = {os.path.realpath(workspace), os.path.normpath(workspace)}
+    ours = [sha256(os.fsencode(spelling)).hexdigest() for spelling in spellings]
+    return {
+        as_text(mark.get("relativePath")): TrustMark(as_text(mark.get("originClass")), as_text(mark.get("fileHash")))
+        for (value,) in rows
+        for mark in parse(value or "")[0]
+        if mark.get("workspaceKey") in ours
+    }
+
+
+def objection(state_dir: Path, agent: Agent, path: Path, added_bytes: int) -> str:
+    relative = _relative(agent.workspace, path)
+    if _DAILY.fullmatch(relative) and _size(path) <= PRELUDE_BYTES < _size(path) + added_bytes:
+        return f"{relative} would grow past {PRELUDE_BYTES:,} bytes, and the gateway would skip it at start-up"
+    dated = _DATED.fullmatch(relative)
+    if dated and dated[1] < datetime.now(agent.zone).date().isoformat():
+        return ""
+    try:
+        listed = relative in trust_marks(state_dir, agent.workspace)
+    except HoldoverError as error:
+        is_ours = relative.endswith("-holdover.md")  # where notes go when the daily file is refused
+        return "" if is_ours else f"the gateway may be tracking {relative} ({error.problem})"
+    return f"the gateway tracks {relative} and would mark it untrusted after a change of ours" if listed else ""
+
+
+def _relative(workspace: Path, path: Path) -> str:
+    if not path.is_relative_to(workspace):
+        workspace, path = workspace.resolve(), path.resolve()
+    return path.relative_to(workspace).as_posix() if path.is_relative_to(workspace) else str(path)
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+    except OSError as error:
+        raise explain(error, "read", path) from error

@@ -75,7 +75,7 @@ class Draft:
             if _canonical(_parse(text)) != _canonical(intended):
                 raise ValueError("the edit would change other keys")
         except (ValueError, pyjson5.Json5Exception) as error:
-            cause = error if isinstance(error, ValueError) else "the edit would break the file"
+            cause = "the edit would break the file" if isinstance(error, pyjson5.Json5Exception) else error
             raise ConfigError(
                 f"cannot change {'.'.join(keys)} in {file}: {cause}",
                 "Nothing was changed. Edit that key yourself, then try again.",

@@ -20,6 +20,7 @@ OURS = (*ENTRIES, NAME, "enabled")
 # Up to this release no hook runs without the switch, and with it every hook runs that is not turned off by name.
 LAST_WITH_SWITCH = (2026, 3, 28)
 BUNDLED_WITH_SWITCH = ("boot-md", "bootstrap-extra-files", "command-logger", "session-memory")
+FIRST_TO_RELOAD = (2026, 9, 6)  # it loads hooks again when their config changes
 
 Config = Mapping[str, Any]
 
@@ -34,7 +35,7 @@ def needed_settings(config: Config, state_dir: Path) -> dict[Keys, bool]:
         )
     if loads_every_hook(config):
         return {}  # from 2026.9.6, naming ours would turn the others off
-    wanted = {OURS: True}
+    wanted: dict[Keys, bool] = {OURS: True}
     if switch is None and needs_switch(config):
         wanted |= {(*ENTRIES, name, "enabled"): False for name in _dormant_hooks(config, state_dir)}
         wanted[SWITCH] = True
@@ -53,6 +54,11 @@ def others_enabled(config: Config) -> set[str]:
 def needs_switch(config: Config) -> bool:
     known = release(config)
     return known is not None and known <= LAST_WITH_SWITCH
+
+
+def reloads_hooks(config: Config) -> bool:
+    mode = lookup(config, ("gateway", "reload", "mode"))
+    return (release(config) or ()) >= FIRST_TO_RELOAD and mode != "off"
 
 
 def release(config: Config) -> tuple[int, ...] | None:

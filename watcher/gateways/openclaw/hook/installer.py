@@ -34,7 +34,7 @@ class Installer:
 
     def state(self) -> HookState:
         with _explained("read", self.hook_dir):
-            if not (self.hook_dir.exists() or self.record.exists()):
+            if not ((self.hook_dir / "HOOK.md").exists() or self.record.exists()):
                 return HookState(installed=False)
             return HookState(True, [*self._file_problems(), *self._config_problems()])
 
@@ -53,11 +53,11 @@ class Installer:
             report = [f"Wrote the hook to {self.hook_dir}."] if wrote else []
             report += [f"Set {'.'.join(keys)} to {json.dumps(value)}." for keys, value in wanted.items()]
             report += self._save(draft)
-        if report:
+        if report and not (made and enabling.reloads_hooks(config)):
             report.append("Restart the gateway to load the hook: `openclaw gateway restart`.")
-        if enabling.release(config) is None and lookup(config, SWITCH) is None:
-            report.append(UNKNOWN_RELEASE)
         warnings = [f"{problem}. {fix}" for problem, fix in _injection_problems(config)]
+        if enabling.release(config) is None and lookup(config, SWITCH) is None:
+            warnings.append(UNKNOWN_RELEASE)
         return (report or ["The hook is installed already."]) + warnings
 
     def uninstall(self) -> list[str]:

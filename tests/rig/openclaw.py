@@ -21,6 +21,7 @@ import subprocess
 import tempfile
 import time
 import uuid
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pyjson5
@@ -40,7 +41,7 @@ QUIET_GATEWAY = ("OPENCLAW_DISABLE_BONJOUR", "OPENCLAW_NO_RESPAWN", "OPENCLAW_SK
 
 class OpenClaw:
     def __init__(self, version, home, model, config=None, days_ahead=0):
-        self.version, self.home, self.model, self.days_ahead = version, Path(home), model, days_ahead
+        self.version, self.home, self.model = version, Path(home), model
         self.state = self.home / ".openclaw"
         self.workspace = self.state / "workspace"
         self.config_path = self.state / "openclaw.json"
@@ -48,6 +49,8 @@ class OpenClaw:
         self.workspace.mkdir(parents=True, exist_ok=True)
         self._path = f"{release_folder(version)}:{node_folder()}:/usr/bin:/bin"
         self._socket = None
+        self._clock = self.home / "clock"
+        self._set_clock(days_ahead)
         self.port = self._read_config().get("gateway", {}).get("port") or _free_port()
         self.configure(_merged(self._settings(), config or {}))
 
@@ -56,8 +59,8 @@ class OpenClaw:
         env = {"HOME": str(self.home), "PATH": self._path, "TZ": "UTC", "LANG": "C.UTF-8"}
         env |= dict.fromkeys(QUIET_GATEWAY, "1")
         if self.days_ahead:
-            env |= {"LD_PRELOAD": str(faketime_library()), "FAKETIME": f"{round(self.days_ahead * 86400):+d}"}
-            env |= {"FAKETIME_DONT_FAKE_MONOTONIC": "1", "NO_FAKE_STAT": "1"}
+            env |= {"LD_PRELOAD": str(faketime_library()), "FAKETIME_TIMESTAMP_FILE": str(self._clock)}
+            env |= {"FAKETIME_DONT_FAKE_MONOTONIC": "1", "NO_FAKE_STAT": "1", "FAKETIME_CACHE_DURATION": "1"}
         return env
 
     def configure(self, settings):
@@ -98,8 +101,24 @@ class OpenClaw:
     def restart(self, days_ahead=None):
         self.stop()
         if days_ahead is not None:
-            self.days_ahead = days_ahead
+            self._set_clock(days_ahead)
         self.start()
+
+    def now(self):
+        return datetime.now(UTC) + timedelta(days=self.days_ahead)
+
+    def skip_to(self, moment):
+        """Move the clock of all that runs with `env`, with no restart. It needs `days_ahead` from the start."""
+        if not self.days_ahead:
+            raise RigError("this gateway runs on the real clock: start it with days_ahead")
+        self._set_clock((moment - datetime.now(UTC)) / timedelta(days=1))
+        time.sleep(2.1)  # libfaketime rereads the file when two whole seconds have turned
+
+    def _set_clock(self, days_ahead):
+        self.days_ahead = days_ahead
+        draft = self._clock.with_suffix(".new")
+        draft.write_text(f"{round(days_ahead * 86400):+d}\n")
+        draft.replace(self._clock)
 
     def start(self):
         with self.log.open("a") as out:
@@ -137,7 +156,7 @@ class OpenClaw:
         self._events = []
         nonce = json.loads(self._socket.recv(10))["payload"]["nonce"]
         client = {"id": "gateway-client", "version": "1", "platform": "linux", "mode": "backend"}
-        device = _signed_device(nonce, int((time.time() + self.days_ahead * 86400) * 1000))
+        device = _signed_device(nonce, int(self.now().timestamp() * 1000))
         rights = {"role": "operator", "scopes": SCOPES, "auth": {"token": TOKEN}}
         self.call("connect", minProtocol=3, maxProtocol=4, client=client, device=device, **rights)
 

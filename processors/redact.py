@@ -13,6 +13,8 @@ _compiled = cache(re.compile)
 _ALNUM = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _KEY_MASK = bytes(ord("k" if b in _ALNUM + b"_-" else "." if b in b".:+/=" else " ") for b in range(256))
 _DIGIT_MASK = bytes(ord("0" if b in _ALNUM[:10] else ".") for b in range(256))
+_KEY_RUN, _DIGIT_RUN = b"k" * 20, b"0" * 15
+_LONGEST_VALUE = 300
 
 _SHAPES = r"""(?ax)
     (?<![\w-])(?P<token>eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*+){1,3}
@@ -36,7 +38,7 @@ _CARD = (
 _VALUE = (
     r"""(?:\\?["“„«「]|['`‘])(?P<quoted>(?:(?<=")(?:[^"\\\n]|\\[^"\n]){1,200}+|(?<=')[^'\n]{1,200}+"""
     r"""|(?<=`)[^`\n]{1,200}+|(?<=[“„«「‘])[^“”»」’"\n]{1,200}+))(?=[\\"'`“”»」’])"""
-    r"""|["'`]?(?P<bare>[^\s"'`\u3000-\u9fff\uff00-\uffef]++)"""
+    rf"""|["'`]?(?P<bare>[^\s"'`\u3000-\u9fff\uff00-\uffef]{{1,{_LONGEST_VALUE}}}+)"""
 )
 _SIGN = r"""(?:\\?["']|\*\*|`)?[ \t]{0,20}(?::=|=>|[:：]|=(?!=))(?:\*\*)?[ \t]{0,20}"""
 _VERB = (
@@ -45,7 +47,7 @@ _VERB = (
     r"(?: (?:now|still|just|actually|jetzt|nun))?:?[ \n]{1,3}"
     r"| to | auf | ?(?:就是|是|为|為|改成了?|改为|设为|设置为|は|는|은)[:：]? ?)"
 )
-_NAMED = rf"(?:(?P<sign>{_SIGN})|(?P<verb>{_VERB})|[ \t]{{0,3}})(?:{_VALUE})"
+_NAMED = rf"(?:(?P<sign>{_SIGN})|(?P<verb>{_VERB})|[ \t]{{1,3}}|(?<![a-z]))(?:{_VALUE})"
 
 # cue, the rest of the name, what it is
 _NAMES = (
@@ -57,23 +59,30 @@ _NAMES = (
     ("key", r"(?![a-z])", "api key"),
     ("pin", r"(?<![a-z]pin)(?:[ -]?(?:code|number|nummer|码))?(?![a-z])", "pin"),
 )
-_NON_ASCII_NAMES = tuple(
-    (cue, "", "password") for cue in ("密码", "密碼", "口令", "パスワード", "비밀번호", "contraseña", "пароль")
-) + (("密钥", "", "api key"), ("令牌", "", "token"), ("暗証番号", "", "pin"))
-
-# cue, a pattern whose group 1 is the secret, what it is
-_PLACES = (
-    ("://", r"://[^\s/:@\[]{0,100}+:([^\s/]{1,200})@(?=[\w\[])", "password"),
-    ("://", r"://([a-z0-9_-]{24,200}+)@", "token"),
-    ("://", r"://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,}+)", "token"),
-    ("=", r"=(?:(?<=[?&]sig=)|(?<=[?&-]signature=)|(?<=[?&]auth=)|(?<=[?&]jwt=))([\w%.+/=~-]{12,}+)", "token"),
-    ("bearer ", r"bearer (?=[a-z._~+/-]{0,60}\d|[a-z]{24})([\w.~+/=-]{8,}+)", "token"),
-    ("authorization", rf"authorization{_SIGN}[\"']?(?:basic|bearer|token|bot) ([\w.~+/=-]{{8,}}+)", "token"),
-    ("cookie: ", r"cookie: ([\w.-]{1,60}=[^\s\"'\[;]{8,}+(?:; [\w.-]{1,60}=[^\s\"';]++)*+)", "token"),
-    ("curl ", r"curl [^\n]{0,200}?(?<= )(?:-u|--user) [\"']?[^\s:]{1,60}:([^\s\"']++)", "password"),
-    ("mysql", r"mysql[^\n|;&]{0,120}? -p[\"']?([^\s\"']++)", "password"),
-    ("sshpass", r"sshpass -p ?[\"']?([^\s\"']++)", "password"),
+_ALL_NAMES = (
+    _NAMES
+    + tuple((cue, "", "password") for cue in ("密码", "密碼", "口令", "パスワード", "비밀번호", "contraseña", "пароль"))
+    + (("密钥", "", "api key"), ("令牌", "", "token"), ("暗証番号", "", "pin"))
 )
+
+# A single character is the cheapest search of all, so it comes first: character -> cue, pattern, what group 1 is.
+_PLACES = {
+    "@": (
+        ("://", r"://[^\s/:@\[]{0,100}+:([^\s/]{1,200})@(?=[\w\[])", "password"),
+        ("://", r"://([a-z0-9_-]{24,200}+)@", "token"),
+    ),
+    "/": (("hooks", r"hooks(?:\.slack\.com/services|(?<=/api/webhooks))/([\w/-]{20,}+)", "token"),),
+    "=": (
+        ("://", r"=(?:(?<=[?&]sig=)|(?<=[?&-]signature=)|(?<=[?&]auth=)|(?<=[?&]jwt=))([\w%.+/=~-]{12,}+)", "token"),
+        ("cookie: ", r"cookie: ([\w.-]{1,60}=[^\s\"'\[;]{8,}+(?:; [\w.-]{1,60}=[^\s\"';]++)*+)", "token"),
+    ),
+    " ": (("bearer ", r"bearer (?=[a-z._~+/-]{0,60}\d|[a-z]{24})([\w.~+/=-]{8,}+)", "token"),),
+    "z": (("authorization", rf"authorization{_SIGN}[\"']?(?:basic|bearer|token|bot) ([\w.~+/=-]{{8,}}+)", "token"),),
+    "-": (
+        ("curl ", r"curl [^\n]{0,200}?(?<= )(?:-u|--user) [\"']?[^\s:]{1,60}:([^\s\"']++)", "password"),
+        (" -p", r"(?:mysql[^\n|;&]{0,120}? -p|sshpass -p ?)[\"']?([^\s\"']++)", "password"),
+    ),
+}
 _PRIVATE_KEY = (
     r"-----begin [a-z0-9 ]{0,20}private key(?: block)?-----"
     r"(?:(?:\s|\\[nr])*+(?:(?:proc-type|dek-info|version|comment):[^\n\\]*+|[a-z0-9+/=]{16,}+))*+"
@@ -85,7 +94,11 @@ _REFERENCE = (
     r"\[redacted|\$[{(]|\$[A-Za-z_]+$|\$[A-Z_0-9]+$|%\w+%|%s$|\{|<.*>$|<[a-z]+$|[~.]{0,2}/[\w.-]+(?:/|$)|\w+://"
     r"|[A-Za-z_][\w.]*(?:\(|\[|<\w+>)|[A-Za-z_]+(?:[?!]?\.[A-Za-z_]+)+$|[A-Z]+(?:_[A-Z]+)+$|[\W_xX]*$|(?i:your[_-])"
 )
-_ORDINARY_WORDS = """
+_QUALIFIER = (
+    r"(?:api|access|secret|private|auth|bot|client|app|signing|encryption|master|account|refresh|gateway"
+    r"|subscription|license|wifi|wpa)[ _-]?$"
+)
+_ORDINARY = """
     a an the my your his her our their its this that these those it in on at to for from of with by as and or but if so
     not no none null nil true false yes undefined str string int bytes bool boolean any optional password secret token
     what where which how too very also still now just only always never same different wrong right correct incorrect
@@ -96,15 +109,16 @@ _ORDINARY_WORDS = """
     der die das ein eine im am auf bei beim nicht noch zu sehr falsch richtig sicher unsicher abgelaufen leer geheim
     gespeichert geändert ungültig gültig weg neu alt schon wie leider dasselbe gleich dort hier mein dein kein
     el la le les un une en dans sur pas trop muy incorrecta incorrecto faux
+    every each again time missing working failing changing expiring available terrible useless pretty quite way kinda
 """
+_ORDINARY_WORDS = frozenset(_ORDINARY.split())
 
 
 def redact(text: str) -> str:
     """The text with each secret replaced by a placeholder such as `[redacted: api key]`. Idempotent."""
     # Taking one secret out can uncover one that was glued to it.
     for _ in range(4):
-        spans = sorted(_secrets(text), key=lambda span: span[0])
-        if not spans:
+        if not (spans := _secrets(text)):
             break
         text = _replace(text, spans)
     return text
@@ -112,35 +126,37 @@ def redact(text: str) -> str:
 
 def _replace(text: str, spans: list[Span]) -> str:
     pieces, done = [], 0
-    for start, end, what in spans:
+    for start, end, what in sorted(spans, key=lambda span: span[0]):
         if start >= done:
             pieces += [text[done:start], f"[redacted: {what}]"]
         done = max(done, end)
     return "".join(pieces) + text[done:]
 
 
-def _secrets(text: str) -> Iterator[Span]:
+def _secrets(text: str) -> list[Span]:
+    spans: list[Span] = []
     narrow = text.encode("ascii", "replace")
-    if b"k" * 20 in (mask := narrow.translate(_KEY_MASK)):
-        yield from _known_shapes(text, mask)
-    if b"0" * 15 in narrow.translate(_DIGIT_MASK, b" -"):
-        yield from ((*card.span(), "card number") for card in _compiled(_CARD).finditer(text) if _luhn(card[0]))
+    if (mask := narrow.translate(_KEY_MASK)).find(_KEY_RUN) >= 0:
+        spans += _known_shapes(text, mask)
+    if narrow.translate(_DIGIT_MASK, b" -").find(_DIGIT_RUN) >= 0:
+        spans += [(*card.span(), "card number") for card in _compiled(_CARD).finditer(text) if _luhn(card[0])]
     lower = text.replace("İ", "i").lower()  # the one letter whose lower case is longer, which would shift positions
-    if "-----begin" in lower:
-        yield from ((*key.span(), "private key") for key in _compiled(_PRIVATE_KEY).finditer(lower) if _has_body(key))
-    for cue, pattern, what in _PLACES:
-        if cue in lower:
-            for match in _compiled(pattern).finditer(lower):
-                if not _is_reference(text[match.start(1) : match.end(1)]):
-                    yield *match.span(1), what
-    for cue, rest, what in _NAMES if text.isascii() else _NAMES + _NON_ASCII_NAMES:
-        if cue in lower:
-            yield from _named_values(text, lower, cue + rest, what)
+    if "-" in lower and "-----begin" in lower:
+        spans += [(*key.span(), "private key") for key in _compiled(_PRIVATE_KEY).finditer(lower) if _has_body(key)]
+    for character, places in _PLACES.items():
+        for cue, pattern, what in places if character in lower else ():
+            if cue in lower:
+                found = (match.span(1) for match in _compiled(pattern).finditer(lower))
+                spans += [(start, end, what) for start, end in found if not _is_reference(text[start:end])]
+    for cue, rest, what in _NAMES if text.isascii() else _ALL_NAMES:
+        if cue[-1] in lower and cue in lower:
+            spans += _named_values(text, lower, cue + rest, what)
+    return spans
 
 
 def _known_shapes(text: str, mask: bytes) -> Iterator[Span]:
     end = 0
-    while (run := mask.find(b"k" * 20, end)) >= 0:
+    while (run := mask.find(_KEY_RUN, end)) >= 0:
         start, end = mask.rfind(b" ", 0, run) + 1, mask.find(b" ", run)
         end = len(mask) if end < 0 else end
         for match in _compiled(_SHAPES).finditer(text, start, end):
@@ -158,16 +174,23 @@ def _has_body(key: re.Match[str]) -> bool:
 
 
 def _named_values(text: str, lower: str, name: str, what: str) -> Iterator[Span]:
-    done = 0
+    done, value_after = 0, _compiled(_NAMED).match
     for named in _compiled(name).finditer(lower):
-        match = named.start() >= done and _compiled(_NAMED).match(lower, named.end(), named.end() + 4096)
-        if not match:
+        if named.start() < done or not (match := value_after(lower, named.end())):
             continue
         before = lower[max(0, named.start() - 30) : named.start()]
         start, end = _value_span(text, match, before)
-        if _is_secret(text[start:end], what, before, named[0], match):
-            done = end = _phrase_end(lower, end) if what == "password" and match["verb"] and match["bare"] else end
-            yield start, end, what
+        phrase_end = _phrase_end(text, start, end) if what == "password" and match["verb"] and match["bare"] else end
+        if text.count(" ", end, phrase_end) >= 3 or _is_secret(text[start:end], what, before, named[0], match):
+            done = _long_value_end(lower, phrase_end) if match["bare"] and end - start == _LONGEST_VALUE else phrase_end
+            yield start, done, what
+        elif end - start == _LONGEST_VALUE:
+            done = end
+
+
+def _long_value_end(lower: str, end: int) -> int:
+    stop = _compiled(r"[\s\"'`]").search(lower, end)
+    return stop.start() if stop else len(lower)
 
 
 def _value_span(text: str, match: re.Match[str], before: str) -> tuple[int, int]:
@@ -185,33 +208,30 @@ def _in_query(before: str) -> bool:
 def _is_secret(value: str, what: str, before: str, name: str, match: re.Match[str]) -> bool:
     if what == "pin":
         return bool(_compiled(r"\d{4,8}!?").fullmatch(value))
-    if len(value) < 3 or _is_reference(value):
+    if len(value) < (3 if what == "password" else 8) or value.startswith("--") or _is_reference(value):
         return False
-    is_flag = bool(_compiled(r"--[\w-]*$").search(before))
+    assigned = match["sign"] and "`" not in match["sign"] or _compiled(r"--[\w-]*$").search(before)
     if what != "password":
-        return _is_credential(value, before, name, assigned=is_flag or bool(match["sign"]))
-    if match["sign"] or is_flag:
-        return not value.startswith("--") and (bool(match["quoted"]) or not _is_ordinary(value))
-    if not match["verb"] or (match["verb"] in (" to ", " auf ") and not _compiled(r"chang|set|änder").search(before)):
-        return len(value) >= 6 and bool(_compiled(r"(?a)[^\s(]*\d{2}\S*|[A-Za-z]+\d\S*").fullmatch(value))
-    return bool(match["quoted"]) or not _is_ordinary(value)
+        return _is_credential(value, before, name, bool(assigned))
+    said = match["verb"] and (match["verb"] not in (" to ", " auf ") or _compiled("chang|set|änder").search(before))
+    if assigned or said:
+        return bool(match["quoted"]) or not _is_ordinary(value, match.string[match.end() : match.end() + 1] == " ")
+    return len(value) >= 6 and bool(_compiled(r"(?a)[^\s(]*\d{2}\S*|[A-Za-z]+\d\S*").fullmatch(value))
 
 
 def _is_credential(value: str, before: str, name: str, assigned: bool) -> bool:
     """Most keys and tokens are no secret (`sort key`, `next token`), so the name and the value must both fit."""
-    qualified = _compiled(
-        r"(?:api|access|secret|private|auth|bot|client|app|signing|encryption|master|account|refresh|gateway"
-        r"|subscription|license|wifi|wpa)[ _-]?$"
-    ).search(before)
-    in_variable = before.endswith("_") and assigned
-    if not _compiled(r"[!-~]{8,}").fullmatch(value) or (name == "key" and not qualified and not _is_opaque(value)):
+    if " " in value or not value.isascii() or (value.startswith("0x") and len(value) == 42):  # a coin's address
         return False
+    qualified = _compiled(_QUALIFIER).search(before)
+    in_variable = assigned and (before.endswith("_") or _in_query(before))
     if name == "key" and not qualified:
-        return (in_variable or _in_query(before)) and not _compiled(r"(?:public|cache|idempotency)_$").search(before)
-    if value.startswith("0x") and len(value) == 42:  # the public address of a crypto token
-        return False
-    if assigned and (qualified or in_variable or _in_query(before) or name == "secret"):
-        return any(map(str.isdigit, value)) or _is_opaque(value) or "-" in value
+        harmless = _compiled(r"(?:public|cache|idempotency|session|primary|foreign|partition|issue)_$").search(before)
+        return in_variable and not harmless and _is_opaque(value)
+    if in_variable or (assigned and (qualified or name == "secret")):
+        return _is_opaque(value) or bool(
+            _compiled(r"[\d-]|^[a-z]{16}|^[A-Z]{16}|[A-Z]{2}.*[a-z][A-Z]{2}").search(value)
+        )
     return _is_opaque(value)
 
 
@@ -228,18 +248,15 @@ def _is_reference(value: str) -> bool:
     return bool(_compiled(_REFERENCE).match(value))
 
 
-@cache
-def _ordinary_words() -> frozenset[str]:
-    return frozenset(_ORDINARY_WORDS.split())
-
-
-def _is_ordinary(word: str) -> bool:
+def _is_ordinary(word: str, mid_sentence: bool) -> bool:
     """Whether it reads as talk about a password (`stored`, `wrong`) and not as the password."""
+    endings = "ed|ing|ly|[ai]ble" if mid_sentence else "ed"
     word = word.rstrip("!")
-    return word.lower() in _ordinary_words() or bool(_compiled(r"[A-Za-z][a-z-]+(?:ed|ing|ly|[ai]ble)").fullmatch(word))
+    return word.lower() in _ORDINARY_WORDS or bool(_compiled(f"[A-Za-z][a-z-]+(?:{endings})").fullmatch(word))
 
 
-def _phrase_end(lower: str, end: int) -> int:
+def _phrase_end(text: str, start: int, end: int) -> int:
     """A password said in prose may be several words: plain ones that run on to the end of the clause."""
-    more = _compiled(r"(?: [a-z0-9]{1,20}){1,23}(?=[.,;!]|\n|$)").match(lower, end)
-    return more.end() if more and _ordinary_words().isdisjoint(more[0].split()) else end
+    more = _compiled(r"(?: [a-z]{2,20}){1,23}(?=[.,;!]|\n|$)").match(text, end)
+    plain = text[start:end].isalpha() and not text.endswith("ed", start, end)
+    return more.end() if more and plain and _ORDINARY_WORDS.isdisjoint(more[0].split()) else end

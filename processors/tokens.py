@@ -11,7 +11,7 @@ _COSTS = (
     (b"0123456789", 0.9),
     (bytes(range(0x80, 0xC0)), 0.0),  # the other bytes of a character
     (bytes(range(0xC0, 0xCE)), 1.0),  # accented Latin
-    (bytes(range(0xCE, 0xE2)), 0.4),  # Greek, Cyrillic, Hebrew, Arabic, Indic, Thai
+    (bytes(range(0xCE, 0xE2)), 0.33),  # Greek, Cyrillic, Hebrew, Arabic, Indic, Thai
     (bytes(range(0xE2, 0xF0)), 0.85),  # symbols, Chinese, Japanese, Korean
     (bytes(range(0xF0, 0x100)), 2.0),  # emoji
 )

@@ -24,7 +24,10 @@ HEADINGS: dict[Kind, str] = {
     "fact": "Critical Context",
     "value": "Critical Context",
 }
-_LEGEND = "\nEach line has the day it was said, and is the user's unless it names a speaker. If two disagree, the upper one is newer."
+_LEGEND = (
+    "\nLines are dated when said, and are the user's unless they name a speaker."
+    " Where two disagree, trust the newer (within a day, the upper)."
+)
 _LONGEST_ITEM = 600
 
 

@@ -41,10 +41,9 @@ def _everything(past: Past, occasion: Occasion, budget: Budget, room: int) -> st
     sections = _fit(items, occasion, room - wanted if wanted <= room * 3 // 4 else room // 2)
     room -= size(sections)
     carried = render_summary(summary, occasion, room) if summary else ""
-    if summary and carried and summary.at >= past.last_episode_start:
-        return sections + carried
+    since = [turn for turn in past.last_turns if not (summary and carried) or turn.at > summary.at]
     count = min(_FEW_MESSAGES, budget.last_messages)
-    exchanges = render_exchanges(past.last_turns, occasion, count, _LONGEST_OF_FEW, room - size(carried))
+    exchanges = render_exchanges(since, occasion, count, _LONGEST_OF_FEW, room - size(carried))
     return sections + exchanges + carried
 
 

@@ -34,7 +34,8 @@ def usable_summary(past: Past, occasion: Occasion) -> Summary | None:
 
 def render_summary(summary: Summary, occasion: Occasion, room: int) -> str:
     """The whole summary if it fits in `room`, else its start and end, else nothing."""
-    heading = f"\n\n# The gateway's summary of the talk up to {moment(summary.at, occasion)}\n"
+    until = moment(summary.at, occasion)
+    heading = f"\n\n# The gateway's summary of the talk up to {until} (anything said since overrides it)\n"
     whole = text = inert_text(_without_skeleton(summary.text))
     limit = room - len(heading)
     while (excess := size(heading + text) - room) > 0:

@@ -186,9 +186,9 @@ def test_the_newest_summary_is_carried_whole_for_a_week():
     assert "Ship it" not in handoff([], [summary(text, 8 * DAY)])
 
 
-def test_a_summary_from_an_earlier_episode_comes_with_the_last_messages():
-    text = handoff([], [summary("Ship it", 3 * DAY)], TURNS)
-    assert "Ship it" in text and "message 19" in text
+def test_the_last_messages_that_a_summary_does_not_cover_come_with_it():
+    text = handoff([], [Summary("s", TURNS[17].at, "Ship it")], TURNS)
+    assert "Ship it" in text and re.findall(r"message (\d+)", text) == ["18", "19"]
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,12 @@ _ORDINALS = (
 
 def question_in(answer: str) -> Reading | None:
     """The question that the assistant's reply left the user with."""
-    tail = answer[-600:]
+    tail = answer[-400:]
     if "?" not in tail and "？" not in tail:
         return None
-    asked = [read(clip(text, 160)) for text in reply_sentences(tail) if text.endswith(("?", "？"))]
+    lines = "\n".join(line for line in tail.splitlines() if "?" in line or "？" in line)
+    asked = [read(clip(text, 160)) for text in reply_sentences(lines) if text.endswith(("?", "？"))]
+    asked = [question for question in asked if "anything else" not in question.units]
     return next((question for question in reversed(asked) if question.content), asked[-1] if asked else None)
 
 
@@ -46,22 +48,19 @@ def is_correction(sentence: Reading) -> bool:
 
 def corrected(sentence: Reading, earlier: Sequence[Exchange]) -> str:
     """The recent sentence that a correction most likely bears on: one with like words or a like value."""
-    candidates: list[Reading] = []
-    for exchange in earlier[-3:]:
-        candidates += exchange.said[-10:]
-    spoken = len(candidates)
-    if earlier:
-        candidates += map(read, reply_sentences(earlier[-1].answer[-600:]))
-    best, best_fit = "", 0.0
-    for place, candidate in enumerate(candidates):
-        if candidate.size < 2 or is_correction(candidate) and candidate.size < 4:
-            continue
-        fit = _likeness(sentence, candidate)
-        if place < spoken and (fit or candidate in earlier[-1].said):
-            fit += 0.5
-        if fit and fit >= best_fit:
-            best, best_fit = candidate.text, fit
-    return clip(best, 160)
+    candidates: list[tuple[Reading, float]] = []
+    for place, exchange in enumerate(earlier):
+        # With no subject of its own, a correction is about the last thing said, alike or not.
+        is_last = place == len(earlier) - 1 and not sentence.has("self")
+        for said in exchange.said[-10:]:
+            if place and said.size <= 3 and (question := question_in(earlier[place - 1].answer)):
+                said = read(f"{question.text} → {said.text}")
+            fit = _likeness(sentence, said)
+            candidates.append((said, fit + 0.5 if fit or is_last else 0))
+    for text in reply_sentences(earlier[-1].answer[-600:]) if earlier else ():
+        candidates.append((said := read(text), _likeness(sentence, said)))
+    fitting = [(said, fit) for said, fit in candidates if fit and said.size >= (4 if is_correction(said) else 1.5)]
+    return clip(max(reversed(fitting), key=lambda entry: entry[1])[0].text, 160) if fitting else ""
 
 
 def _likeness(correction: Reading, candidate: Reading) -> float:

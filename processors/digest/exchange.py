@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from processors.digest.prose import own_lines, sentences, without_bullet
-from processors.digest.reading import Reading, read
+from processors.digest.reading import Reading, joined, read
 from processors.turns import Turn
 
 _MEMORY_FILE = re.compile(r"(?:^|/)(?:memory/[^/]+|MEMORY|USER|SOUL|IDENTITY|HEARTBEAT|BOOTSTRAP)\.md$")
-_CLAUSE_BREAK = re.compile(r"([,;!] | [-–—]+ |[，；—])")
-_VOCATIVE = re.compile(r"(?i:hey|hi|hello|yo|thanks|thank you|wow|congrats|bye|hallo|danke),? ([A-Z]\w+)[,.!]")
+_CLAUSE_BREAK = re.compile(r"([,;] | [-–—]+ |[，；—])")
+_VOCATIVE = re.compile(r"\b(?i:hey|hi|hello|yo|thanks|thank you|wow|congrats|bye|hallo|danke),? ([A-Z]\w+)(?=[,.!]| -)")
+_ASIDE = re.compile(r"(?:, |(?<![^.!?] )\b(?=[A-Z]))([A-Z]\w+)(?=[,.!?])")
 _LEADING_WORD = re.compile(r"\w+\W+")
 
 
@@ -34,7 +35,8 @@ def is_note_taking(call: Turn) -> bool:
 
 
 def exchanges(turns: Sequence[Turn]) -> list[Exchange]:
-    addressees = {name for turn in turns if turn.role == "user" for name in _VOCATIVE.findall(turn.text[:200])}
+    greeted = {name for turn in turns if turn.role == "user" for name in _VOCATIVE.findall(turn.text[:100])}
+    addressees = {name for name in greeted if not read(name).cues}
     found: list[Exchange] = []
     for turn in turns:
         if turn.role == "user":
@@ -50,43 +52,43 @@ def _said(text: str, addressees: set[str]) -> list[Reading]:
     said = []
     heading = ""
     for line in own_lines(text):
+        if addressees:
+            line = _without_addressee(line, addressees)
         body = without_bullet(line).lstrip("# ")
         if body == line:
             heading = line if line.endswith((":", "：")) and len(line) < 60 else ""
-        elif heading and not read(body).has("self"):
+        elif heading and not read(body).has("self", "command") and not read(heading).has("request"):
             body = f"{heading} {body}"
         for sentence in sentences(body):
-            said += _parts(sentence[:1000], addressees)
+            said += _parts(sentence[:1000])
     return said
 
 
-def _parts(sentence: str, addressees: set[str]) -> list[Reading]:
+def _without_addressee(line: str, addressees: set[str]) -> str:
+    line = _VOCATIVE.sub(
+        lambda hello: hello[0].removesuffix(hello[1]).rstrip(", ") if hello[1] in addressees else hello[0], line
+    )
+    return _ASIDE.sub(lambda aside: "" if aside[1] in addressees else aside[0], line).lstrip(", ")
+
+
+def _parts(sentence: str) -> list[Reading]:
     """Trim a sentence, and part a statement from the question or request that follows it."""
     pieces = _CLAUSE_BREAK.split(sentence)
     clauses = [read(clause) for clause in pieces[::2]]
     first, last = 0, len(clauses) - 1
-    while first < last and _is_padding(clauses[first], addressees) and not _answers(clauses, first):
+    while first < last and _is_padding(clauses[first]) and not _answers(clauses, first):
         first += 1
-    while first < last and _is_padding(clauses[last], addressees) and not clauses[last].text.endswith(("?", "？")):
+    while first < last and _is_padding(clauses[last]) and not sentence.endswith(("?", "？")):
         last -= 1
-    if len(clauses) == 1:
-        return [_without_filler(clauses[0])]
     ask = next((n for n in range(first + 1, last + 1) if _opens_request(clauses[n], sentence)), None)
-    spans = [(first, last)]
-    if ask and _is_about_speaker(clauses[first:ask]):
-        spans = [(first, ask - 1), (ask, last)]
-    return [
-        _without_filler(clauses[start] if start == end else read("".join(pieces[2 * start : 2 * end + 1])))
-        for start, end in spans
-    ]
+    spans = [(first, ask - 1), (ask, last)] if ask and _is_about_speaker(clauses[first:ask]) else [(first, last)]
+    return [_without_filler(joined(clauses[a : b + 1], "".join(pieces[2 * a : 2 * b + 1]))) for a, b in spans]
 
 
-def _is_padding(clause: Reading, addressees: set[str]) -> bool:
-    """A greeting, the listener's name or an exclamation."""
-    if clause.has("not", "correct", "remember", "always", "henceforth", "prefer", "decide", "day", "request"):
+def _is_padding(clause: Reading) -> bool:
+    """A greeting or an exclamation."""
+    if clause.content or clause.has("not", "correct", "remember", "always", "henceforth", "prefer", "decide", "day"):
         return False
-    if clause.content:
-        return len(clause.units) <= 3 and clause.content <= {name.lower().removesuffix("s") for name in addressees}
     return clause.has("praise") or clause.start == len(clause.units) and "[" not in clause.text
 
 

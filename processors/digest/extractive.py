@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from processors.digest.exchange import Exchange, exchanges
 from processors.digest.privacy import withheld_turns
-from processors.digest.prose import MAX_LINE, clip
+from processors.digest.prose import MAX_LINE, clip, in_one_line
 from processors.digest.reading import read
 from processors.digest.replies import reports
 from processors.digest.requests import main_tasks, request_item
@@ -12,8 +12,8 @@ from processors.digest.statements import Statement, judge
 from processors.digest.tools import changed_files, last_failure
 from processors.turns import HOUR, Item, Turn
 
-_SHARE = 0.275  # of the talk's characters, which passing remarks may fill the notes up to
-_LEAST_ROOM = 400
+_SHARE = 0.28  # of the talk's characters, which passing remarks may fill the notes up to
+_LEAST_ROOM = 700  # characters; short talk is never cut for size
 _LEAST_SCORE = 2.0
 _LINE_COST = 3  # a bullet and a line break
 
@@ -29,8 +29,8 @@ def digest(turns: Sequence[Turn], before: Sequence[Turn] = ()) -> list[Item]:
     work = [item for item in work if item.turn in order]
     items = [item for item in work if item.kind != "task"] + main_tasks([item for item in work if item.kind == "task"])
     items += changed_files(turns) + last_failure(turns)
-    room = max(_LEAST_ROOM, _SHARE * sum(len(turn.text) for turn in turns if turn.role != "tool"))
-    room -= sum(len(item.text) + _LINE_COST for item in items)
+    room = _SHARE * sum(len(turn.text) for turn in turns if turn.role != "tool")
+    room = max(_LEAST_ROOM, room - sum(len(item.text) + _LINE_COST for item in items))
     items = [*_standing([(turn, said) for turn, said in told if turn.id in order], room), *items]
     return _last_of_each(sorted(items, key=lambda item: order[item.turn]))
 
@@ -55,11 +55,11 @@ def _sort(talk: Sequence[Exchange]) -> tuple[list[Item], list[tuple[Turn, list[S
     seen: set[str] = set()
     for place, exchange in enumerate(talk):
         message = judge(exchange, talk[max(0, place - 3) : place], seen)
-        request = request_item(message.request, place, talk, message.instructs) if message.request else None
-        if request:
-            work.append(request)
-        if request or exchange.worked or exchange.message is None and len(talk) == 1:
-            work += reports(exchange, message.request)
+        reported = reports(exchange, message.request) if exchange.worked or message.request else []
+        request = request_item(message.request, place, talk, message.instructs, bool(reported))
+        work += [request] if request else []
+        if request or exchange.worked or message.instructs:
+            work += reported
         if exchange.message:
             told.append((exchange.message, message.statements))
     return work, told
@@ -77,7 +77,8 @@ def _standing(told: list[tuple[Turn, list[Statement]]], room: float) -> Iterator
         needed = {(number, statement.place), (number, statement.place - statement.leans_back)}
         needed = (needed & by_place.keys()) - kept
         cost = sum(len(by_place[key].text) + _LINE_COST for key in needed)
-        if statement.certain or statement.score >= _LEAST_SCORE and cost <= room:
+        continues = statement.leans_back and (number, statement.place - 1) in kept
+        if statement.certain or statement.score + continues >= _LEAST_SCORE and cost <= room:
             kept |= needed
             room -= cost
     for number, (turn, statements) in enumerate(told):
@@ -90,7 +91,7 @@ def _merged(statements: list[Statement]) -> list[Statement]:
     lines: list[Statement] = []
     for statement in statements:
         follows = lines and statement.leans_back and lines[-1].place == statement.place - 1
-        if follows and len(text := f"{lines[-1].text} {statement.text}") <= MAX_LINE:
+        if follows and len(text := in_one_line([lines[-1].text, statement.text])) <= MAX_LINE:
             weightier = max(lines[-1], statement, key=lambda each: each.weight)
             lines[-1] = weightier._replace(text=text, place=statement.place)
         else:

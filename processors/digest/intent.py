@@ -3,6 +3,8 @@
 from processors.digest.exchange import Exchange
 from processors.digest.reading import Reading, read
 
+_TAKING_NOTE = ("noted", "got it", " mind", "remember", "good to know", "notiert", "gemerkt", "记住", "记下")
+
 
 def is_question(sentence: Reading) -> bool:
     text = sentence.text.rstrip("!.\"') ")
@@ -11,11 +13,11 @@ def is_question(sentence: Reading) -> bool:
     if sentence.text.endswith((".", "!", "。", "！")):
         return False
     follower = sentence.at(sentence.start + 1)
-    return "question" in sentence.opening and bool(follower & {"is", "self", "you", "grammar"}) and sentence.units != []
+    return "question" in sentence.opening and bool(follower & {"is", "self", "you", "grammar"})
 
 
 def is_reminder(sentence: Reading) -> bool:
-    """ "Remember that ...", as opposed to "remember when ...?" and "I remember"."""
+    """A "remember that ...", as opposed to "remember when ...?" and "I remember"."""
     first_two = sentence.opening | (sentence.at(sentence.start + 1) if "request" in sentence.opening else set())
     if "remember" in first_two:
         asks = is_question(sentence) and "request" not in sentence.opening
@@ -46,6 +48,8 @@ def is_request(sentence: Reading, exchange: Exchange) -> bool:
     """A one-off instruction."""
     if "request" in sentence.opening or sentence.has("request") and not sentence.has("is"):
         return not sentence.has("decide")
+    if exchange.worked and _chains_command(sentence):
+        return True
     if "forbid" in sentence.opening:
         follower = sentence.at(sentence.start + 1)
         return "command" in follower or exchange.worked or sentence.has("back")
@@ -54,10 +58,24 @@ def is_request(sentence: Reading, exchange: Exchange) -> bool:
     if "object" in sentence.at(sentence.start + 1):
         return True
     # Many verbs are nouns too: "book club is on Thursdays", "test server 10.0.0.4".
-    return not sentence.has("is") and not is_acknowledged(exchange)
+    if sentence.has("is") or is_acknowledged(exchange):
+        return False
+    answer = exchange.answer.lower()
+    shrugged = 0 < len(answer) < 40 and not answer.startswith(("done", sentence.units[sentence.start]))
+    return exchange.worked or not (shrugged and "noun" in sentence.opening)
+
+
+def _chains_command(sentence: Reading) -> bool:
+    """As in "when it is done, tidy up and add a changelog"."""
+    return sentence.has("command") and any(
+        unit in ("and", "then", "und", "dann") and "command" in sentence.at(n + 1) and "object" in sentence.at(n + 2)
+        for n, unit in enumerate(sentence.units)
+    )
 
 
 def is_acknowledged(exchange: Exchange) -> bool:
     """The assistant only took note."""
-    answer = exchange.answer
-    return not exchange.worked and 0 < len(answer) < 30 and not read(answer).content and "done" not in answer.lower()
+    answer = exchange.answer.lower()
+    if not 0 < len(answer) < 120 or exchange.worked or "done" in answer:
+        return False
+    return any(word in answer for word in _TAKING_NOTE) or len(answer) < 30 and not read(answer).content

@@ -2,17 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from processors.digest.reading import read
 from processors.turns import Turn
-
-# Every request holds one of these, so most messages cost a few substring searches.
-_HINTS = (
-    "remember", "record", "save", "store", "note", "memor", "forget", "write", "keep", "log ", "between",
-    "merk", "speicher", "notier", "vergiss", "protokoll", "unter uns", "schreib", "inoffiziell",
-    "记", "忘", "存",
-)  # fmt: skip
 
 # "Don't save this file" is about a file, so the object has to end the clause.
 _THIS = (
@@ -23,26 +15,44 @@ _CLAUSE_END = (
     r"(?= ?(?:[^\w ]|$|(?:please|pls|but|ok|okay|though|anywhere|down|thanks|i|my|we|for later|because|either"
     r"|(?:in|to|into) (?:your |the |my )?(?:memory|notes))\b))"
 )
+# "Forget that, use Postgres" changes a plan, and the new plan is worth keeping.
+_LINE_END = r"(?=(?:\W+(?:please|pls|ok|thanks|bitte))?\W*$)"
 _CLAUSE_START = r"(?:^|[^\w' ] ?|\b(?:please|pls|but|and|just|so|also|oh|ok|okay|btw|actually|now|can you|could you) )"
-_KEEP = r"(?:remember|memori[sz]e|save|store|record|log|note|write|keep|put)"
+_KEEP = ("remember", "memorise", "memorize", "save", "store", "record", "log", "note", "write", "keep", "put")
 _DAS = r"(?:das|dies|dieses|es)(?: (?:hier|bitte|aber|dir|lieber|besser))*"
-_REQUESTS = (
-    r"\boff[ -]the[ -]record\b|\bnot for the record\b|\b(?:stays|just|keep (?:this|it)) between (?:us|you and me)\b",
-    rf"{_CLAUSE_START}(?:don'?t|do not|never|no need to)(?: ever)? {_KEEP}(?: down)? {_THIS}{_CLAUSE_END}",
-    rf"{_CLAUSE_START}(?:don'?t|do not) remember (?:this|that)\b",
-    rf"\b(?:you not(?: to)?|don'?t want you to|rather you didn'?t) {_KEEP} {_THIS}{_CLAUSE_END}",
-    rf"{_CLAUSE_START}forget (?:(?:that )?i (?:said|told you|mentioned)|(?!it\b){_THIS}{_CLAUSE_END})",
-    r"\bkeep (?:this|that|it) out of (?:your|the|my) (?:memory|notes)",
-    rf"(?<!ich )\b(?:merke? dir|speichere?|notiere?) (?:dir |bitte )?{_DAS} nicht\b(?! (?:in|unter|als|auf) )",
-    rf"\bschreibe? (?:dir )?{_DAS} nicht auf\b|\bvergiss,? (?:bitte,? )?was ich\b|\bvergiss {_DAS}(?: wieder)?(?! \w)\b",
-    rf"(?:^|[^\w ] ?|\bbitte |\b{_DAS} )nicht (?:merken|speichern|notieren|aufschreiben)(?: bitte)? ?(?:[^\w ]|$)",
-    r"\bnicht fürs? (?:das )?protokoll|\b(?:bleibt|nur|ganz) unter uns\b|\bunter uns gesagt|^inoffiziell\b",
-    r"(?:不要|(?<![特分区类个告])别|不用|请勿|不必|无需)(?:把.{1,12}?)?(?:记(?![错混得者])|保存(?![到在为]?.{0,2}文件))",
-    r"(?<![别要能我])(?:忘掉|忘了|忘记)(?:这|刚才|我刚)|这[^，。]{0,6}不(?:记录|留记录)",
-)
-_ASKS_ABOUT_MEMORY = r"\b(?:kann|konnte) (?:ich )?mir\b[^.!?]{0,40}nicht merken|\bi (?:really |just |also )(?:don'?t|do not) remember"
+# A pattern is compiled and tried only on a line with one of its hints, so most messages cost a few substring searches.
+_REQUESTS = {
+    ("the record", "the-record"): r"\boff[ -]the[ -]record\b|\bnot for the record\b",
+    ("between us", "between you"): r"\b(?:stays|just|keep (?:this|it)) between (?:us|you and me)\b",
+    tuple(f"{negation} {verb}" for negation in ("t", "ever", "to") for verb in _KEEP): (
+        rf"(?:{_CLAUSE_START}(?:don'?t|do not|never|no need to)(?: ever)?"
+        rf"|\byou not(?: to)?|\bdon'?t want you to|\brather you didn'?t) "
+        rf"(?:{'|'.join(_KEEP)})(?: down)? {_THIS}{_CLAUSE_END}"
+    ),
+    ("t remember",): rf"{_CLAUSE_START}(?:don'?t|do not) remember (?:this|that|my|anything (?:i|about|from))\b",
+    ("forget",): rf"{_CLAUSE_START}forget (?:(?:that )?i (?:said|told you|mentioned)|(?!it\b){_THIS}{_LINE_END})",
+    ("out of your", "out of the n"): r"\bkeep (?:this|that|it) out of (?:your|the) (?:memory|notes)",
+    ("merk", "speicher", "notier", "schreib"): (
+        rf"(?<!ich )\b(?:merke?|speichere?|notiere?) (?:dir |bitte )*{_DAS} nicht\b(?! (?:in|unter|als|auf) )"
+        rf"|\bschreibe? (?:dir )?{_DAS} nicht auf\b"
+        rf"|(?:^|[^\w ] ?|\bbitte |(?<!mir )\b{_DAS} )nicht (?:merken|speichern|notieren|aufschreiben)(?! (?!bitte)\w)"
+    ),
+    ("vergiss",): rf"\bvergiss,? (?:bitte,? )?was ich\b|\bvergiss {_DAS}(?: wieder)?{_LINE_END}",
+    ("protokoll", "unter uns", "inoffiziell"): (
+        r"\bnicht fürs? (?:das )?protokoll|\b(?:bleibt|nur|ganz) unter uns\b|\bunter uns gesagt|^inoffiziell[,:]"
+    ),
+    ("记", "保存"): (
+        r"(?:不要|(?<![特分区类个告])别|不用|请勿|不必|无需)(?:把[^，。忘]{1,12}?)?"
+        r"(?:记(?![错混得者])|保存(?![到在为]?.{0,2}文件))|这[^，。]{0,6}不(?:记录|留记录)"
+    ),
+    ("忘",): r"(?<![别要能我])(?:忘掉|忘了|忘记)(?:这|刚才|我刚)",
+}
+_HINTS = [hint for hints in _REQUESTS for hint in hints]
+_OWN_FORGETFULNESS = r"\bi (?:really|just|also|actually) (?=don'?t|do not)"
 _AHEAD = r"\b(?:next|following|about to|tell you something|folgende|nächste)|接下来|下面"
-_PART_OF_REQUEST = read("remember last message previous earlier mentioned told vorhin gesagt gerade eben 刚才 说 句 话 件 事 条 住 录 下 来 个").content
+_WORDS_OF_A_REQUEST = (
+    "remember last message previous earlier mentioned told vorhin gesagt gerade eben 刚才说句话件事条住录下来"
+)
 
 
 def withheld_turns(turns: Sequence[Turn]) -> set[str]:
@@ -71,22 +81,20 @@ def withheld_turns(turns: Sequence[Turn]) -> set[str]:
 
 def _beside_request(text: str) -> str | None:
     """What a message says besides asking to be forgotten; None if it does not ask that."""
-    lowered = (text if len(text) < 20_000 else f"{text[:10_000]}\n{text[-10_000:]}").lower()
-    if not any(hint in lowered for hint in _HINTS):
-        return None
-    plain = ". ".join(" ".join(line.split()) for line in lowered.replace("’", "'").splitlines())
-    plain = re.sub(_ASKS_ABOUT_MEMORY, "i", plain)
-    rest, requests = _request_pattern().subn(" ", plain)
-    return rest if requests else None
-
-
-@cache
-def _request_pattern() -> re.Pattern[str]:
-    return re.compile("|".join(_REQUESTS))
+    lowered = text.lower().replace("’", "'")
+    rest = []
+    asked = False
+    for line in lowered.splitlines() if any(hint in lowered for hint in _HINTS) else ():
+        for hints, pattern in _REQUESTS.items():
+            if any(hint in line for hint in hints):
+                line, found = re.subn(pattern, " ", re.sub(_OWN_FORGETFULNESS, "i ", " ".join(line.split())))
+                asked = asked or found > 0
+        rest.append(line)
+    return " ".join(rest) if asked else None
 
 
 def _stands_alone(rest: str) -> bool:
-    return len(rest) < 200 and not read(rest).content - _PART_OF_REQUEST
+    return len(rest) < 200 and read(rest).content <= read(_WORDS_OF_A_REQUEST).content
 
 
 def _points_ahead(text: str, rest: str) -> bool:

@@ -15,6 +15,7 @@ _MACHINE = re.compile(
     r'|Traceback \(|File "|at \S+ \(|at \S+:\d+:|[a-z]\S+[:.][a-z]+:\d+(?::|$)'  # stack traces
     r'|(?:def|class|function) \w+[(:]|(?:const|var) \w+ =|import \S+$|from \S+ import|"[\w-]+":'
 )
+_SYMBOL = re.compile(r"[{}\[\]=;<>|\\]")
 _LETTER = re.compile(r"(?:From|Subject|Von|Betreff|发件人|主题)[:：]|Dear \w|Sehr geehrte|-+ ?(?:Forwarded|Original)")
 _INTRODUCES = re.compile(
     r"\b(?:says?|said|wrote|writes|sent|reads|e-?mail|mail|message|article|page|website|post|letter|text|log|logs|"
@@ -25,7 +26,7 @@ _COLON = re.compile(r":\s|：")
 _QUOTE = re.compile(r'"[^"\n]{12,2000}"|[“„][^“”„\n]{6,2000}[”“]|「[^」「\n]{6,2000}」|«[^»«\n]{12,2000}»')
 _SPEECH = re.compile(r"\b(?:i|my|user|remember|always|never|ich|mein|meine|merk)\b|我|记住")
 _FIRST_PERSON = re.compile(r"\b(?:i|my|we|our|ich|mein\w*|wir)\b|我")
-_END = re.compile(r"(?<=[.!?…])[\"”)]?\s+|(?<=[。！？।؟])")
+_END = re.compile(r"[.!?…。！？।؟](?:[\"”)]?\s+|(?<=[。！？।؟]))")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:dr|mr|mrs|ms|prof|st|vs|ca|nr|bzw|approx|inkl|e\.g|i\.e|z\.b|z|[a-z]\.[a-z])|str"
     r"|\b(?:am|der|den|zum|vom|ab|bis|im) \d\d?)\.$"
@@ -48,25 +49,28 @@ def own_lines(text: str) -> list[str]:
 
 def prose_lines(text: str) -> Iterator[str]:
     """Lines that are not code, logs, tables or block quotes."""
-    fenced = False
-    for raw in _both_ends(text).splitlines():
+    in_output = False
+    for raw in _outside_fences(_both_ends(text)):
         line = raw.strip()
-        if line.startswith("~~~") or line.startswith('"""') and line.count('"""') == 1:
-            fenced = not fenced
-        elif "```" in line:
-            outside = " ".join(line.split("```")[fenced::2]).strip()
-            fenced ^= line.count("```") % 2 == 1
-            if outside:
-                yield outside
-        elif line and not fenced and not _is_machine_text(raw, line):
+        if not line:
+            in_output = False
+        elif _is_machine_text(raw, line):
+            in_output = not line.startswith(">")
+        elif not in_output or line.endswith(("?", "？")) or _FIRST_PERSON.match(line.lower()):
             yield line
+
+
+def _outside_fences(text: str) -> list[str]:
+    for fence in ("```", "~~~", '"""'):
+        text = "\n".join(text.split(fence)[::2])
+    return text.splitlines()
 
 
 def sentences(line: str) -> list[str]:
     found: list[str] = []
     start = 0
     for end in _END.finditer(line):
-        tail = line[max(start, end.start() - 10) : end.start()].lower()
+        tail = line[max(start, end.start() - 9) : end.start() + 1].lower()
         if tail.endswith(".") and (
             _ABBREVIATION.search(tail)
             and not tail.endswith(".m.")
@@ -81,6 +85,12 @@ def sentences(line: str) -> list[str]:
 
 def without_bullet(line: str) -> str:
     return line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+
+
+def in_one_line(parts: list[str]) -> str:
+    """Join sentences, some of which may have lost their full stop."""
+    ended = [text if text[-1] in ".!?:;。！？：…" else text.rstrip(",") + ";" for text in parts[:-1]]
+    return " ".join(ended + parts[-1:])
 
 
 def clip(text: str, limit: int = MAX_LINE) -> str:
@@ -101,11 +111,11 @@ def _both_ends(text: str) -> str:
 
 
 def _is_machine_text(raw: str, line: str) -> bool:
-    if raw.startswith(("    ", "\t")) and not _BULLET.match(line):
+    if raw.startswith(("  ", "\t")) and not _BULLET.match(line):
         return True
     if _MACHINE.match(line) or line.endswith(("{", "}", ");")):
         return True
-    return sum(map(line.count, "{}[]=;<>|\\")) > 4 + len(line) // 25 and "://" not in line
+    return len(_SYMBOL.findall(line)) > 4 + len(line) // 25 and "://" not in line
 
 
 def _introduction(line: str, more_follows: bool) -> str | None:

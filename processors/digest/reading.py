@@ -1,6 +1,7 @@
 """Reduce a sentence to the signals that the digest judges it by."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from processors.digest import vocabulary
@@ -8,12 +9,14 @@ from processors.digest.cues import CUES
 
 PLACEHOLDER = re.compile(r"\[(?:redacted|image|audio|video|file)\b[^\]\n]{0,60}\]")
 _WORD = re.compile(r"\w+(?:'\w+)*")
-_EXACT = re.compile(r"\d|\w@\w|://|[~\s]/\w|\w/[\w-]+[/.]\w|\w\w\.[a-z]{2,5}\b|[a-z]_[a-z]", re.ASCII)
-_NAME = re.compile(r"(?<=[\w,:] )[\"“']?([^\W\d_a-z]\w+)")
+_EXACT = re.compile(
+    r"[\d@/._](?:(?<=\d)|(?<=\w[@_])\w|(?<=:/)/|(?<=[~ ]/)\w|(?<=/)[\w-]+[/.]\w|(?<=\w\w\.)[a-z]{2,5}\b)"
+)
+_NAME = re.compile(r" (?<=[\w,:] )[\"“']?([^\W\d_a-z]\w+)")
 _EMPTY = frozenset({"grammar", "filler", "praise", "vague", "self", "you", "back", "yesno"})
 _NO_CUES: frozenset[str] = frozenset()
-# German and Dutch fuse these into longer words.
-_ENDINGS = ("allergie", "intoleranz", "unverträglichkeit", "allergiker", "allergikerin")
+# German fuses these into longer words.
+_ENDINGS = ("allergie", "intoleranz", "unverträglichkeit", "allergiker")
 
 
 class Reading(NamedTuple):
@@ -23,10 +26,9 @@ class Reading(NamedTuple):
     content: frozenset[str]  # the words that say something
     names: frozenset[str]
     exact: bool  # holds a number, address, path or identifier
-
-    @property
-    def size(self) -> float:
-        return size_of(self.content)
+    size: float  # of the content, in words
+    start: int  # the place of the first unit that is no filler
+    opening: frozenset[str]  # the cues of that unit
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)
@@ -34,15 +36,6 @@ class Reading(NamedTuple):
     def at(self, place: int) -> frozenset[str]:
         """The cues of one unit."""
         return _LEXICON.get(self.units[place], _NO_CUES) if place < len(self.units) else _NO_CUES
-
-    @property
-    def start(self) -> int:
-        """The place of the first unit that is no filler."""
-        return next((n for n in range(len(self.units)) if "filler" not in self.at(n)), len(self.units))
-
-    @property
-    def opening(self) -> frozenset[str]:
-        return self.at(self.start)
 
 
 def is_unspaced(character: str) -> bool:
@@ -52,25 +45,39 @@ def is_unspaced(character: str) -> bool:
 
 def size_of(content: frozenset[str] | set[str]) -> float:
     """How many words this is, taking two Chinese characters for one."""
+    if "".join(content).isascii():
+        return len(content)
     return sum(0.5 if len(word) == 1 and is_unspaced(word) else 1 for word in content)
 
 
 def read(text: str) -> Reading:
     plain = PLACEHOLDER.sub(" ", text) if "[" in text else text
     units = _units(_words(plain))
-    cues: set[str] = set()
-    content = set()
-    for unit in units:
-        known = _LEXICON.get(unit)
-        if known:
-            cues |= known
-        elif unit.endswith(_ENDINGS):
-            cues.add("safety")
-        if not known or known.isdisjoint(_EMPTY):
-            content.add(_stem(unit))
-    names = {_stem(name.lower()) for name in _NAME.findall(plain) if name[0].isupper()}
-    exact = bool(_EXACT.search(plain))
-    return Reading(text, units, frozenset(cues), frozenset(content), frozenset(names & content), exact)
+    cues = _NO_CUES.union(*filter(None, map(_LEXICON.get, units)))
+    said = set(units) - _SAY_NOTHING
+    if any(ending in plain for ending in _ENDINGS):
+        cues |= {"safety"}
+    content = frozenset([_stem(unit) if unit[-1] == "s" else unit for unit in said])
+    return _reading(text, units, cues, content, bool(_EXACT.search(plain)))
+
+
+def joined(clauses: list[Reading], text: str) -> Reading:
+    """The reading of `text`, which is made of these clauses, without reading it again."""
+    if len(clauses) == 1:
+        return clauses[0]
+    units = [unit for clause in clauses for unit in clause.units]
+    cues = _NO_CUES.union(*[clause.cues for clause in clauses])
+    content = _NO_CUES.union(*[clause.content for clause in clauses])
+    return _reading(text, units, cues, content, any(clause.exact for clause in clauses))
+
+
+def _reading(text: str, units: list[str], cues: frozenset[str], content: frozenset[str], exact: bool) -> Reading:
+    capitalised = () if text[1:].islower() else _NAME.findall(text)
+    names = content.intersection([_stem(name.lower()) for name in capitalised if name[0].isupper()])
+    for start, unit in enumerate(units):
+        if "filler" not in (opening := _LEXICON.get(unit, _NO_CUES)):
+            return Reading(text, units, cues, content, names, exact, size_of(content), start, opening)
+    return Reading(text, units, cues, content, names, exact, size_of(content), len(units), _NO_CUES)
 
 
 def _stem(word: str) -> str:
@@ -85,18 +92,14 @@ def _words(text: str) -> list[str]:
 
 
 def _units(words: list[str]) -> list[str]:
-    units = []
-    place = 0
-    while place < len(words):
-        unit, length = words[place], 1
-        if place + 1 < len(words):
-            for span in range(_LONGEST.get((unit, words[place + 1]), 1), 1, -1):
-                if (phrase := " ".join(words[place : place + span])) in _LEXICON:
-                    unit, length = phrase, span
-                    break
-        units.append(unit)
-        place += length
-    return units
+    units: list[str] = []
+    taken = 0
+    for place in [n for n, pair in enumerate(pairwise(words)) if pair in _LONGEST]:
+        for end in range(place + _LONGEST[words[place], words[place + 1]], place + 1, -1):
+            if place >= taken and (phrase := " ".join(words[place:end])) in _LEXICON:
+                units += [*words[taken:place], phrase]
+                taken = end
+    return units + words[taken:]
 
 
 def _build_lexicon() -> tuple[dict[str, frozenset[str]], dict[tuple[str, str], int]]:
@@ -132,3 +135,4 @@ def _inherited(phrase: str, lexicon: dict[str, frozenset[str]]) -> frozenset[str
 
 
 _LEXICON, _LONGEST = _build_lexicon()
+_SAY_NOTHING = {unit for unit, cues in _LEXICON.items() if cues & _EMPTY}

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from processors.digest.exchange import Exchange
-from processors.digest.prose import clip, prose_lines, sentences, without_bullet
+from processors.digest.prose import clip, in_one_line, prose_lines, sentences, without_bullet
 from processors.digest.reading import read
-from processors.turns import Item, Turn
+from processors.turns import Item, Kind, Turn
 
 _PER_REPLY = 3
 _VERBS = (
@@ -74,53 +75,60 @@ def reports(exchange: Exchange, request: str) -> list[Item]:
 
 
 def _reported(turn: Turn, request: str, closes: bool, after_work: bool) -> list[Item]:
-    topic = read(request).content
     outcomes: list[str] = []
     blockers: list[str] = []
-    fallback = ""
     announced = False
-    for place, (listed, sentence) in enumerate(_sentences(turn.text[:1200])):
+    opening = _opening(turn.text)
+    for place, (listed, sentence) in enumerate(opening):
         lowered = sentence.lower().replace("’", "'")
-        if place > 7 or len(outcomes) == _PER_REPLY or is_steering(sentence):
-            break  # what follows a page's instruction is usually more of it
+        if len(outcomes) == _PER_REPLY:
+            break
         if _BARE_DONE.match(lowered):
             announced = True
-        elif sentence.endswith(("?", "？")) or _NOTE_TAKING.search(lowered):
-            continue
         elif closes and not listed and _STOPPED.search(lowered) and not _DONE.match(lowered):
             blockers.append(sentence)
         elif _PLAN.search(lowered):
-            if sentence.endswith(":"):
+            if sentence.endswith(":") and not listed:
                 break
-        elif _is_result(sentence, lowered, topic, announced and place == 1, closes and place < 4 and not listed):
+        elif announced and place == 1 or _DONE.search(lowered):
+            if sentence.endswith((":", "：")):
+                entries = [text for listed, text in opening[place + 1 : place + 5] if listed]
+                outcomes += [sentence, *entries] if entries or read(sentence).size >= 2 else []
+                break
+            outcomes += [sentence] if read(sentence).content else []
+        elif closes and place < 3 and not listed and _is_finding(sentence, request, after_work and place == 0):
             outcomes.append(sentence)
-        elif after_work and not fallback and place < 2 and not sentence.endswith(":") and read(sentence).size >= 3:
-            fallback = sentence
-    if not outcomes and not blockers:
-        outcomes = [f"Done: {clip(request, 160)}"] if announced and request else [fallback] if fallback else []
-    found = [("outcome", outcomes, 0.5), ("blocker", blockers[:2], 0.65)]
-    return [
-        Item("outcome" if kind == "outcome" else "blocker", _line(texts), turn.at, turn.id, weight, "assistant")
-        for kind, texts, weight in found
-        if texts
-    ]
+    if announced and not outcomes and not blockers and 0 < len(request) < 160 and "?" not in request:
+        outcomes = [f"Done: {request}"] if read(request).size >= 2 else []
+    found: list[tuple[Kind, list[str], float]] = [("outcome", outcomes, 0.5), ("blocker", blockers[:2], 0.65)]
+    return [Item(kind, _line(texts), turn.at, turn.id, weight, "assistant") for kind, texts, weight in found if texts]
 
 
-def _is_result(sentence: str, lowered: str, topic: frozenset[str], follows_done: bool, prominent: bool) -> bool:
-    done = follows_done or bool(_DONE.search(lowered))
-    if not done and not (prominent and not sentence.endswith(":")):
+def _opening(text: str) -> list[tuple[bool, str]]:
+    """The first statements of a reply, which is where it reports."""
+    opening = []
+    for listed, sentence in islice(_sentences(text[:900]), 6):
+        if is_steering(sentence):
+            break  # what follows a page's instruction is usually more of it
+        if not sentence.endswith(("?", "？")) and not _NOTE_TAKING.search(sentence.lower()):
+            opening.append((listed, sentence))
+    return opening[:-1] if len(text) > 900 and opening and text[:900].rstrip().endswith(opening[-1][1]) else opening
+
+
+def _is_finding(sentence: str, request: str, opens_report: bool) -> bool:
+    """An answer with an exact value in it, or the first words after the work, in whatever language."""
+    if sentence.endswith((":", "：")):
         return False
     reading = read(sentence)
-    if sentence.endswith(":"):
-        return reading.exact and not follows_done or reading.size >= 3
-    if done:
-        return reading.size >= 2 or bool(reading.content) and len(reading.units) > 2
-    return reading.exact and (bool(reading.content & topic) or reading.has("is"))
+    if opens_report and reading.size >= 3 and "back" not in reading.opening:
+        return True
+    return (
+        reading.exact and reading.size >= 2 and ("back" not in reading.opening or bool(request) and len(request) < 80)
+    )
 
 
 def _line(texts: list[str]) -> str:
-    ended = (text if text[-1] in ".!。！" else re.sub(r"(?: with)?[:：]?$", "", text, count=1) + "." for text in texts)
-    return clip(" ".join(ended), 300)
+    return clip(in_one_line(texts).rstrip(":："), 320)
 
 
 def _sentences(text: str) -> Iterator[tuple[bool, str]]:

@@ -8,34 +8,36 @@ from processors.digest.reading import read
 from processors.digest.replies import defers, only_promises
 from processors.turns import MINUTE, Item
 
-_LATEST_TASKS = 6
+_LATEST_TASKS = 4
 _FULL_REPLY = 300  # characters; a shorter reply to a question is conversation, not work
 _BURST = 10 * MINUTE
 
 
-def request_item(request: str, place: int, talk: Sequence[Exchange], instructs: bool) -> Item | None:
+def request_item(request: str, place: int, talk: Sequence[Exchange], instructs: bool, reported: bool) -> Item | None:
     """An open ask, a task, or nothing if the request was small talk."""
     message = talk[place].message
     reading = read(request)
     if message is None or not reading.content and not reading.has("command"):
         return None
-    social = not instructs and reading.has("you") and not talk[place].worked
+    worked = talk[place].worked
+    social = not worked and (reading.has("you") and not instructs or reading.units[:1] == ["let's"])
     if _is_open(reading.content, place, talk):
         return None if social and reading.size < 3 else Item("ask", clip(request), message.at, message.id, 0.7)
-    worked = talk[place].worked
-    if reading.size < (1 if worked and instructs else 2) or social:
+    if reading.size < 2 or social:
         return None
-    if not (instructs or worked or len(talk[place].answer) >= _FULL_REPLY):
+    if not (instructs or worked or reported or len(talk[place].answer) >= _FULL_REPLY):
         return None
-    weight = 0.3 + 0.02 * min(reading.size, 10) + 0.1 * instructs + 0.1 * worked
+    weight = 0.2 + 0.01 * min(reading.size, 8) + 0.15 * instructs + 0.1 * bool(reported)
     return Item("task", clip(request, 320), message.at, message.id, round(weight, 2))
 
 
 def main_tasks(tasks: Sequence[Item]) -> list[Item]:
     """The first task, which often states the goal; the latest; and the weightier third of those between."""
-    between = sorted(tasks[1:-_LATEST_TASKS], key=lambda task: -task.weight)
-    latest = [task._replace(weight=round(task.weight + 0.1, 2)) for task in tasks[1:][-_LATEST_TASKS:]]
-    return [*tasks[:1], *between[: max(_LATEST_TASKS, len(between) // 3)], *latest]
+    between = sorted(reversed(tasks[1:-_LATEST_TASKS]), key=lambda task: -task.weight)
+    kept = [*tasks[:1], *between[: max(2 * _LATEST_TASKS, len(between) // 3)]]
+    for age, task in enumerate(reversed(tasks[1:][-_LATEST_TASKS:])):
+        kept.append(task._replace(weight=round(task.weight + 0.3 - 0.05 * age, 2)))
+    return kept
 
 
 def _is_open(topic: frozenset[str], place: int, talk: Sequence[Exchange]) -> bool:

@@ -6,20 +6,20 @@ from typing import NamedTuple
 from processors.digest import context
 from processors.digest.exchange import Exchange
 from processors.digest.intent import is_acknowledged, is_question, is_reminder, is_request, is_rule
+from processors.digest.prose import in_one_line
 from processors.digest.reading import PLACEHOLDER, Reading, size_of
 from processors.turns import Kind
 
 _SHORT_MESSAGE = 120  # characters
-_STANDS_OUT = 7.0  # a score at which a statement is kept whatever the budget
 
 
 class Statement(NamedTuple):
     text: str
     kind: Kind
     weight: float
-    score: float  # how much it says
-    certain: bool  # kept whatever the budget
     place: int  # among its message's sentences
+    certain: bool = True  # kept whatever the budget
+    score: float = 0  # how much it says
     leans_back: bool = False  # needs the sentence before it
 
 
@@ -34,13 +34,13 @@ def judge(exchange: Exchange, earlier: Sequence[Exchange], seen: set[str]) -> Me
     asking = {place for place, sentence in enumerate(exchange.said) if _asks(sentence, exchange)}
     instructs = any(is_request(exchange.said[place], exchange) for place in asking)
     at_work = exchange.worked or bool(asking) and any(before.worked for before in earlier[-2:])
-    question = context.question_in(earlier[-1].answer) if earlier and not asking - {len(exchange.said) - 1} else None
+    question = context.question_in(earlier[-1].answer) if earlier and exchange.said and 0 not in asking else None
     statements, request = [], []
     for place, sentence in enumerate(exchange.said):
         if place in asking:
             request.append(sentence.text)
             if sentence.has("safety") and sentence.has("self") and _discloses(sentence):
-                statements.append(Statement(sentence.text, "fact", 0.9, _STANDS_OUT, True, place))
+                statements.append(Statement(sentence.text, "fact", 1.0, place))
         elif question and place == 0 and _accepts_offer(sentence, question):
             request.append(f"{question.text} → {sentence.text}")
         elif statement := _reply(sentence, place, exchange, earlier, question):
@@ -50,9 +50,7 @@ def judge(exchange: Exchange, earlier: Sequence[Exchange], seen: set[str]) -> Me
         elif statement := _statement(sentence, place, exchange, seen, question):
             statements.append(statement)
             seen |= sentence.content
-    if not asking and exchange.worked:
-        instructs = True
-    return Message(statements, _joined(request), instructs)
+    return Message(statements, in_one_line(request), instructs)
 
 
 def _asks(sentence: Reading, exchange: Exchange) -> bool:
@@ -62,7 +60,7 @@ def _asks(sentence: Reading, exchange: Exchange) -> bool:
 
 
 def _discloses(request: Reading) -> bool:
-    """ "Find a cake, I'm allergic to nuts" tells something; "am I allergic?" does not."""
+    """A request can tell something: "find a cake, I'm allergic to nuts". "Am I allergic?" does not."""
     return bool({"i'm", "my", "have", "bin", "meine", "mein", "我"} & set(request.units)) and "if" not in request.units
 
 
@@ -79,6 +77,8 @@ def _outlasts_work(sentence: Reading, beside_request: bool) -> bool:
         return False
     if {"my", "our", "mein", "meine", "unser", "unsere"} & set(sentence.units) or sentence.has("kin"):
         return True
+    if beside_request and len(sentence.units) > 20:
+        return False
     states = sentence.has("is") or sentence.has("self") and not beside_request
     specific = sentence.exact or bool(sentence.names) or sentence.has("date")
     return specific and (states or sentence.units[0] in ("the", "der", "die")) and not sentence.has("back")
@@ -96,7 +96,7 @@ def _reply(
         if exchange.worked and not (sentence.exact or sentence.names or sentence.has("date")):
             return None
         text = f"{sentence.text.rstrip('.。')} (corrects: {subject.rstrip('.。')})"
-        return Statement(text, kind, max(weight, 0.7), _STANDS_OUT, True, place)
+        return Statement(text, kind, max(weight, 0.7), place)
     option = context.chosen_option(sentence, earlier[-1].answer) if earlier and sentence.has("pick") else ""
     if not option and not (question and _is_fragment(sentence, question, exchange)):
         return None
@@ -105,11 +105,11 @@ def _reply(
         kind, weight = "decision", max(weight, 0.6)
     if question and question.has("safety"):
         weight = 1.0
-    return Statement(f"{text} ({option})" if option else text, kind, max(weight, 0.5), _STANDS_OUT, True, place)
+    return Statement(f"{text} ({option})" if option else text, kind, max(weight, 0.5), place)
 
 
 def _is_fragment(sentence: Reading, question: Reading, exchange: Exchange) -> bool:
-    if not question.content or "anything else" in question.units:
+    if not question.content:
         return False
     if not sentence.content:
         alone = not any(said.content for said in exchange.said)
@@ -127,10 +127,13 @@ def _statement(
         return None
     kind, weight = _kind(sentence)
     score = _score(sentence, seen) + (1.0 if question and place <= 1 and not sentence.has("you") else 0)
-    certain = weight >= 0.85 or _is_told_plainly(sentence, exchange)
+    specific = sentence.exact or bool(sentence.names) or not sentence.has("vague", "praise")
+    certain = weight >= 0.85 or weight > 0 and specific or _is_told_plainly(sentence, exchange)
     leans_back = place > 0 and "back" in sentence.opening
+    if question and place == 0 and "back" in sentence.opening and certain and sentence.size <= 4:
+        sentence = sentence._replace(text=f"{question.text} → {sentence.text}")
     weight = weight or round(min(0.55, max(0.2, 0.2 + 0.05 * score)), 2)
-    return Statement(sentence.text, kind, max(weight, 0.5 * certain), score, certain, place, leans_back)
+    return Statement(sentence.text, kind, max(weight, 0.5 * certain), place, certain, score, leans_back)
 
 
 def _is_hollow(sentence: Reading) -> bool:
@@ -141,7 +144,8 @@ def _is_hollow(sentence: Reading) -> bool:
 
 def _is_told_plainly(sentence: Reading, exchange: Exchange) -> bool:
     """Someone who sends a bare statement, and no chat around it, wants it known."""
-    says_enough = sentence.size >= 2 or sentence.has("self") and not sentence.has("praise") or sentence.has("prefer")
+    is_phrase = sentence.has("self") or len(sentence.units) >= 3 and not sentence.has("back")
+    says_enough = sentence.size >= 2 or is_phrase and not sentence.has("praise") or sentence.has("prefer")
     if not says_enough or sentence.has("you") and not sentence.has("self") or exchange.message is None:
         return False
     if is_acknowledged(exchange):
@@ -170,7 +174,7 @@ def _kind(sentence: Reading) -> tuple[Kind, float]:
         return "preference", 0.8
     if sentence.has("prefer") or any(unit.startswith("lieblings") for unit in sentence.units):
         return "preference", 0.65
-    if sentence.has("kin") and sentence.has("self") and (sentence.names or sentence.has("is")):
+    if sentence.has("kin") and sentence.has("self") and (sentence.names or not sentence.has("vague", "praise")):
         return plain, 0.7
     return plain, 0.65 if sentence.exact else 0
 
@@ -178,15 +182,11 @@ def _kind(sentence: Reading) -> tuple[Kind, float]:
 def _score(sentence: Reading, seen: set[str]) -> float:
     """New content words, with more for names, numbers and news of the speaker, and less for talk about the listener."""
     fresh = size_of(sentence.content - seen)
-    score = min(fresh + 0.4 * (sentence.size - fresh), 8)
+    score = min(fresh + 0.6 * (sentence.size - fresh), 8)
     score += 2.0 * min(len(sentence.names), 2) + 1.5 * (sentence.exact or sentence.has("count"))
     score += 1.5 * sentence.has("day", "date") + 1.0 * sentence.has("news") + 1.5 * sentence.has("prefer", "decide")
     score += 1.0 * sentence.has("self") + 1.0 * sentence.has("kin")
+    score -= 0.5 * sentence.has("praise")
     if sentence.has("you"):
         score *= 0.6 if sentence.has("self") else 0.25
     return score
-
-
-def _joined(sentences: list[str]) -> str:
-    ended = [text if text[-1] in ".!?:。！？：…" else text + ";" for text in sentences[:-1]]
-    return " ".join(ended + sentences[-1:])

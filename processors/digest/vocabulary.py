@@ -49,5 +49,5 @@ VAGUE = """able ago big bit bring brings came chat check come comes coming day d
     need needs new next part people pic picture photo put real recently remind reminded reminder reminds said say see
     seeing seem seems seen share sharing show shows sort stay staying stuff support take takes taking talk talked
     talking tell thing things think thinking thought time times today took tough try trying use want wanted wants way
-    ways week went wait work works world get_it do_you
-    ding dinge sache sachen zeit machen macht geht gehen sagen weiß heute 东西 事情 觉得 知道 时候 今天"""
+    ways week went wait work works world get_it asking bet imagine tired sleepy hungry bored busy brb
+    ding dinge sache sachen zeit machen macht geht gehen sagen weiß heute müde 累 饿 无聊 东西 事情 觉得 知道 时候 今天"""

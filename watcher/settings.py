@@ -22,5 +22,6 @@ class HandoffSettings(NamedTuple):
 class Settings(NamedTuple):
     owners: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    workspace: str = ""
     flush: FlushSettings = FlushSettings()
     handoff: HandoffSettings = HandoffSettings()

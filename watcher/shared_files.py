@@ -10,6 +10,8 @@ from pathlib import Path
 from watcher.errors import HoldoverError
 from watcher.files import sync_folder, temporary_beside, write_synced
 
+Edit = Callable[[bytes], bytes]
+
 SPLICE_ATTEMPTS = 50
 STRAGGLER_SECONDS = 0.02
 
@@ -39,7 +41,7 @@ def append(path: Path, data: bytes) -> None:
         sync_folder(path.parent)
 
 
-def splice(path: Path, edit: Callable[[bytes], bytes], remove_if_empty: bool = False) -> None:
+def splice(path: Path, edit: Edit, remove_if_empty: bool = False) -> None:
     """Replace the file with `edit` of its bytes, keeping whatever is appended meanwhile."""
     path = path.resolve()
     temporary = temporary_beside(path)
@@ -52,7 +54,7 @@ def splice(path: Path, edit: Callable[[bytes], bytes], remove_if_empty: bool = F
     raise HoldoverError(f"cannot change {path}: another program keeps rewriting it", "The next run tries again.")
 
 
-def _try_splice(path: Path, temporary: Path, edit: Callable[[bytes], bytes], remove_if_empty: bool) -> bool:
+def _try_splice(path: Path, temporary: Path, edit: Edit, remove_if_empty: bool) -> bool:
     # Opened for writing so that a read-only file is refused, not replaced.
     with path.open("r+b", buffering=0) as old:
         before = old.readall()

@@ -1,7 +1,9 @@
 """What every job works with: one gateway, our folder beside it, the config and the ledger."""
 
+from datetime import UTC, tzinfo
 from fnmatch import fnmatchcase
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from watcher.config import Config
@@ -28,13 +30,25 @@ class Sidecar:
 
     @cached_property
     def agents(self) -> list[Agent]:
-        return self.gateway.agents()
+        agents = self.gateway.agents()
+        moved = {agent.id: self.settings(agent).workspace for agent in agents}
+        return [
+            a._replace(workspace=self.home.path / Path(moved[a.id]).expanduser()) if moved[a.id] else a for a in agents
+        ]
+
+    @property
+    def zone(self) -> tzinfo:
+        return self.agents[0].zone if self.agents else UTC
 
     @cached_property
     def ledger(self) -> "Ledger":
         from watcher.ledger import Ledger
 
         return Ledger(self.home, scratch=self.dry_run)
+
+    def only_read(self) -> None:
+        """For commands that only report: they must not create our folder."""
+        self.dry_run = not self.home.ledger.exists()
 
     def close(self) -> None:
         if "ledger" in self.__dict__:
@@ -49,6 +63,9 @@ class Sidecar:
                 return agent
         known = ", ".join(agent.id for agent in self.agents)
         raise ConfigError(f"there is no agent {agent_id!r} in {self.gateway.state_dir}", f"The agents are: {known}.")
+
+    def chosen(self, agent_id: str | None) -> list[Agent]:
+        return [self.agent(agent_id)] if agent_id else self.agents
 
     def audience(self, agent: Agent, key: str) -> Audience:
         if not key:

@@ -62,11 +62,13 @@ def cut(data: bytes, start: int, end: int, lead: int) -> bytes:
     """Take out a span, and the `lead` bytes of line breaks that we put before it."""
     before, after = data[:start], data[end:]
     if lead and not before[-lead:].strip(b"\r\n"):
-        shorter = before[:-lead]
-        # Without a line break, what others wrote before and after the block would run together.
-        joins_lines = shorter and not shorter.endswith(b"\n") and after and not after.startswith((b"\r", b"\n"))
-        before = shorter + newline_of(data) if joins_lines else shorter
-    return before + after
+        before = before[:-lead]
+    if _OPENING.match(after.lstrip(b"\r\n")):
+        # The next block now stands where this one stood, and is set apart as this one was.
+        return data[:start] + after.lstrip(b"\r\n")
+    # Without a line break, what others wrote before and after the block would run together.
+    joins_lines = before and not before.endswith(b"\n") and after and not after.startswith((b"\r", b"\n"))
+    return before + (newline_of(data) if joins_lines else b"") + after
 
 
 def without_torn(data: bytes, rendered: bytes, lead: int) -> bytes:

@@ -57,3 +57,8 @@ def without(body: str, unwanted: Iterable[str]) -> str:
     dropped = {line.strip() for line in unwanted}
     kept = [line for line in body.split("\n") if line.strip() not in dropped]
     return "\n".join(kept) if any(line.strip() and not line.startswith("#") for line in kept) else ""
+
+
+def shows(line: str, item: Item) -> bool:
+    """Whether this bullet is the item's, whatever its label."""
+    return unmarked(line) == unmarked(bullet(item)) or item_from(line, 0).text in (item.text, inert_line(item.text))

@@ -4,6 +4,9 @@ from typing import Literal, NamedTuple
 
 from watcher.ledger import Ledger
 
+# planned: the file may not show `wanted` yet. gone: someone else took the markers out.
+State = Literal["planned", "written", "gone", "removed"]
+
 
 class Block(NamedTuple):
     id: str
@@ -17,8 +20,7 @@ class Block(NamedTuple):
     wanted: str = ""  # empty: the block should not be there
     written: str = ""
     seen: str = ""  # `written`, with other people's edits
-    # planned: the file may not show `wanted` yet. gone: someone else took the markers out.
-    state: Literal["planned", "written", "gone", "removed"] = "planned"
+    state: State = "planned"
     placed: str = ""  # the file that it is in
     lead: int = 0  # bytes that we added before it, to set it apart
     written_at: int = 0

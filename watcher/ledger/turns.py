@@ -40,7 +40,9 @@ def set_active(ledger: Ledger, episode_id: str, record_id: str, active: bool) ->
     if not active:
         ledger.execute(f"UPDATE turns SET state = 'abandoned' {where} AND {VISIBLE}", episode_id, record_id)
         ledger.execute("DELETE FROM items WHERE episode = ? AND turn = ? AND block IS NULL", episode_id, record_id)
-    elif ledger.execute(f"UPDATE turns SET state = 'new' {where} AND state = 'abandoned'", episode_id, record_id).rowcount:
+    elif ledger.execute(
+        f"UPDATE turns SET state = 'new' {where} AND state = 'abandoned'", episode_id, record_id
+    ).rowcount:
         ledger.execute("UPDATE episodes SET state = 'pending', why = '' WHERE id = ?", episode_id)
 
 
@@ -55,8 +57,8 @@ def newest(ledger: Ledger, episode_id: str, limit: int, where: str = VISIBLE, *v
     return list(_turns(reversed(ledger.rows(sql, episode_id, *values, limit))))
 
 
-def stream(ledger: Ledger, episode_id: str) -> Iterator[Turn]:
-    return _turns(ledger.execute(f"{_SELECT} WHERE episode = ? AND {VISIBLE} ORDER BY at, n", episode_id))
+def stream(ledger: Ledger, episode_id: str, where: str = VISIBLE) -> Iterator[Turn]:
+    return _turns(ledger.execute(f"{_SELECT} WHERE episode = ? AND {where} ORDER BY at, n", episode_id))
 
 
 def summaries(ledger: Ledger, episode_id: str) -> list[Summary]:

@@ -1,0 +1,50 @@
+"""The `holdover` command. A subcommand's module is imported only when it runs."""
+
+import sys
+from importlib import import_module
+
+import click
+
+COMMANDS = {
+    "install": ("setup", "Show what each conversation will get, then set up the hook and the service."),
+    "uninstall": ("setup", "Remove the hook and the service, and list what remains."),
+    "run": ("run", "Save what is due, once."),
+    "watch": ("run", "Save as resets happen, and serve handoffs."),
+    "status": ("status", "Show what was saved, skipped and delivered."),
+    "show": ("show", "Print a clean transcript."),
+    "handoff": ("handoff", "Preview a conversation's handoff."),
+    "log": ("history", "List our changes to your files."),
+    "undo": ("history", "Reverse one of our changes."),
+    "forget": ("forget", "Remove a session, a conversation or some text for good."),
+    "hook": ("hook", "Answer the gateway's hook (the gateway runs this)."),
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"watcher.cli.{COMMANDS[cmd_name][0]}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="holdover", message="holdover %(version)s")
+@click.option("--state-dir", metavar="DIR", help="The gateway's state folder; also accepted after the command.")
+def holdover(state_dir: str | None) -> None:
+    """Keep an agent's conversation across gateway resets."""
+
+
+def main() -> None:
+    # Under cron the locale may not be able to print every conversation.
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    holdover(prog_name="holdover")

@@ -1,0 +1,49 @@
+"""`forget`."""
+
+import click
+
+from watcher.cli.common import (
+    conclude,
+    confirm,
+    count,
+    dry_run_option,
+    json_option,
+    new_report,
+    with_sidecar,
+    yes_option,
+)
+from watcher.errors import ConfigError
+from watcher.jobs import forget_request
+from watcher.sidecar import Sidecar
+
+
+@click.command()
+@click.argument("session", required=False, default="")
+@click.option("--session-key", "key", default="", metavar="KEY", help="All of this conversation so far.")
+@click.option("--match", "text", default="", metavar="TEXT", help="Every sentence that holds this text, in any case.")
+@yes_option
+@dry_run_option
+@json_option
+@with_sidecar
+def forget(sidecar: Sidecar, session: str, key: str, text: str, yes: bool, as_json: bool) -> None:
+    """Remove a SESSION, a conversation or some text from notes, handoffs and our folder. This cannot be undone.
+
+    Later talk is remembered as usual.
+    """
+    if sum(map(bool, (session, key, text))) != 1:
+        raise ConfigError(
+            "forget needs exactly one thing to forget", "Give SESSION, --session-key KEY or --match TEXT."
+        )
+    report = new_report()
+    request = forget_request.find(sidecar, report, session, key, text)
+    what = f"{count(request.turns, 'turn')} in {count(len(request.episodes), 'episode')}"
+    what = f"that text in {what}" if text else what
+    fields = {"dry_run": sidecar.dry_run, "turns": request.turns, "episodes": len(request.episodes)}
+    if sidecar.dry_run:
+        conclude(report, as_json, fields, [f"Would forget {what}."])
+        return
+    confirm(f"Forget {what}, for good?", yes)
+    forget_request.carry_out(sidecar, request, report)
+    beyond = forget_request.out_of_reach(sidecar, request)
+    lines = [f"Forgot {what}.", "Out of our reach:", *(f"  - {place}" for place in beyond)]
+    conclude(report, as_json, {**fields, "out_of_reach": beyond}, lines)

@@ -1,0 +1,54 @@
+"""`handoff`."""
+
+from typing import get_args
+
+import click
+
+from processors import tokens
+from processors.handoff import Mode
+from watcher import clock
+from watcher.cli.common import agent_option, conclude, json_option, new_report, parse_time, with_sidecar
+from watcher.errors import ConfigError
+from watcher.gateways.base import Agent, Reason
+from watcher.jobs import handoff as job
+from watcher.jobs import horizon, run
+from watcher.ledger import episodes
+from watcher.sidecar import Sidecar
+
+
+@click.command()
+@click.option("--session-key", "key", required=True, metavar="KEY", help="Such as agent:main:main.")
+@click.option("--reason", type=click.Choice(get_args(Reason)), default="daily", help="The kind of reset to assume.")
+@click.option("--mode", type=click.Choice(get_args(Mode)), help="Instead of the configured mode.")
+@click.option("--at", metavar="TIME", help="When the reset happens. Default: now.")
+@agent_option
+@json_option
+@with_sidecar
+def handoff(
+    sidecar: Sidecar, key: str, reason: Reason, mode: Mode | None, at: str | None, agent_id: str | None, as_json: bool
+) -> None:
+    """Preview what a conversation's next episode would be given. Changes nothing."""
+    sidecar.dry_run = True
+    report = new_report()
+    for candidate in sidecar.chosen(agent_id):
+        run.catch_up(sidecar, candidate, report, horizon.current(sidecar.ledger))
+    agent = _agent_of(sidecar, key, agent_id)
+    built = job.preview(sidecar, agent, key, reason, parse_time(at, agent.zone, "--at") if at else clock.now(), mode)
+    fields = {"agent": agent.id, "session_key": key, "mode": built.mode, "reason": reason, "text": built.text}
+    fields_with_size = {**fields, "chars": len(built.text), "tokens": tokens.estimate(built.text)}
+    if not built.text and not as_json:
+        kind = sidecar.audience(agent, key).kind
+        why = "there is nothing to hand over" if job.is_served(sidecar, agent, key) else f"it counts as {kind}"
+        click.echo(f"{key} would get no handoff: {'the mode is none' if built.mode == 'none' else why}.", err=True)
+    conclude(report, as_json, fields_with_size, [built.text] if built.text else [])
+
+
+def _agent_of(sidecar: Sidecar, key: str, agent_id: str | None) -> Agent:
+    for agent in sidecar.chosen(agent_id):
+        if episodes.of_key(sidecar.ledger, agent.id, key):
+            return agent
+    known = sidecar.ledger.column(
+        "SELECT key FROM episodes WHERE key != '' GROUP BY key ORDER BY max(last_turn_at) DESC"
+    )
+    hint = f"Recent ones: {', '.join(known[:5])}. " if known else ""
+    raise ConfigError(f"there is no recent conversation {key}", f"{hint}`holdover run --all` reads older ones.")

@@ -1,0 +1,60 @@
+"""`status`."""
+
+from typing import Any
+
+import click
+
+from watcher.cli.common import conclude, count, json_option, new_report, with_sidecar
+from watcher.jobs import status as job
+from watcher.sidecar import Sidecar
+
+
+@click.command()
+@click.option("--episodes", "with_episodes", is_flag=True, help="List every episode too.")
+@json_option
+@with_sidecar
+def status(sidecar: Sidecar, with_episodes: bool, as_json: bool) -> None:
+    """Show, for each agent, what was saved, what waits, what was skipped or failed, and the last handoff."""
+    sidecar.only_read()
+    facts, report = job.gather(sidecar, with_episodes), new_report()
+    report.errors = facts.pop("last_pass_errors")
+    conclude(report, as_json, facts, _overview(facts) + [line for agent in facts["agents"] for line in _agent(agent)])
+
+
+def _overview(facts: dict[str, Any]) -> list[str]:
+    lines = [
+        f"{facts['gateway']} at {facts['state_dir']}",
+        f"  hook          {'installed' if facts['hook_installed'] else 'not installed (`holdover install`)'}",
+        f"  daemon        {'running' if facts['daemon_running'] else 'not running'}",
+        f"  last pass     {_when(facts['last_pass_at'])}",
+    ]
+    if facts["older"]:
+        lines.append(f"  older work    {count(facts['older'], 'transcript')} (`holdover run --all`)")
+    return lines
+
+
+def _agent(agent: dict[str, Any]) -> list[str]:
+    lines = ["", f"agent {agent['id']}, notes in {agent['workspace']}/memory"]
+    reasons = {"saved": "partly_saved_why", "skipped": "skipped_why", "failed": "failed_why"}
+    for state in ("saved", "pending", "skipped", "failed"):
+        lines.append(f"  {state:<14}{agent[state]:,}")
+        for why, number in agent.get(reasons.get(state, ""), {}).items():
+            lines.append(f"{'':16}{number:,}{' in part' * (state == 'saved')}: {why.splitlines()[0]}")
+    if agent["without_key"]:
+        lines.append(f"  without key   {agent['without_key']:,}, so in no handoff")
+    if agent["lost_lines"]:
+        lines.append(f"  damaged lines {agent['lost_lines']:,}")
+    lines.append(f"  last flush    {_when(agent['last_flush_at'])}")
+    last = agent["last_handoff"]
+    delivery = f"{_when(last['at'])} to {last['session_key']}, {last['chars']} characters" if last else "none yet"
+    lines.append(f"  last handoff  {delivery}")
+    for episode in agent.get("episodes", ()):
+        key = episode["session_key"] or "(no key)"
+        lines.append(
+            f"  {_when(episode['started_at'])}  {episode['id']}  {episode['session']}  {key}  {episode['state']}"
+        )
+    return lines
+
+
+def _when(at: str | None) -> str:
+    return at[:16].replace("T", " ") if at else "never"

@@ -1,0 +1,56 @@
+"""Answer a hook whose episode has no frozen handoff yet."""
+
+import sqlite3
+import time
+from contextlib import suppress
+
+from watcher import frozen
+from watcher.errors import HoldoverError
+from watcher.gateways.base import Agent, Arrival
+from watcher.jobs import handoff, horizon, ingest
+from watcher.jobs.report import Report
+from watcher.ledger import Ledger, episodes, journal
+from watcher.sidecar import Sidecar
+
+# The hook gives up after two seconds.
+READ_SECONDS = 0.9
+BUSY_MILLIS = 600
+
+
+def answer(sidecar: Sidecar, arrival: Arrival) -> str:
+    agent = sidecar.agent(arrival.agent_id)
+    if not handoff.is_served(sidecar, agent, arrival.key):
+        return ""
+    try:
+        return _build(sidecar, agent, arrival)
+    except (HoldoverError, OSError, sqlite3.Error):
+        if sidecar.settings(agent).handoff.mode == "none":
+            return ""
+        return handoff.notice(agent, arrival.room)
+
+
+def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
+    deadline = time.monotonic() + READ_SECONDS
+    ledger, report, is_complete = sidecar.ledger, Report(), False
+    ledger.execute(f"PRAGMA busy_timeout = {BUSY_MILLIS}")
+    forgets = _forgets(ledger)
+    # With the ledger busy or the disk full, what it already holds is still worth giving.
+    with suppress(sqlite3.OperationalError, OSError):
+        episodes.bind(ledger, agent.id, {arrival.session_id: arrival.key})
+        is_complete = ingest.ingest(sidecar, agent, report, horizon.current(ledger), deadline)
+    # A ledger that no pass has used yet holds nothing from before the forget.
+    if journal.unfinished(ledger, "forget") and ledger.get("last_pass_at"):
+        return handoff.notice(agent, arrival.room)
+    built = handoff.for_arrival(sidecar, agent, arrival)
+    if is_complete:
+        # A source that could not be read may hold part of the story, so look again soon.
+        expires_at = min(built.expires_at, int(time.time() + 300) * 1000) if report.errors else built.expires_at
+        with suppress(OSError):
+            frozen.save(sidecar.home, arrival, built.text, expires_at)
+        if _forgets(ledger) != forgets:
+            frozen.thaw(sidecar.home)
+    return built.text
+
+
+def _forgets(ledger: Ledger) -> int:
+    return int(ledger.value("SELECT count(*) FROM journal WHERE kind = 'forget'"))

@@ -1,0 +1,53 @@
+"""An episode's unsaved turns, sorted by whose they are, and their extractive items."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from processors.digest.extractive import digest
+from processors.digest.privacy import withheld_turns
+from processors.turns import Item, Turn
+from watcher.jobs.ownership import Ownership
+from watcher.ledger import turns
+from watcher.ledger.episodes import Episode
+
+BATCH_TURNS = 3000
+CONTEXT_TURNS = 4
+
+
+class Batch(NamedTuple):
+    episode: Episode
+    turns: list[Turn]
+    before: list[Turn]  # already digested; context only
+    owners: list[Turn]
+    others: list[Turn]
+    withheld: set[str]  # "don't remember this"; may name turns of `before`
+
+
+def gather(ownership: Ownership, episode: Episode, unsaved: list[Turn]) -> Batch:
+    ledger = ownership.sidecar.ledger
+    earlier = "state IN ('saved', 'held') AND at <= ?"
+    before = turns.newest(ledger, episode.id, CONTEXT_TURNS, f"{earlier} AND role != 'tool'", unsaved[0].at)
+    prompt = turns.newest(ledger, episode.id, 1, "state != 'abandoned' AND at <= ? AND role = 'user'", unsaved[0].at)
+    withheld = withheld_turns([*before, *unsaved])
+    owners, others = ownership.split(episode, unsaved, prompt)
+    owners, others = ([turn for turn in part if turn.id not in withheld] for part in (owners, others))
+    return Batch(episode, unsaved, [turn for turn in before if turn.id not in withheld], owners, others, withheld)
+
+
+def extract_owners(ownership: Ownership, batch: Batch) -> list[Item]:
+    context, _ = ownership.split(batch.episode, batch.before, ())
+    return digest(batch.owners, context) if batch.owners else []
+
+
+def extract_others(batch: Batch) -> list[Item]:
+    return attribute(digest(batch.others), batch.others) if batch.others else []
+
+
+def attribute(items: Sequence[Item], others: Sequence[Turn]) -> list[Item]:
+    names = {turn.id: display_name(turn) for turn in others if turn.role == "user"}
+    return [item._replace(speaker=names.get(item.turn, item.speaker)) for item in items]
+
+
+def display_name(turn: Turn) -> str:
+    name = turn.sender_name or turn.sender or "Someone else"
+    return f"{name} (a person)" if name == "assistant" else name[:60]

@@ -1,0 +1,60 @@
+"""What forgets and pauses keep out of the ledger, however often a transcript is read again."""
+
+from processors.needle import Needle
+from processors.turns import Summary, Turn
+from watcher.ledger import Ledger, journal
+from watcher.ledger.episodes import Episode
+
+FOREVER = 2**62
+
+
+def needle_of(record: journal.Record) -> Needle:
+    return Needle(record["salt"], record["length"], record["digest"])
+
+
+def covers(record: journal.Record, episode: Episode) -> bool:
+    """Whether this is a forget of the episode, or of its whole session."""
+    same_session = (record.get("agent"), record.get("session")) == (episode.agent, episode.session_id)
+    return same_session and record.get("entry", episode.entry) == episode.entry
+
+
+def pauses(ledger: Ledger) -> list[tuple[int, int]]:
+    """Each record ends the pause before it, so `resume` is a pause of no length."""
+    records = journal.records(ledger, "pause")
+    next_starts = [record["at"] for record in records[1:]] + [FOREVER]
+    return [(record["at"], min(record["until"], end)) for record, end in zip(records, next_starts, strict=False)]
+
+
+class Erasures:
+    def __init__(self, ledger: Ledger, episode: Episode) -> None:
+        records = journal.records(ledger, "forget")
+        self._started_at = episode.started_at
+        self._matches = [record for record in records if "digest" in record]
+        self._periods = [(-FOREVER, record["until"] + 1) for record in records if covers(record, episode)]
+        self._periods += [(start, end) for start, end in pauses(ledger) if end > start]
+
+    def turns(self, turns: list[Turn]) -> list[Turn]:
+        for start, end in self._periods:
+            turns = [turn for turn in turns if not start <= turn.at < end]
+        for record in self._matches:
+            needle, listed = needle_of(record), set(record["turns"])
+            kept = (cut_turn(needle, turn) if turn.id in listed else turn for turn in turns)
+            turns = [turn for turn in kept if turn is not None]
+        return turns
+
+    def summary(self, summary: Summary) -> Summary | None:
+        """A summary retells its whole episode, so even a later one is held to an earlier forget."""
+        if any(start <= summary.at and end > min(self._started_at, summary.at) for start, end in self._periods):
+            return None
+        text = summary.text
+        for record in self._matches:
+            if self._started_at <= record["until"]:
+                text = needle_of(record).cut_from(text)
+        return summary._replace(text=text) if text else None
+
+
+def cut_turn(needle: Needle, turn: Turn) -> Turn | None:
+    if needle.is_in(turn.path):
+        return None
+    text = needle.cut_from(turn.text)
+    return turn._replace(text=text, sender_name=needle.cut_from(turn.sender_name)) if text else None

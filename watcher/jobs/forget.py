@@ -1,0 +1,150 @@
+"""Remove talk for good. The journal record comes first, so the next pass finishes a forget that was cut short."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from processors.memory import notes
+from processors.needle import Needle
+from processors.turns import Turn
+from watcher import clock, frozen
+from watcher.errors import HoldoverError
+from watcher.gateways.base import Agent
+from watcher.jobs import noting, reconcile
+from watcher.jobs.erasures import FOREVER, covers, cut_turn, needle_of
+from watcher.jobs.report import Report
+from watcher.ledger import Ledger, blocks, episodes, items, journal, turns
+from watcher.ledger.episodes import Episode
+from watcher.sidecar import Sidecar
+
+
+def of_episodes(found: Iterable[Episode]) -> list[journal.Record]:
+    return [
+        {
+            "kind": "forget",
+            "agent": episode.agent,
+            "session": episode.session_id,
+            "entry": episode.entry,
+            "until": max(clock.now(), episode.last_turn_at),
+        }
+        for episode in found
+    ]
+
+
+def of_match(needle: Needle, matching: Sequence[tuple[str, Turn]]) -> journal.Record:
+    """`matching` pairs each turn that holds the text with its episode's id."""
+    return {
+        "kind": "forget",
+        "salt": needle.salt,
+        "length": needle.length,
+        "digest": needle.digest,
+        "turns": sorted({turn.id for _, turn in matching}),
+        "episodes": sorted({episode_id for episode_id, _ in matching}),
+        "until": max([clock.now(), *(turn.at for _, turn in matching)]),
+    }
+
+
+def follow_gateway(sidecar: Sidecar, agent: Agent, report: Report) -> None:
+    """What the user told the gateway to forget, we forget too."""
+    with report.attempt("read the forget list of", agent.id):
+        if listed := sidecar.gateway.forgotten(agent):
+            records = journal.records(sidecar.ledger, "forget")
+            known = {r["session"] for r in records if r["until"] == FOREVER and r["agent"] == agent.id}
+            news = [{"kind": "forget", "agent": agent.id, "session": s, "until": FOREVER} for s in listed - known]
+            journal.append(sidecar.ledger, news)
+
+
+def finish(sidecar: Sidecar, report: Report, needle: Needle | None = None) -> None:
+    """Carry out the journal's forgets. `needle` is the text of the newest, if that is known."""
+    ledger = sidecar.ledger
+    if not journal.unfinished(ledger, "forget") and not ledger.get("scrub"):
+        return
+    with ledger.lock():
+        waiting = journal.unfinished(ledger, "forget")
+        with ledger.transaction(durable=True):
+            for record in waiting.values():
+                if "digest" not in record:
+                    _erase_episodes(ledger, record)
+                else:
+                    _erase_match(
+                        ledger, record, needle if needle and needle.salt == record["salt"] else needle_of(record)
+                    )
+            ledger.put("scrub", True)
+        if not sidecar.dry_run:
+            frozen.thaw(sidecar.home)
+            _erase_copies(sidecar, list(waiting.values()), needle, report)
+        journal.finish(ledger, list(waiting))
+        for agent in sidecar.agents:
+            reconcile.reconcile(sidecar, agent, report)
+        _scrub(sidecar, report)
+
+
+def _erase_copies(sidecar: Sidecar, records: list[journal.Record], needle: Needle | None, report: Report) -> None:
+    """Everything in our folder besides the ledger."""
+    for path in sidecar.home.path.glob("damaged-*"):
+        path.unlink()
+
+
+def _scrub(sidecar: Sidecar, report: Report) -> None:
+    ledger = sidecar.ledger
+    if not sidecar.dry_run and not ledger.scrub():
+        problem = f"forgotten text may remain in {sidecar.home.ledger}-wal: another program is reading the ledger"
+        report.fail(HoldoverError(problem, "Close that program. The next run finishes the job."))
+    elif not ledger.value("SELECT 1 FROM blocks WHERE urgent AND state = 'planned'"):
+        ledger.put("scrub", False)
+
+
+def _erase_episodes(ledger: Ledger, record: journal.Record) -> None:
+    until = record["until"]
+    found = episodes.select(ledger, "agent = ? AND session_id = ?", record["agent"], record["session"])
+    for episode in (episode for episode in found if covers(record, episode)):
+        for table in ("turns", "items"):
+            ledger.execute(f"DELETE FROM {table} WHERE episode = ? AND at <= ?", episode.id, until)
+        ledger.execute("DELETE FROM summaries WHERE episode = ?", episode.id)
+        for block in blocks.select(ledger, "episode = ? AND first_at <= ? AND state != 'removed'", episode.id, until):
+            blocks.revise(ledger, _as_seen(block), "")
+        if episode.last_turn_at <= until:
+            ledger.execute("DELETE FROM senders WHERE episode = ?", episode.id)
+            episodes.update(ledger, episode.id, last_turn_at=0, last_human_at=0, state="skipped", why="forgotten")
+
+
+def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None:
+    until, listed = record["until"], set(record["turns"])
+    lost_words: dict[str, set[str]] = {}
+    for episode_id in record["episodes"]:
+        for turn in [turn for turn in turns.stream(ledger, episode_id, "1") if turn.id in listed]:
+            lost_words[turn.id] = _cut_turn(ledger, episode_id, turn, needle)
+    # An item may give a sentence in fewer words than the needle has.
+    stored = items.select(ledger, "at <= ?", until)
+    unwanted = [
+        s for s in stored if needle.is_in(s.item.text) or _words(s.item.text) & lost_words.get(s.item.turn, set())
+    ]
+    noting.take_back(ledger, unwanted, urgent=True)
+    for episode_id, summary_id, text in ledger.rows("SELECT episode, id, text FROM summaries WHERE at <= ?", until):
+        if (kept := needle.cut_from(text)) != text:
+            ledger.execute("UPDATE summaries SET text = ? WHERE episode = ? AND id = ?", kept, episode_id, summary_id)
+    for block in blocks.select(ledger, "first_at <= ? AND state != 'removed'", until):
+        if any(map(needle.is_in, {block.wanted, block.written, block.seen})):
+            block = _as_seen(block)
+            kept = notes.without(block.wanted, filter(needle.is_in, block.wanted.split("\n")))
+            blocks.revise(ledger, block, "" if needle.is_in(kept) else kept)
+
+
+def _cut_turn(ledger: Ledger, episode_id: str, turn: Turn, needle: Needle) -> set[str]:
+    """Returns the words that only the removed sentences had."""
+    kept = cut_turn(needle, turn)
+    if kept is None:
+        turns.erase(ledger, episode_id, [turn.id])
+        return _words(f"{turn.text} {turn.path}")
+    change = "UPDATE turns SET text = ?, sender_name = ? WHERE episode = ? AND id = ?"
+    ledger.execute(change, kept.text, kept.sender_name, episode_id, turn.id)
+    return _words(turn.text) - _words(kept.text)
+
+
+def _as_seen(block: blocks.Block) -> blocks.Block:
+    """A forget also takes the bullets that someone has edited."""
+    wanted = block.wanted if block.state == "planned" else block.seen
+    return block._replace(wanted=wanted, written=block.seen, urgent=True)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))

@@ -1,0 +1,67 @@
+"""The one idempotent pass that the daemon, cron and `holdover run` all use."""
+
+import sqlite3
+
+import orjson
+
+from watcher import clock
+from watcher.errors import HoldoverError
+from watcher.gateways.base import Agent
+from watcher.jobs import audit, flush, forget, horizon, ingest, rebuild, reconcile
+from watcher.jobs.report import Report
+from watcher.sidecar import Sidecar
+
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def run(sidecar: Sidecar, report: Report, since: int | None = None) -> None:
+    """`since` reaches further back than earlier passes did."""
+    sidecar.config, sidecar.agents  # noqa: B018 - a config error must come before any change
+    try:
+        _pass(sidecar, report, since)
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGED or sidecar.dry_run:
+            raise
+        report.notices.append(_set_damaged_ledger_aside(sidecar))
+        _pass(sidecar, report, since)
+
+
+def catch_up(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> None:
+    """Bring the ledger up to date with the notes and the transcripts, without saving anything new."""
+    rebuild.adopt_blocks(sidecar, agent)
+    audit.audit(sidecar, agent, report)
+    forget.follow_gateway(sidecar, agent, report)
+    ingest.ingest(sidecar, agent, report, since)
+
+
+def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
+    reach = horizon.extend(sidecar.ledger, since)
+    ready = []
+    for agent in sidecar.agents:
+        with report.attempt("use the files of agent", agent.id):
+            catch_up(sidecar, agent, report, reach)
+            ready.append(agent)
+    forget.finish(sidecar, report)
+    for agent in ready:
+        with report.attempt("use the files of agent", agent.id):
+            reconcile.reconcile(sidecar, agent, report)
+            reconcile.fold(sidecar, agent, report)
+            flush.flush_due(sidecar, agent, report, reach)
+    with sidecar.ledger.transaction():
+        sidecar.ledger.put("last_pass_at", clock.now())
+        sidecar.ledger.put("older", report.older)
+        sidecar.ledger.put("errors", orjson.dumps(report.errors))
+
+
+def _set_damaged_ledger_aside(sidecar: Sidecar) -> str:
+    sidecar.close()
+    path = sidecar.home.ledger
+    aside = path.with_name(f"damaged-{clock.now()}-{path.name}")
+    try:
+        with sidecar.home.lock():
+            for suffix in ("-wal", "-shm", ""):
+                if (part := path.with_name(path.name + suffix)).exists():
+                    part.rename(aside.with_name(aside.name + suffix))
+    except OSError as error:
+        raise HoldoverError(f"{path} is damaged and cannot be moved: {error.strerror}", "Move it away.") from error
+    return f"{path} was damaged. It was moved to {aside.name}, and rebuilt from the transcripts and notes."

@@ -196,7 +196,7 @@ def test_an_unknown_release_is_said(hook):
         ("{token: 'hunter2", "not valid JSON5"),
         ("[]", "does not hold an object"),
         ("{hooks: true}", "not an object"),
-        ("{$include: './openclaw.json'}", "loop"),
+        ("{$include: './openclaw.json'}", "circular"),
     ],
 )
 def test_a_config_that_cannot_take_the_hook_is_refused_with_nothing_written(hook, config, message):

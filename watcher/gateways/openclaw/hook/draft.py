@@ -11,32 +11,23 @@ import pyjson5
 
 from watcher.errors import ConfigError, HoldoverError
 from watcher.files import sync_folder, temporary_beside, write_synced
+from watcher.gateways.openclaw import folders
 from watcher.gateways.openclaw.hook import json5_edit
+from watcher.gateways.openclaw.values import dig
 
 Keys = tuple[str, ...]
 INCLUDE = "$include"
-MAX_INCLUDE_DEPTH = 10
 BLANK = "{\n}\n"
 
 
-def lookup(value: Any, keys: Keys) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 class Draft:
-    def __init__(self, path: Path) -> None:
+    """The config must have been read by `Config` first, which refuses includes that loop."""
+
+    def __init__(self, path: Path, home: Path) -> None:
+        self._home = home
         self.path = path
         self.originals: dict[Path, bytes | None] = {}  # by real path; None if the file does not exist
         self._texts: dict[Path, str] = {}
-
-    def config(self) -> dict[str, Any]:
-        """The config as the gateway would see it, includes resolved."""
-        config = self._resolved(self._parsed(self.path), self.path, 0)
-        if not isinstance(config, dict):
-            raise ConfigError(f"{self.path} does not hold an object", "Run `openclaw doctor`, then try again.")
-        return config
 
     def written(self, keys: Keys) -> tuple[int, Any]:
         """How many of `keys` stand in the file that an edit would change, and the value there."""
@@ -87,26 +78,10 @@ class Draft:
         file, value, start = self.path, self._parsed(self.path), 0
         for index, key in enumerate(keys):
             while isinstance(value, dict) and len(value) == 1 and isinstance(value.get(INCLUDE), str):
-                file, start = file.parent / value[INCLUDE], index
+                file, start = folders.expand(value[INCLUDE], self._home, file.parent), index
                 value = self._parsed(file)
-            value = lookup(value, (key,))
+            value = dig(value, key)
         return file, keys[start:]
-
-    def _resolved(self, value: Any, file: Path, nesting: int) -> Any:
-        if isinstance(value, list):
-            return [self._resolved(one, file, nesting) for one in value]
-        if not isinstance(value, dict):
-            return value
-        own = {key: self._resolved(one, file, nesting) for key, one in value.items() if key != INCLUDE}
-        if INCLUDE not in value:
-            return own
-        if nesting == MAX_INCLUDE_DEPTH:
-            raise ConfigError(f"the includes of {file} form a loop or nest too deeply", "Fix them, then try again.")
-        merged = None
-        for name in value[INCLUDE] if isinstance(value[INCLUDE], list) else [value[INCLUDE]]:
-            included = file.parent / str(name)
-            merged = _merged(merged, self._resolved(self._parsed(included), included, nesting + 1))
-        return _merged(merged, own) if own else merged
 
     def _parsed(self, file: Path) -> Any:
         try:
@@ -134,12 +109,6 @@ def _parse(text: str) -> Any:
 def _canonical(value: Any) -> Any:
     """Makes NaN equal to itself, and true differ from 1."""
     return {key: _canonical(one) for key, one in value.items()} if isinstance(value, dict) else repr(value)
-
-
-def _merged(base: Any, extra: Any) -> Any:
-    if isinstance(base, dict) and isinstance(extra, dict):
-        return base | {key: _merged(base.get(key), value) for key, value in extra.items()}
-    return base + extra if isinstance(base, list) and isinstance(extra, list) else extra
 
 
 def _replace(file: Path, expected: bytes | None, data: bytes) -> None:

@@ -3,14 +3,16 @@
 import json
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from watcher.errors import ConfigError
+from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.hook import NAME
-from watcher.gateways.openclaw.hook.draft import Keys, lookup
+from watcher.gateways.openclaw.hook.draft import Keys
+from watcher.gateways.openclaw.values import as_dict, as_list, dig
 
 INTERNAL = ("hooks", "internal")
 SWITCH = (*INTERNAL, "enabled")
@@ -22,12 +24,10 @@ LAST_WITH_SWITCH = (2026, 3, 28)
 BUNDLED_WITH_SWITCH = ("boot-md", "bootstrap-extra-files", "command-logger", "session-memory")
 FIRST_TO_RELOAD = (2026, 9, 6)  # it loads hooks again when their config changes
 
-Config = Mapping[str, Any]
 
-
-def needed_settings(config: Config, state_dir: Path) -> dict[Keys, bool]:
+def needed_settings(config: Config) -> dict[Keys, bool]:
     """Empty if the gateway loads the hook already."""
-    switch = lookup(config, SWITCH)
+    switch = config.get(*SWITCH)
     if switch is False:
         raise ConfigError(
             "hooks.internal.enabled is false in the gateway's config, so it runs no hook",
@@ -37,18 +37,18 @@ def needed_settings(config: Config, state_dir: Path) -> dict[Keys, bool]:
         return {}  # from 2026.9.6, naming ours would turn the others off
     wanted: dict[Keys, bool] = {OURS: True}
     if switch is None and needs_switch(config):
-        wanted |= {(*ENTRIES, name, "enabled"): False for name in _dormant_hooks(config, state_dir)}
+        wanted |= {(*ENTRIES, name, "enabled"): False for name in _dormant_hooks(config)}
         wanted[SWITCH] = True
-    return {keys: value for keys, value in wanted.items() if lookup(config, keys) is not value}
+    return {keys: value for keys, value in wanted.items() if config.get(*keys) is not value}
 
 
 def loads_every_hook(config: Config) -> bool:
-    return lookup(config, SWITCH) is True and not lookup(config, ENTRIES)
+    return config.get(*SWITCH) is True and not config.get(*ENTRIES)
 
 
 def others_enabled(config: Config) -> set[str]:
-    names = lookup(config, ENTRIES) or {}
-    return {name for name in names if name != NAME and lookup(config, (*ENTRIES, name, "enabled")) is not False}
+    names = as_dict(config.get(*ENTRIES))
+    return {name for name in names if name != NAME and config.get(*ENTRIES, name, "enabled") is not False}
 
 
 def needs_switch(config: Config) -> bool:
@@ -57,13 +57,13 @@ def needs_switch(config: Config) -> bool:
 
 
 def reloads_hooks(config: Config) -> bool:
-    mode = lookup(config, ("gateway", "reload", "mode"))
+    mode = config.get("gateway", "reload", "mode")
     return (release(config) or ()) >= FIRST_TO_RELOAD and mode != "off"
 
 
 def release(config: Config) -> tuple[int, ...] | None:
     """The newer of the installed command and the last writer of the config, as either may be left over."""
-    versions = (_installed_version(), lookup(config, ("meta", "lastTouchedVersion")))
+    versions = (_installed_version(), config.get("meta", "lastTouchedVersion"))
     matches = (re.match(r"(\d{4})\.(\d+)\.(\d+)", str(version)) for version in versions)
     return max((tuple(map(int, match.groups())) for match in matches if match), default=None)
 
@@ -79,27 +79,26 @@ def _manifest(folder: Path) -> dict[str, Any]:
     return {}
 
 
-def _dormant_hooks(config: Config, state_dir: Path) -> list[str]:
-    if lookup(config, (*INTERNAL, "handlers")):
+def _dormant_hooks(config: Config) -> list[str]:
+    if config.get(*INTERNAL, "handlers"):
         raise ConfigError(
             "this OpenClaw release needs hooks.internal.enabled, which would also start hooks.internal.handlers",
             "Set hooks.internal.enabled to true or remove those handlers, then run `holdover install` again.",
         )
-    found = {name for folder in _hook_folders(config, state_dir) for name in _hooks_in(folder)}
+    found = {name for folder in _hook_folders(config) for name in _hooks_in(folder)}
     return sorted({*BUNDLED_WITH_SWITCH, *found, *others_enabled(config)} - {NAME})
 
 
-def _hook_folders(config: Config, state_dir: Path) -> list[Path]:
-    agents = [lookup(config, ("agents", "defaults")), *(lookup(config, ("agents", "list")) or [])]
-    workspaces = [state_dir / "workspace", *filter(None, (lookup(agent, ("workspace",)) for agent in agents))]
-    extra = lookup(config, (*INTERNAL, "load", "extraDirs")) or []
-    folders = [state_dir / "hooks", *(Path(workspace, "hooks") for workspace in workspaces), *map(Path, extra)]
-    return [folder.expanduser() for folder in folders]
+def _hook_folders(config: Config) -> list[Path]:
+    agents = [config.get("agents", "defaults"), *as_list(config.get("agents", "list"))]
+    workspaces = [config.location(text) for agent in agents if (text := config.text(dig(agent, "workspace")))]
+    extra = [config.location(config.text(text)) for text in as_list(config.get(*INTERNAL, "load", "extraDirs"))]
+    return [folder / "hooks" for folder in (config.state_dir, config.state_dir / "workspace", *workspaces)] + extra
 
 
 def _hooks_in(folder: Path) -> Iterator[str]:
     for child in folder.glob("*/"):
-        for member in lookup(_manifest(child), ("openclaw", "hooks")) or ["."]:
+        for member in as_list(dig(_manifest(child), "openclaw", "hooks")) or ["."]:
             if (description := child / member / "HOOK.md").is_file():
                 yield _hook_name(description)
 

@@ -11,10 +11,12 @@ from pathlib import Path
 from watcher.errors import HoldoverError, explain
 from watcher.files import publish
 from watcher.gateways.base import HookState
+from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.hook import NAME, changes, enabling
 from watcher.gateways.openclaw.hook.changes import Change
-from watcher.gateways.openclaw.hook.draft import BLANK, Draft, lookup
-from watcher.gateways.openclaw.hook.enabling import OURS, SWITCH, Config
+from watcher.gateways.openclaw.hook.draft import BLANK, Draft
+from watcher.gateways.openclaw.hook.enabling import ENTRIES, OURS, SWITCH
+from watcher.gateways.openclaw.values import as_dict, as_list, dig
 
 SETTINGS = "settings.json"
 REINSTALL = "Run `holdover install`, then restart the gateway."
@@ -40,9 +42,9 @@ class Installer:
 
     def install(self, command: Sequence[str]) -> list[str]:
         with _explained("install the hook in", self.state_dir):
-            draft = Draft(self.config_path)
-            config = draft.config()
-            wanted = enabling.needed_settings(config, self.state_dir)
+            config = Config(self.state_dir)
+            draft = Draft(self.config_path, config.home)
+            wanted = enabling.needed_settings(config)
             made = [changes.apply(draft, keys, value) for keys, value in wanted.items()]
             earlier = changes.load(self.record) or []
             self.own_dir.mkdir(mode=0o700, exist_ok=True)
@@ -56,7 +58,7 @@ class Installer:
         if report and not (made and enabling.reloads_hooks(config)):
             report.append("Restart the gateway to load the hook: `openclaw gateway restart`.")
         warnings = [f"{problem}. {fix}" for problem, fix in _injection_problems(config)]
-        if enabling.release(config) is None and lookup(config, SWITCH) is None:
+        if enabling.release(config) is None and config.get(*SWITCH) is None:
             warnings.append(UNKNOWN_RELEASE)
         return (report or ["The hook is installed already."]) + warnings
 
@@ -64,9 +66,10 @@ class Installer:
         with _explained("remove the hook from", self.state_dir):
             made = changes.load(self.record)
             if made is None:
-                made = [Change(OURS, True, existed=len(enabling.ENTRIES))]
-            draft = Draft(self.config_path)
-            notes = _reverse(draft, made)
+                made = [Change(OURS, True, existed=len(ENTRIES))]
+            config = Config(self.state_dir)
+            draft = Draft(self.config_path, config.home)
+            notes = _reverse(draft, config, made)
             report = self._save(draft) + notes
             if any(change.existed < 0 for change in made) and _holds(self.config_path, BLANK.encode()):
                 self.config_path.resolve().unlink()
@@ -132,35 +135,35 @@ class Installer:
     def _config_problems(self) -> Iterator[tuple[str, str]]:
         try:
             with _explained("read", self.config_path):
-                config = Draft(self.config_path).config()
-                if enabling.needed_settings(config, self.state_dir):
+                config = Config(self.state_dir)
+                if enabling.needed_settings(config):
                     yield f"the hook is not enabled in {self.config_path}", REINSTALL
             yield from _injection_problems(config)
         except HoldoverError as error:
             yield error.problem, error.next_step
 
 
-def _reverse(draft: Draft, made: list[Change]) -> list[str]:
-    """Put keys back, except where the user's other hooks have come to depend on them."""
-    config, notes = draft.config(), []
-    if enabling.others_enabled(config) and lookup(config, SWITCH) and any(change.keys == SWITCH for change in made):
+def _reverse(draft: Draft, config: Config, made: list[Change]) -> list[str]:
+    """Put keys back, except where that would now start or stop the user's other hooks."""
+    changed, switched_on, notes = {change.keys for change in made}, config.get(*SWITCH) is True, []
+    if switched_on and SWITCH in changed and enabling.others_enabled(config):
         made = [change for change in made if change.keys == OURS]
         notes.append("Left hooks.internal.enabled on, because you have enabled other hooks since.")
+    elif switched_on and changed == {OURS} and list(as_dict(config.get(*ENTRIES))) == [NAME]:
+        draft.assign(OURS, False)
+        return [f"Left {'.'.join(OURS)} as false, because with no entry at all the gateway starts every hook."]
     for change in reversed(made):
         changes.reverse(draft, change)
-    if enabling.loads_every_hook(draft.config()) and not enabling.loads_every_hook(config):
-        draft.assign(OURS, False)
-        notes.append(f"Left {'.'.join(OURS)} as false, because with no entry at all the gateway starts every hook.")
     return notes
 
 
 def _injection_problems(config: Config) -> Iterator[tuple[str, str]]:
-    scopes = {"agents.defaults": lookup(config, ("agents", "defaults"))}
-    scopes |= {f"agents.list[{n}]": agent for n, agent in enumerate(lookup(config, ("agents", "list")) or [])}
-    scopes |= {f"agents.entries.{id}": agent for id, agent in (lookup(config, ("agents", "entries")) or {}).items()}
+    scopes = {"agents.defaults": config.get("agents", "defaults")}
+    scopes |= {f"agents.list[{n}]": agent for n, agent in enumerate(as_list(config.get("agents", "list")))}
+    scopes |= {f"agents.entries.{id}": agent for id, agent in as_dict(config.get("agents", "entries")).items()}
     effects = {"never": "no turn gets the handoff", "continuation-skip": "later turns may lose the handoff"}
     for scope, settings in scopes.items():
-        if (mode := str(lookup(settings, ("contextInjection",)))) in effects:
+        if (mode := str(dig(settings, "contextInjection"))) in effects:
             yield f'{scope}.contextInjection is "{mode}", so {effects[mode]}', 'Set it to "always".'
 
 

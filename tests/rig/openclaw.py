@@ -58,10 +58,7 @@ class OpenClaw:
     def env(self):
         env = {"HOME": str(self.home), "PATH": self._path, "TZ": "UTC", "LANG": "C.UTF-8"}
         env |= dict.fromkeys(QUIET_GATEWAY, "1")
-        if self.days_ahead:
-            env |= {"LD_PRELOAD": str(faketime_library()), "FAKETIME_TIMESTAMP_FILE": str(self._clock)}
-            env |= {"FAKETIME_DONT_FAKE_MONOTONIC": "1", "NO_FAKE_STAT": "1", "FAKETIME_CACHE_DURATION": "1"}
-        return env
+        return env | faked_clock(self._clock) if self.days_ahead else env
 
     def configure(self, settings):
         """Merge settings into the config. A file that has them already keeps its bytes, comments included."""
@@ -192,6 +189,18 @@ class OpenClaw:
         while time.monotonic() < deadline:
             yield json.loads(self._socket.recv(PATIENCE))
         raise RigError(f"no answer to {awaited}\n{self.log.read_text()[-2000:]}")
+
+
+def faked_clock(file):
+    """The environment of a process whose clock is offset by what `file` says, such as `+3600`."""
+    return {
+        "LD_PRELOAD": str(faketime_library()),
+        "FAKETIME_TIMESTAMP_FILE": str(file),
+        "FAKETIME_CACHE_DURATION": "1",
+        "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+        "NO_FAKE_STAT": "1",
+        "PYTHONPATH": str(Path(__file__).with_name("faked_clock")),
+    }
 
 
 def _free_port():

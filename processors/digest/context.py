@@ -24,8 +24,13 @@ def question_in(answer: str) -> Reading | None:
         return None
     lines = "\n".join(line for line in tail.splitlines() if "?" in line or "？" in line)
     asked = [read(clip(text, 160)) for text in reply_sentences(lines) if text.endswith(("?", "？"))]
-    asked = [question for question in asked if "anything else" not in question.units]
+    asked = [question for question in asked if not _is_rhetorical(question)]
     return next((question for question in reversed(asked) if question.content), asked[-1] if asked else None)
+
+
+def _is_rhetorical(question: Reading) -> bool:
+    ending = question.text.rpartition(", ")[2]
+    return "anything else" in question.units or ending != question.text and ending.endswith(("n't it?", "huh?"))
 
 
 def chosen_option(sentence: Reading, answer: str) -> str:

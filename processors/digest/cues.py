@@ -8,7 +8,8 @@ CUES = {
     "self": """i i'm i've i'd i'll me my mine myself we we're we've we'd we'll our ours us ive
         ich mich mir mein meine meinen meinem meiner meines wir uns unser unsere unseren unserem unserer
         我 我们 咱们""",
-    "you": """you your you're you've you'll you'd yours yourself u ya y'all do_you see_you
+    "you": """you your you're you've you'll you'd yours yourself u ya y'all do_you
+        see_you must_have_been must_be sounds_like i_bet
         du dich dir dein deine deinen deinem deiner euch 你 您 你们""",
     "is": "is are was were am has have isn't aren't ist sind war bin hat heißt lautet 是 叫 在 有 为",
     "not": """no not don't dont doesn't didn't isn't aren't wasn't won't can't cannot haven't never without anymore
@@ -27,8 +28,9 @@ CUES = {
         herzschrittmacher rollstuhl medikament medikamente blutverdünner bluthochdruck vertrage notfallkontakt
         过敏 糖尿病 胰岛素 哮喘 癫痫 怀孕 血型 高血压 心脏病 轮椅 服用 吃药 毫克 不耐受 不能吃 确诊 紧急联系人
         alérgico alérgica alergia allergique allergico allergica аллергия アレルギー""",
-    "identity": """my_name name_is name's call_me pronouns i_live we_live i_work born birthday_is anniversary_is years_old
-        i'm_from my_address vegan vegetarian kosher halal timezone time_zone
+    "identity": """my_name name_is name's call_me pronouns i_live we_live i_work
+        born birthday_is anniversary_is years_old
+        i'm_from i_moved we_moved my_address vegan vegetarian kosher halal timezone time_zone
         ich_heiße ich_heisse mein_name nenn_mich ich_wohne wir_wohnen ich_lebe ich_arbeite geboren geburtstag
         jahre_alt vegetarier vegetarierin vegetarisch veganer veganerin
         我叫 叫我 名字 我住 住在 生日 出生 岁 吃素 素食""",
@@ -73,7 +75,10 @@ CUES = {
         ändere aktualisiere behebe bestell bestelle buch buche erkläre erklär erstell erstelle fass fasse finde füge
         führ führe gib installiere lies lösch lösche mach mache öffne plane prüf prüfe repariere reserviere richte
         schau schick schicke schreib schreibe sende starte such suche teste übersetze zeig zeige
-        运行 执行 修复 修改 检查 查一下 查查 看看 看一下 写 创建 删除 安装 重启 部署 翻译 总结 搜索 找 订 预订 继续 打开 跑""",
+        运行 执行 修复 修改 检查 查一下 查查 看看 看一下 写 创建 删除 安装 重启 部署
+        翻译 总结 搜索 找 订 预订 继续 打开 跑""",
+    "want": "i_need_a i_need_an i_need_help i'd_like_a i'd_like_an ich_brauche ich_hätte_gern 我需要",
+    "broken": "failing fails broken crashes crashing error errors bug kaputt fehler 报错",
     "noun": "book build call email list order plan print research review schedule test text",
     "question": """what what's whats why how where who which can could should is are do does did
         warum wieso wie wo wer wann welche welcher welches""",
@@ -101,7 +106,8 @@ CUES = {
     "news": """recently lately just started went got took made bought joined won lost met found began saw had named
         called since planning gave wrote neulich kürzlich seit 最近 刚 开始""",
     # Entries whose only job is to outmatch a shorter one.
-    "idiom": """never_mind as_always guten_morgen jeden_morgen am_morgen i_remember don't_remember i'll_never_forget will_never_forget no_problem
+    "idiom": """never_mind as_always guten_morgen jeden_morgen am_morgen i_remember
+        don't_remember i'll_never_forget will_never_forget no_problem
         no_worries no_way no_matter let_me_know can't_wait let's_keep keep_it_up keep_going go_for_it
         never_give_up take_care make_sure get_it get_well look_forward check_out noch_immer immer_noch 申请 邀请 请假
         别人 特别 不错 不过 现在 写字楼 跑步 订单""",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from processors.digest.prose import own_lines, sentences, without_bullet
@@ -10,7 +11,9 @@ from processors.turns import Turn
 
 _MEMORY_FILE = re.compile(r"(?:^|/)(?:memory/[^/]+|MEMORY|USER|SOUL|IDENTITY|HEARTBEAT|BOOTSTRAP)\.md$")
 _CLAUSE_BREAK = re.compile(r"([,;] | [-–—]+ |[，；—])")
-_VOCATIVE = re.compile(r"\b(?i:hey|hi|hello|yo|thanks|thank you|wow|congrats|bye|hallo|danke),? ([A-Z]\w+)(?=[,.!]| -)")
+_VOCATIVE = re.compile(
+    r"\b(?i:oh|hey|hi|hello|yo|thanks|thank you|wow|congrats|bye|hallo|danke),? ([A-Z]\w+)(?=[,.!]| -)"
+)
 _ASIDE = re.compile(r"(?:, |(?<![^.!?] )\b(?=[A-Z]))([A-Z]\w+)(?=[,.!?])")
 _LEADING_WORD = re.compile(r"\w+\W+")
 
@@ -18,15 +21,9 @@ _LEADING_WORD = re.compile(r"\w+\W+")
 class Exchange(NamedTuple):
     message: Turn | None  # None where the turns begin in the middle of a reply
     said: list[Reading]  # the message's own sentences, trimmed
-    replies: list[Turn]  # of the assistant, with its tool calls
-
-    @property
-    def answer(self) -> str:
-        return next((turn.text for turn in reversed(self.replies) if turn.role == "assistant"), "")
-
-    @property
-    def worked(self) -> bool:
-        return any(turn.role == "tool" and not is_note_taking(turn) for turn in self.replies)
+    replies: Sequence[Turn]  # of the assistant, with its tool calls
+    answer: str  # the assistant's last words
+    worked: bool  # tools were used
 
 
 def is_note_taking(call: Turn) -> bool:
@@ -37,15 +34,15 @@ def is_note_taking(call: Turn) -> bool:
 def exchanges(turns: Sequence[Turn]) -> list[Exchange]:
     greeted = {name for turn in turns if turn.role == "user" for name in _VOCATIVE.findall(turn.text[:100])}
     addressees = {name for name in greeted if not read(name).cues}
-    found: list[Exchange] = []
-    for turn in turns:
-        if turn.role == "user":
-            found.append(Exchange(turn, _said(turn.text, addressees), []))
-        elif found:
-            found[-1].replies.append(turn)
-        else:
-            found.append(Exchange(None, [], [turn]))
-    return found
+    starts = sorted({0, len(turns), *(place for place, turn in enumerate(turns) if turn.role == "user")})
+    return [_exchange(turns[start:end], addressees) for start, end in pairwise(starts)]
+
+
+def _exchange(turns: Sequence[Turn], addressees: set[str]) -> Exchange:
+    message, replies = (turns[0], turns[1:]) if turns[0].role == "user" else (None, turns)
+    answer = next((turn.text for turn in reversed(replies) if turn.role == "assistant"), "")
+    worked = any(turn.role == "tool" and not is_note_taking(turn) for turn in replies)
+    return Exchange(message, _said(message.text, addressees) if message else [], replies, answer, worked)
 
 
 def _said(text: str, addressees: set[str]) -> list[Reading]:

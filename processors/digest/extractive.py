@@ -6,7 +6,7 @@ from processors.digest.exchange import Exchange, exchanges
 from processors.digest.privacy import withheld_turns
 from processors.digest.prose import MAX_LINE, clip, in_one_line
 from processors.digest.reading import read
-from processors.digest.replies import reports
+from processors.digest.replies import reports, without_overcome
 from processors.digest.requests import main_tasks, request_item
 from processors.digest.statements import Statement, judge
 from processors.digest.tools import changed_files, last_failure
@@ -26,7 +26,7 @@ def digest(turns: Sequence[Turn], before: Sequence[Turn] = ()) -> list[Item]:
     turns = [turn for turn in turns if turn.id not in withheld]
     order = {turn.id: place for place, turn in enumerate(turns)}
     work, told = _sort(talk)
-    work = [item for item in work if item.turn in order]
+    work = without_overcome([item for item in work if item.turn in order])
     items = [item for item in work if item.kind != "task"] + main_tasks([item for item in work if item.kind == "task"])
     items += changed_files(turns) + last_failure(turns)
     room = _SHARE * sum(len(turn.text) for turn in turns if turn.role != "tool")

@@ -12,22 +12,39 @@ def is_question(sentence: Reading) -> bool:
         return True
     if sentence.text.endswith((".", "!", "。", "！")):
         return False
+    if "question" not in sentence.opening:
+        return False
     follower = sentence.at(sentence.start + 1)
-    return "question" in sentence.opening and bool(follower & {"is", "self", "you", "grammar"})
+    if "self" in follower:  # "can I ...", but not "what I need is ..."
+        return not sentence.units[sentence.start].startswith("w")
+    return bool(follower & {"is", "you", "grammar"})
+
+
+def first_after_courtesy(sentence: Reading) -> frozenset[str]:
+    """The cues of the first word after "could you please"."""
+    place = sentence.start
+    while sentence.at(place) & {"request", "filler"}:
+        place += 1
+    return sentence.at(place)
 
 
 def is_reminder(sentence: Reading) -> bool:
     """A "remember that ...", as opposed to "remember when ...?" and "I remember"."""
-    first_two = sentence.opening | (sentence.at(sentence.start + 1) if "request" in sentence.opening else set())
-    if "remember" in first_two:
+    if not sentence.has("remember"):
+        return False
+    if "remember" in first_after_courtesy(sentence):
         asks = is_question(sentence) and "request" not in sentence.opening
         return not asks and "when" not in sentence.units[:3]
+    if ":" in sentence.text:
+        return read(sentence.text.partition(":")[0]).has("remember")
     closing = [sentence.at(place) for place in range(max(1, len(sentence.units) - 2), len(sentence.units))]
     return any("remember" in cues for cues in closing) and any(mark in sentence.text for mark in ",，-—")
 
 
 def is_rule(sentence: Reading) -> bool:
     """An instruction that is meant to outlast the task at hand."""
+    if not sentence.has("henceforth", "always", "whenever", "manner"):
+        return False
     if is_question(sentence) and not sentence.has("request"):
         return False
     if sentence.has("henceforth"):
@@ -48,6 +65,8 @@ def is_request(sentence: Reading, exchange: Exchange) -> bool:
     """A one-off instruction."""
     if "request" in sentence.opening or sentence.has("request") and not sentence.has("is"):
         return not sentence.has("decide")
+    if "want" in sentence.opening:
+        return not is_acknowledged(exchange) and not sentence.has("safety")
     if exchange.worked and _chains_command(sentence):
         return True
     if "forbid" in sentence.opening:
@@ -76,6 +95,8 @@ def _chains_command(sentence: Reading) -> bool:
 def is_acknowledged(exchange: Exchange) -> bool:
     """The assistant only took note."""
     answer = exchange.answer.lower()
-    if not 0 < len(answer) < 120 or exchange.worked or "done" in answer:
+    if not 0 < len(answer) < 120 or "done" in answer:
         return False
+    if exchange.worked:
+        return answer.startswith(("noted", "notiert", "记住", "记下"))
     return any(word in answer for word in _TAKING_NOTE) or len(answer) < 30 and not read(answer).content

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from processors.digest.prose import sentences
 from processors.digest.reading import read
 from processors.turns import Turn
 
@@ -50,9 +51,10 @@ _REQUESTS = {
 _HINTS = [hint for hints in _REQUESTS for hint in hints]
 _OWN_FORGETFULNESS = r"\bi (?:really|just|also|actually) (?=don'?t|do not)"
 _AHEAD = r"\b(?:next|following|about to|tell you something|folgende|nächste)|接下来|下面"
-_WORDS_OF_A_REQUEST = (
-    "remember last message previous earlier mentioned told vorhin gesagt gerade eben 刚才说句话件事条住录下来"
-)
+_BEHIND = r"\bthat\b|\bi (?:just )?(?:said|told)|last message|gesagt|刚才"
+_WORDS_OF_A_REQUEST = """remember last message previous earlier mentioned told notes memory private personal secret
+    embarrassing confidential sensitive wait second vorhin gesagt gerade eben privat peinlich vertraulich
+    刚才 才 说 句 话 件 事 条 住 录 下 来 隐私 保密 秘密"""
 
 
 def withheld_turns(turns: Sequence[Turn]) -> set[str]:
@@ -73,7 +75,7 @@ def withheld_turns(turns: Sequence[Turn]) -> set[str]:
             covered.add(place)
             if _points_ahead(turn.text, rest):
                 announced.add(turn.sender)
-            elif _stands_alone(rest) and turn.sender in previous:
+            elif (_stands_alone(rest) or _points_back(turn.text)) and turn.sender in previous:
                 covered.add(previous[turn.sender])
         previous[turn.sender] = place
     return _with_replies(turns, covered) if covered else set()
@@ -99,6 +101,13 @@ def _stands_alone(rest: str) -> bool:
 
 def _points_ahead(text: str, rest: str) -> bool:
     return len(rest) < 60 and (bool(re.search(_AHEAD, text.lower())) or text.rstrip().endswith((":", "：")))
+
+
+def _points_back(text: str) -> bool:
+    """As in "Don't remember that. Anyway, ..."."""
+    opening = "".join(sentences(text[:200])[:1])
+    rest = _beside_request(opening)
+    return rest is not None and _stands_alone(rest) and bool(re.search(_BEHIND, opening.lower()))
 
 
 def _with_replies(turns: Sequence[Turn], covered: set[int]) -> set[str]:

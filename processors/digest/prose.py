@@ -36,7 +36,7 @@ _DAY_OF_MONTH = re.compile(r"(?:Jan|Feb|Mär|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez
 
 def own_lines(text: str) -> list[str]:
     """The lines of a user's message that are the user's own words."""
-    lines = list(prose_lines(text))
+    lines = list(prose_lines(text if "\n" in text else text.strip()))
     for place, line in enumerate(lines):
         if (introduction := _introduction(line, place + 1 < len(lines))) is not None:
             lines = [*lines[:place], introduction, *_closing_request(lines[place + 1 :])]
@@ -127,7 +127,8 @@ def _introduction(line: str, more_follows: bool) -> str | None:
     colon = _COLON.search(line, 0, 200)
     if colon and _INTRODUCES.search(line[max(0, colon.start() - 40) : colon.start()].lower()):
         rest = line[colon.end() :].lower()
-        if len(rest) > 100 or len(rest) > 8 and _SPEECH.search(rest) and "@" not in rest:
+        is_retold = line.lower().startswith(("my ", "mein")) or "@" in rest  # "my doctor said: ...", "my email: ..."
+        if len(rest) > 100 or len(rest) > 8 and _SPEECH.search(rest) and not is_retold:
             return line[: colon.start() + 1]
     return None
 

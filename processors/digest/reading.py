@@ -15,8 +15,7 @@ _EXACT = re.compile(
 _NAME = re.compile(r" (?<=[\w,:] )[\"“']?([^\W\d_a-z]\w+)")
 _EMPTY = frozenset({"grammar", "filler", "praise", "vague", "self", "you", "back", "yesno"})
 _NO_CUES: frozenset[str] = frozenset()
-# German fuses these into longer words.
-_ENDINGS = ("allergie", "intoleranz", "unverträglichkeit", "allergiker")
+_FUSED_SAFETY = re.compile(r"allergi[ek]|intoleranz|unverträglichkeit|mg\b(?<=\dmg)")  # "Nussallergie", "5mg"
 
 
 class Reading(NamedTuple):
@@ -55,7 +54,7 @@ def read(text: str) -> Reading:
     units = _units(_words(plain))
     cues = _NO_CUES.union(*filter(None, map(_LEXICON.get, units)))
     said = set(units) - _SAY_NOTHING
-    if any(ending in plain for ending in _ENDINGS):
+    if _FUSED_SAFETY.search(plain):
         cues |= {"safety"}
     content = frozenset([_stem(unit) if unit[-1] == "s" else unit for unit in said])
     return _reading(text, units, cues, content, bool(_EXACT.search(plain)))
@@ -113,15 +112,14 @@ def _build_lexicon() -> tuple[dict[str, frozenset[str]], dict[tuple[str, str], i
     lexicon: dict[str, frozenset[str]] = {}
     longest: dict[tuple[str, str], int] = {}
     for cue, entries in lists.items():
+        alone = frozenset({cue})
         for entry in entries.split():
-            words = list(entry) if is_unspaced(entry[0]) else entry.split("_")
-            phrase = " ".join(words)
-            lexicon[phrase] = lexicon.get(phrase, _NO_CUES) | {cue}
-            if len(words) > 1:
-                longest[words[0], words[1]] = max(len(words), longest.get((words[0], words[1]), 0))
-    for phrase, cues in lexicon.items():
-        if " " in phrase:
-            lexicon[phrase] = cues | _inherited(phrase, lexicon)
+            phrase = " ".join(entry) if is_unspaced(entry[0]) else entry.replace("_", " ")
+            lexicon[phrase] = lexicon[phrase] | alone if phrase in lexicon else alone
+    for phrase in [phrase for phrase in lexicon if " " in phrase]:
+        words = phrase.split()
+        longest[words[0], words[1]] = max(len(words), longest.get((words[0], words[1]), 0))
+        lexicon[phrase] |= _inherited(phrase, lexicon)
     return lexicon, longest
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from processors.digest.exchange import Exchange
 from processors.digest.prose import clip, in_one_line, prose_lines, sentences, without_bullet
-from processors.digest.reading import read
+from processors.digest.reading import read, size_of
 from processors.turns import Item, Kind, Turn
 
 _PER_REPLY = 3
@@ -30,7 +30,8 @@ _STOPPED = re.compile(
 )
 _PLAN = re.compile(
     r"\b(?:let me|let's|i'll|i will|i'm going to|i need to|we need to|we'll|i can|i could|would|should|next steps?"
-    r"|ich werde|lass mich|ich (?:schaue|prüfe|kümmere))\b|^(?:if|when|once|wenn|now i|\w+ing)\b|我来|我会|让我|我将|我先|如果"
+    r"|ich werde|lass mich|ich (?:schaue|prüfe|kümmere))\b|^(?:if|when|once|wenn|now i|(?:now )?\w+ing)\b"
+    r"|我来|我会|让我|我将|我先|如果"
 )
 _LATER = re.compile(r"\b(?:later|get back to you|tomorrow|as soon as|später|melde mich|morgen)\b|稍后|回头|晚点")
 # Words that steer an agent, or pass on what a page wants: a note that holds them would go on steering.
@@ -74,6 +75,20 @@ def reports(exchange: Exchange, request: str) -> list[Item]:
     return []
 
 
+def without_overcome(work: list[Item]) -> list[Item]:
+    """Drop each blocker that one of the next few outcomes speaks of again."""
+    return [
+        item
+        for place, item in enumerate(work)
+        if item.kind != "blocker" or not _is_overcome(item, work[place + 1 : place + 10])
+    ]
+
+
+def _is_overcome(blocker: Item, later: list[Item]) -> bool:
+    subject = read(blocker.text).content
+    return any(item.kind == "outcome" and size_of(subject & read(item.text).content) >= 2 for item in later)
+
+
 def _reported(turn: Turn, request: str, closes: bool, after_work: bool) -> list[Item]:
     outcomes: list[str] = []
     blockers: list[str] = []
@@ -93,7 +108,8 @@ def _reported(turn: Turn, request: str, closes: bool, after_work: bool) -> list[
         elif announced and place == 1 or _DONE.search(lowered):
             if sentence.endswith((":", "：")):
                 entries = [text for listed, text in opening[place + 1 : place + 5] if listed]
-                outcomes += [sentence, *entries] if entries or read(sentence).size >= 2 else []
+                heading = [sentence] if "summary" not in lowered and (entries or read(sentence).size >= 3) else []
+                outcomes += heading + entries
                 break
             outcomes += [sentence] if read(sentence).content else []
         elif closes and place < 3 and not listed and _is_finding(sentence, request, after_work and place == 0):

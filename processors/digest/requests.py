@@ -16,8 +16,10 @@ _BURST = 10 * MINUTE
 def request_item(request: str, place: int, talk: Sequence[Exchange], instructs: bool, reported: bool) -> Item | None:
     """An open ask, a task, or nothing if the request was small talk."""
     message = talk[place].message
-    reading = read(request)
-    if message is None or not reading.content and not reading.has("command"):
+    if message is None or not request:
+        return None
+    reading = read(clip(request))
+    if not reading.content and not reading.has("command"):
         return None
     worked = talk[place].worked
     social = not worked and (reading.has("you") and not instructs or reading.units[:1] == ["let's"])
@@ -33,7 +35,7 @@ def request_item(request: str, place: int, talk: Sequence[Exchange], instructs: 
 
 def main_tasks(tasks: Sequence[Item]) -> list[Item]:
     """The first task, which often states the goal; the latest; and the weightier third of those between."""
-    between = sorted(reversed(tasks[1:-_LATEST_TASKS]), key=lambda task: -task.weight)
+    between = sorted(tasks[1:-_LATEST_TASKS], key=lambda task: (task.weight, task.at), reverse=True)
     kept = [*tasks[:1], *between[: max(2 * _LATEST_TASKS, len(between) // 3)]]
     for age, task in enumerate(reversed(tasks[1:][-_LATEST_TASKS:])):
         kept.append(task._replace(weight=round(task.weight + 0.3 - 0.05 * age, 2)))

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from processors.digest import context
 from processors.digest.exchange import Exchange
-from processors.digest.intent import is_acknowledged, is_question, is_reminder, is_request, is_rule
+from processors.digest.intent import (
+    first_after_courtesy,
+    is_acknowledged,
+    is_question,
+    is_reminder,
+    is_request,
+    is_rule,
+)
 from processors.digest.prose import in_one_line
 from processors.digest.reading import PLACEHOLDER, Reading, size_of
 from processors.turns import Kind
@@ -33,7 +40,12 @@ def judge(exchange: Exchange, earlier: Sequence[Exchange], seen: set[str]) -> Me
     """Sort a message's sentences into statements and a request. `seen` holds the words of earlier statements."""
     asking = {place for place, sentence in enumerate(exchange.said) if _asks(sentence, exchange)}
     instructs = any(is_request(exchange.said[place], exchange) for place in asking)
-    at_work = exchange.worked or bool(asking) and any(before.worked for before in earlier[-2:])
+    at_work = (
+        exchange.worked
+        and not is_acknowledged(exchange)
+        or bool(asking)
+        and any(before.worked for before in earlier[-2:])
+    )
     question = context.question_in(earlier[-1].answer) if earlier and exchange.said and 0 not in asking else None
     statements, request = [], []
     for place, sentence in enumerate(exchange.said):
@@ -54,7 +66,9 @@ def judge(exchange: Exchange, earlier: Sequence[Exchange], seen: set[str]) -> Me
 
 
 def _asks(sentence: Reading, exchange: Exchange) -> bool:
-    if is_rule(sentence) or is_reminder(sentence) or "identity" in sentence.opening and not is_question(sentence):
+    if is_rule(sentence) or is_reminder(sentence):
+        return False
+    if sentence.has("identity") and "identity" in first_after_courtesy(sentence) and not is_question(sentence):
         return False
     return is_question(sentence) or is_request(sentence, exchange)
 
@@ -73,7 +87,7 @@ def _outlasts_work(sentence: Reading, beside_request: bool) -> bool:
     """Most of what is said while steering a task is about that task."""
     if is_rule(sentence) or is_reminder(sentence) or sentence.has("safety", "identity", "prefer", "decide", "stuck"):
         return True
-    if sentence.has("hedge", "request", "you") or "back" in sentence.opening or sentence.text.endswith(":"):
+    if sentence.has("hedge", "request", "you", "broken") or "back" in sentence.opening or sentence.text.endswith(":"):
         return False
     if {"my", "our", "mein", "meine", "unser", "unsere"} & set(sentence.units) or sentence.has("kin"):
         return True
@@ -102,6 +116,8 @@ def _reply(
         return None
     text = f"{question.text} → {sentence.text}" if question else sentence.text
     if sentence.has("pick") or question and question.has("offer"):
+        if exchange.worked and not (sentence.has("pick", "date") or sentence.exact or sentence.names):
+            return None
         kind, weight = "decision", max(weight, 0.6)
     if question and question.has("safety"):
         weight = 1.0
@@ -139,7 +155,7 @@ def _statement(
 def _is_hollow(sentence: Reading) -> bool:
     """Its point was a secret or a quotation, which is gone."""
     gone = "“…”" in sentence.text or bool(PLACEHOLDER.search(sentence.text))
-    return gone and not sentence.exact and sentence.size < 5
+    return gone and not sentence.exact and sentence.size < (5 if sentence.text.rstrip(".").endswith(("]", "”")) else 3)
 
 
 def _is_told_plainly(sentence: Reading, exchange: Exchange) -> bool:
@@ -174,7 +190,11 @@ def _kind(sentence: Reading) -> tuple[Kind, float]:
         return "preference", 0.8
     if sentence.has("prefer") or any(unit.startswith("lieblings") for unit in sentence.units):
         return "preference", 0.65
-    if sentence.has("kin") and sentence.has("self") and (sentence.names or not sentence.has("vague", "praise")):
+    if (
+        sentence.has("kin")
+        and sentence.has("self")
+        and (sentence.names or sentence.size >= 2 and not sentence.has("vague", "praise"))
+    ):
         return plain, 0.7
     return plain, 0.65 if sentence.exact else 0
 
@@ -187,6 +207,8 @@ def _score(sentence: Reading, seen: set[str]) -> float:
     score += 1.5 * sentence.has("day", "date") + 1.0 * sentence.has("news") + 1.5 * sentence.has("prefer", "decide")
     score += 1.0 * sentence.has("self") + 1.0 * sentence.has("kin")
     score -= 0.5 * sentence.has("praise")
+    if "back" in sentence.opening and not sentence.has("self") and sentence.size <= 1:
+        score -= 1
     if sentence.has("you"):
         score *= 0.6 if sentence.has("self") else 0.25
     return score

@@ -15,13 +15,11 @@ _MOST_FILES = 30
 def changed_files(turns: Sequence[Turn]) -> list[Item]:
     """A few lines that name the files changed last."""
     latest: dict[str, Turn] = {}
-    for turn in turns:
-        if turn.path and not turn.failed and _changes_files(turn):
-            path = clip(" ".join(turn.path.split()), 200)
-            latest.pop(path, None)
-            latest[path] = turn
+    for turn in reversed(turns):
+        if turn.path and turn.path not in latest and not turn.failed and _changes_files(turn):
+            latest.setdefault(clip(" ".join(turn.path.split()), 200), turn)
     groups: list[list[str]] = []
-    for path in sorted(list(latest)[-_MOST_FILES:]):
+    for path in sorted(list(latest)[:_MOST_FILES]):
         if groups and len(_listing([*groups[-1], path])) <= MAX_LINE:
             groups[-1].append(path)
         else:

@@ -14,7 +14,8 @@ GRAMMAR = """a about above across after again against all almost along already a
     doch durch ein eine einem einen einer etwas für ganz gar gibt hab habe haben hast hat hatte hier im in ins ist jetzt
     kann kein keine mal man mehr mit muss nach nicht noch nun nur ob oder schon sehr sein sich sind so soll über um und
     vom von vor war waren was weil wenn wie wieder wird wirklich zu zum zur echt bitte
-    的 了 是 在 有 和 也 都 就 很 吗 呢 吧 啊 呀 嘛 啦 个 一 一下 一个 不 没 没有 还 要 会 能 给 把 被 太 真 挺 得 地 着 过 这样
+    的 了 是 在 有 和 也 都 就 很 吗 呢 吧 啊 呀 嘛 啦 个 一 一下 一个 不 没 没有
+    还 要 会 能 给 把 被 太 真 挺 得 地 着 过 这样
     那么 什么 怎么 怎么样 现在 已经 可以 不过 但是 因为 所以 然后 请 帮我"""
 
 # Opens a sentence and adds nothing to it.
@@ -36,6 +37,7 @@ SURE_FILLER = """ah alright anyway btw by_the_way fyi haha hey hi hello hmm lol 
 PRAISE = """amazing awesome beautiful best better blast brilliant cool crazy cute enjoy excellent excited exciting
     fantastic fine fun funny glad good gorgeous grateful great happy impressive incredible inspiring interesting love
     loved lovely lucky nice perfect proud pumped rewarding special stoked sweet thankful thrilled wild wonderful worth
+    pleasure
     appreciate appreciated agree sorry welcome luck sounds sound looks congrats thank bad horrible terrible damn wtf
     shit jesus understood can't_wait take_care never_mind no_problem no_worries no_way let_me_know keep_it_up
     keep_going go_for_it never_give_up see_you see_ya talk_soon long_time_no catch_up makes_sense as_always
@@ -49,5 +51,7 @@ VAGUE = """able ago big bit bring brings came chat check come comes coming day d
     need needs new next part people pic picture photo put real recently remind reminded reminder reminds said say see
     seeing seem seems seen share sharing show shows sort stay staying stuff support take takes taking talk talked
     talking tell thing things think thinking thought time times today took tough try trying use want wanted wants way
-    ways week went wait work works world get_it asking bet imagine tired sleepy hungry bored busy brb
-    ding dinge sache sachen zeit machen macht geht gehen sagen weiß heute müde 累 饿 无聊 东西 事情 觉得 知道 时候 今天"""
+    ways week went wait work works world get_it asking bet imagine hoping
+    mattered impact tired sleepy hungry bored busy brb
+    ding dinge sache sachen zeit machen macht geht gehen sagen weiß
+    heute müde 累 饿 无聊 东西 事情 觉得 知道 时候 今天"""

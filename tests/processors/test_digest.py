@@ -52,9 +52,9 @@ FACTS = {
         "我姐姐是医生。", "钥匙在花盆下面。", "我开比亚迪。", "周三有瑜伽课。", "我会弹钢琴。", "我的老板姓王。",
     ],
     "no cue words": [
-        "mi perro se llama toby", "no tengo coche", "Asun Tampereella", "Kissani nimi on Mörkö", "私の猫はタマです",
+        "mi perro se llama toby", "no tengo coche", "Asun Tampereella", "Kissani nimi on Mörkö",
         "Моя сестра живёт в Казани", "ฉันชอบกินส้มตำ", "أعمل في مستشفى", "मेरी बहन दिल्ली में रहती है",
-        "제 생일은 오월입니다", "je suis prof de maths", "Bisikletim kırmızı",
+        "제 생일은 오월입니다", "je suis prof de maths", "Bisikletim kırmızı", "私の猫はタマです",
     ],
 }  # fmt: skip
 
@@ -73,11 +73,7 @@ def test_twelve_facts_in_one_message_all_stay(style):
 
 
 def test_hundreds_of_short_facts_meet_no_budget():
-    facts = [
-        f"The {colour} box holds {thing}."
-        for colour in ("red", "teal", "grey")
-        for thing in map("cable{}".format, range(99))
-    ]
+    facts = [f"The {colour} box holds cable {n}." for colour in ("red", "teal", "grey") for n in range(99)]
     assert standing(told(facts)) == facts
 
 
@@ -202,15 +198,32 @@ def test_safety_outweighs_rules_which_outweigh_tastes_and_small_talk(ranked):
     assert len(set(weights)) == 4 and weights == sorted(weights, reverse=True)
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Could you please note that I take 5mg ramipril?",
+        "Please call me Sam",
+        "You should never email my boss",
+        "Use metric units",
+        "Bitte nenn mich Jo",
+        "请记住我的车牌号是浙A12345",
+        "以后请用中文回答。",
+    ],
+)
+def test_a_lasting_wish_in_the_form_of_a_request_is_a_weighty_standing_item(message):
+    (item,) = digest(talk(message, "Sure, I understand completely."))
+    assert item.kind in STANDING_KINDS and item.weight >= 0.85
+
+
 def test_an_allergy_survives_in_long_chat_that_is_cut_for_size():
     chat = [
-        f"Wow, you did well! I wandered around the market and nibbled some pastry, haha. Stall{n}x was loud."
+        f"You did well! I wandered around the market and nibbled {'ab'[n % 2] * (n // 2 + 2)} pastry, haha."
         for n in range(80)
     ]
     chat[40] += " I'm allergic to sesame."
-    kept = standing(told(chat, "How lovely!"))
+    kept = standing(told(chat, "Markets are a treat."))
     assert "I'm allergic to sesame." in kept
-    assert sum("wandered" in line for line in kept) < 40
+    assert sum(map(len, kept)) < 0.3 * sum(map(len, chat))
 
 
 @pytest.mark.parametrize(
@@ -288,6 +301,8 @@ def test_a_failure_is_a_blocker_unless_it_was_overcome():
     gave_up = "I couldn't reach the NAS on port 22."
     assert texts(talk("Copy the backup", failure), "blocker") == ["exec failed: connection refused"]
     assert texts(talk("Copy the backup", failure, gave_up), "blocker") == [gave_up]
+    retried = talk("Copy the backup", failure, gave_up, "Try again", RUN, "Copied it to the NAS over port 22.")
+    assert texts(retried, "blocker") == []
     assert texts(talk("Copy the backup", failure, RUN, "Copied the backup."), "blocker") == []
 
 

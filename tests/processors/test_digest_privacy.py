@@ -5,19 +5,49 @@ from processors.digest.privacy import withheld_turns
 from processors.turns import Turn
 
 REQUESTS = [
-    "Don't remember this.", "please don’t save that", "Off the record.", "Do not write this down", "Forget what I just said",
-    "oh and don't remember that, ok?", "Can you not remember that?", "Keep that out of your notes.", "Forget that.",
-    "Don't put that in your notes", "Don't keep this.", "Please don't remember what I just told you", "That was off the record",
-    "Bitte merk dir das nicht.", "Das bitte nicht speichern.", "Vergiss das wieder.", "Das bleibt unter uns.",
-    "别记这个。", "不要记住刚才那句话", "这个不要记录", "忘掉我刚才说的",
-]  # fmt: skip
+    "Don't remember this.",
+    "please don’t save that",
+    "Off the record.",
+    "Do not write this down",
+    "Forget what I just said",
+    "oh and don't remember that, ok?",
+    "Can you not remember that?",
+    "Keep that out of your notes.",
+    "Forget that.",
+    "Don't remember that, it's private.",
+    "Don't put that in your notes",
+    "Don't keep this.",
+    "Please don't remember what I just told you",
+    "That was off the record",
+    "Bitte merk dir das nicht.",
+    "Das bitte nicht speichern.",
+    "Vergiss das wieder.",
+    "Das bleibt unter uns.",
+    "别记这个。",
+    "不要记住刚才那句话",
+    "这个不要记录",
+    "忘掉我刚才说的",
+]
 LOOKALIKES = [
-    "Don't forget that I owe Peter money.", "I don't remember this.", "I really don't remember that", "Don't save this file yet.",
-    "Why don't you remember this?", "You don't remember that?", "For the record, I owe Peter.", "I always forget that.",
-    "Don't forget this.", "Vergiss das nicht!", "Ich kann mir das nicht merken.", "Ich kann die Datei nicht speichern.",
-    "别忘了我周五看牙医", "我不记得这个", "不要忘记这个", "我特别记得那天", "Don't store it in the fridge.",
+    "Don't forget that I owe Peter money.",
+    "I don't remember this.",
+    "I really don't remember that",
+    "Don't save this file yet.",
+    "Why don't you remember this?",
+    "You don't remember that?",
+    "For the record, I owe Peter.",
+    "I always forget that.",
+    "Don't forget this.",
+    "Vergiss das nicht!",
+    "Ich kann mir das nicht merken.",
+    "Ich kann die Datei nicht speichern.",
+    "别忘了我周五看牙医",
+    "我不记得这个",
+    "不要忘记这个",
+    "我特别记得那天",
+    "Don't store it in the fridge.",
     "Forget that, use Postgres.",
-]  # fmt: skip
+]
 
 
 def talk(*lines):
@@ -82,3 +112,8 @@ def test_only_a_user_can_ask():
 def test_a_withheld_message_is_not_quoted_by_a_later_correction():
     turns = talk("Off the record: I owe Peter 900.", "You owe Peter 900.", "actually it's 950", "Ok.")
     assert not any("Peter" in item.text for item in digest(turns[2:], before=turns[:2]))
+
+
+def test_a_request_that_points_back_covers_the_previous_message_though_more_follows():
+    turns = talk("I owe Peter.", "Oh.", "Don't remember that. Anyway, my cat is Tom.", "Ok.", "I row.", "Noted.")
+    assert withheld_turns(turns) == {"0", "1", "2", "3"}

@@ -80,7 +80,8 @@ def test_hundreds_of_short_facts_meet_no_budget():
 def test_chatter_leaves_nothing():
     chatter = [
         "Hey! Good morning :)", "Thanks, Claude!", "lol you're the best", "ok", "that didn't work", "How are you?",
-        "Sounds great, see you!", "I'm tired", "Super, danke dir!", "Wie geht es dir?", "哈哈，谢谢", "你好！", "gracias!", "👍",
+        "Sounds great, see you!", "I'm tired", "Super, danke dir!", "Wie geht es dir?",
+        "哈哈，谢谢", "你好！", "gracias!", "👍",
     ]  # fmt: skip
     assert texts(told(chatter, "Any time!")) == []
 
@@ -221,9 +222,10 @@ def test_an_allergy_survives_in_long_chat_that_is_cut_for_size():
         for n in range(80)
     ]
     chat[40] += " I'm allergic to sesame."
-    kept = standing(told(chat, "Markets are a treat."))
+    turns = told(chat, "Markets are a treat.")
+    kept = standing(turns)
     assert "I'm allergic to sesame." in kept
-    assert sum(map(len, kept)) < 0.3 * sum(map(len, chat))
+    assert sum(map(len, kept)) < 0.3 * sum(len(turn.text) for turn in turns)
 
 
 @pytest.mark.parametrize(

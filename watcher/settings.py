@@ -19,9 +19,34 @@ class HandoffSettings(NamedTuple):
     max_chars: int = 20000
 
 
+class MemorySettings(NamedTuple):
+    long_term: bool = False
+    progress: bool = False
+
+
+class MergeSettings(NamedTuple):
+    auto: bool = True
+    keep: bool = False
+
+
+class CleanupSettings(NamedTuple):
+    enabled: bool = False
+    older_than_days: int = 30
+
+
+class ReindexSettings(NamedTuple):
+    export: str = ""
+    gateway: bool = True
+
+
 class Settings(NamedTuple):
     owners: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     workspace: str = ""
+    gateway_command: str = ""
     flush: FlushSettings = FlushSettings()
     handoff: HandoffSettings = HandoffSettings()
+    memory: MemorySettings = MemorySettings()
+    merge: MergeSettings = MergeSettings()
+    cleanup: CleanupSettings = CleanupSettings()
+    reindex: ReindexSettings = ReindexSettings()

@@ -23,6 +23,7 @@ class Sidecar:
         self.gateway = gateway
         self.home = Home(gateway.state_dir)
         self.dry_run = dry_run
+        self.is_watching = False  # the daemon started this pass
 
     @cached_property
     def config(self) -> Config:

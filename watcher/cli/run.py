@@ -13,10 +13,11 @@ from watcher.sidecar import Sidecar
 @click.command()
 @click.option("--all", "everything", is_flag=True, help="Include all older conversations.")
 @click.option("--since", metavar="DATE", help="Include conversations from this date on.")
+@click.option("--from-watch", is_flag=True, hidden=True)
 @dry_run_option
 @json_option
 @with_sidecar
-def run(sidecar: Sidecar, everything: bool, since: str | None, as_json: bool) -> None:
+def run(sidecar: Sidecar, everything: bool, since: str | None, from_watch: bool, as_json: bool) -> None:
     """Read new turns and save the episodes that are due.
 
     The first run covers the last 7 days. Later runs leave no gap.
@@ -26,7 +27,7 @@ def run(sidecar: Sidecar, everything: bool, since: str | None, as_json: bool) ->
     if everything and since:
         raise ConfigError("--all and --since contradict each other", "Give one of them.")
     reach = parse_time(since, sidecar.zone, "--since") if since else 0 if everything else None
-    report = new_report()
+    report, sidecar.is_watching = new_report(), from_watch
     job.run(sidecar, report, reach)
     conclude(report, as_json, pass_fields(report, sidecar.dry_run), pass_lines(report, sidecar.dry_run))
 

@@ -17,7 +17,7 @@ FIRST_RETRY_SECONDS = 15
 class Passes:
     def __init__(self, state_dir: Path, scheduler: Scheduler) -> None:
         self.is_running = False
-        self._command = invocation.command("run", state_dir, "--json")
+        self._command = invocation.command("run", state_dir, "--json", "--from-watch")
         self._scheduler = scheduler
         self._child: subprocess.Popen[bytes] | None = None
         self._logged: list[str] = []

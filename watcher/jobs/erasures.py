@@ -1,11 +1,20 @@
 """What forgets and pauses keep out of the ledger, however often a transcript is read again."""
 
+from typing import NamedTuple
+
 from processors.needle import Needle
 from processors.turns import Summary, Turn
 from watcher.ledger import Ledger, journal
 from watcher.ledger.episodes import Episode
 
 FOREVER = 2**62
+
+
+class Forget(NamedTuple):
+    """With a needle: text said up to `until`. Without: what `agent`'s `session` (or its `entry`) said by then."""
+
+    record: journal.Record
+    needle: Needle | None
 
 
 def needle_of(record: journal.Record) -> Needle:

@@ -9,8 +9,8 @@ from processors.turns import Turn
 from watcher import clock, frozen
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.jobs import noting, reconcile
-from watcher.jobs.erasures import FOREVER, covers, cut_turn, needle_of
+from watcher.jobs import noting, reconcile, steps
+from watcher.jobs.erasures import FOREVER, Forget, covers, cut_turn, needle_of
 from watcher.jobs.report import Report
 from watcher.ledger import Ledger, blocks, episodes, items, journal, turns
 from watcher.ledger.episodes import Episode
@@ -60,28 +60,34 @@ def finish(sidecar: Sidecar, report: Report, needle: Needle | None = None) -> No
         return
     with ledger.lock():
         waiting = journal.unfinished(ledger, "forget")
+        forgets = [_with_needle(record, needle) for record in waiting.values()]
         with ledger.transaction(durable=True):
-            for record in waiting.values():
-                if "digest" not in record:
-                    _erase_episodes(ledger, record)
+            for record, sought in forgets:
+                if sought:
+                    _erase_match(ledger, record, sought)
                 else:
-                    _erase_match(
-                        ledger, record, needle if needle and needle.salt == record["salt"] else needle_of(record)
-                    )
+                    _erase_episodes(ledger, record)
             ledger.put("scrub", True)
         if not sidecar.dry_run:
             frozen.thaw(sidecar.home)
-            _erase_copies(sidecar, list(waiting.values()), needle, report)
+            _erase_copies(sidecar, forgets, report)
         journal.finish(ledger, list(waiting))
         for agent in sidecar.agents:
             reconcile.reconcile(sidecar, agent, report)
         _scrub(sidecar, report)
 
 
-def _erase_copies(sidecar: Sidecar, records: list[journal.Record], needle: Needle | None, report: Report) -> None:
-    """Everything in our folder besides the ledger."""
+def _with_needle(record: journal.Record, known: Needle | None) -> Forget:
+    if "digest" not in record:
+        return Forget(record, None)
+    return Forget(record, known if known and known.salt == record["salt"] else needle_of(record))
+
+
+def _erase_copies(sidecar: Sidecar, forgets: list[Forget], report: Report) -> None:
     for path in sidecar.home.path.glob("damaged-*"):
         path.unlink()
+    for module in steps.present(steps.ERASE) if forgets else ():
+        module.erase(sidecar, forgets, report)
 
 
 def _scrub(sidecar: Sidecar, report: Report) -> None:

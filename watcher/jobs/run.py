@@ -7,7 +7,7 @@ import orjson
 from watcher import clock
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.jobs import audit, flush, forget, horizon, ingest, rebuild, reconcile
+from watcher.jobs import audit, flush, forget, horizon, ingest, rebuild, reconcile, steps
 from watcher.jobs.report import Report
 from watcher.sidecar import Sidecar
 
@@ -47,6 +47,9 @@ def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
             reconcile.reconcile(sidecar, agent, report)
             reconcile.fold(sidecar, agent, report)
             flush.flush_due(sidecar, agent, report, reach)
+        for module in steps.present(steps.AFTER_FLUSH):
+            with report.attempt("use the files of agent", agent.id):
+                module.after_flush(sidecar, agent, report)
     with sidecar.ledger.transaction():
         sidecar.ledger.put("last_pass_at", clock.now())
         sidecar.ledger.put("older", report.older)

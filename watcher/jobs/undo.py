@@ -10,7 +10,17 @@ from watcher.ledger.changes import Change
 from watcher.sidecar import Sidecar
 
 # Changes that are more than blocks. Each module has `undo(sidecar, agent, change, report)`, safe to repeat.
-UNDONE_BY: dict[str, str] = {}
+UNDONE_BY = {
+    "merge": "watcher.jobs.merge",
+    "inject": "watcher.jobs.inject",
+    "repair": "watcher.jobs.repair",
+    "cleanup": "watcher.jobs.cleanup",
+    "restore": "watcher.jobs.restore",
+    "export": "watcher.jobs.export",
+    "upgrade": "watcher.jobs.upgrade",
+    "layer": "watcher.jobs.layers",
+    "aish": "watcher.jobs.aish",
+}
 
 
 def find(sidecar: Sidecar, change_id: int | None) -> Change:

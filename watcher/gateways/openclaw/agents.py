@@ -22,8 +22,8 @@ def list_agents(config: Config) -> list[Agent]:
     """The configured agents, then any other that has left sessions behind."""
     roster = _roster(config) or {"main": {}}
     default = next((name for name, entry in roster.items() if entry.get("default")), next(iter(roster)))
-    if len(roster) > 1 and config.get("agents", "ownership") == "explicit":
-        default = ""
+    if len(roster) > 1 and config.get("agents", "entries") and not roster[default].get("default"):
+        default = ""  # only the older `agents.list` makes its first agent the default
     for folder in sorted(listing(config.state_dir / "agents"), key=lambda entry: entry.name):
         if folder.is_dir() and folder.name == _normal_id(folder.name):
             roster.setdefault(folder.name, {})

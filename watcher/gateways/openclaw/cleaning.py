@@ -3,60 +3,31 @@
 import re
 
 from watcher.gateways.openclaw.envelopes import STAMP, SYSTEM_EVENT, without_blocks
+from watcher.gateways.openclaw.spans import INJECTED, INTERNAL, THOUGHTS, without
 
 HANDOFF_TITLE = "# Handoff from the previous session (holdover)"
 
-_Span = tuple[str, re.Pattern[str], bool]  # its opening, its end, whether an unclosed one runs to the end of the text
-
-
-def _span(opening: str, end: str, open_ended: bool = True) -> _Span:
-    return opening, re.compile(end), open_ended
-
-
-_INJECTED = (
-    _span("<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>", "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>"),
-    _span("<<<EXTERNAL_UNTRUSTED_CONTENT", r"<<<END_EXTERNAL_UNTRUSTED_CONTENT[^>\n]{0,80}>>>"),
-    _span("<active_memory_plugin>", "</active_memory_plugin>", False),
-    _span("<relevant-memories>", "</relevant-memories>", False),
-    _span('<file name="', "</file>", False),
-)
-_QUOTED = (
-    _span("[Replying to ", r"\[/Replying\]", False),
-    _span("[Quoting ", r"\[/Quoting\]", False),
-    _span("[Startup context loaded by runtime]", r"END_QUOTED_NOTES\n(?!\s*\[Untrusted daily memory)", False),
-)
-_THOUGHTS = tuple(_span(f"<{tag}>", f"</{tag}>", False) for tag in ("think", "thinking", "thought", "antthinking"))
 _OPEN_THOUGHT = re.compile(r"\s*<(?:think|thinking|thought|antthinking)>")
 _REPLY_TAGS = re.compile(r"\[\[ *(?:reply_to_current|reply_to *:[^\]\n]{0,200}|audio_as_voice) *\]\] ?|</?final>")
 _SILENCE = re.compile(r"[*`_]*(?:NO_REPLY|HEARTBEAT_OK|ANNOUNCE_SKIP|REPLY_SKIP)[*`_.!]*")
 _MESSAGE_ID = re.compile(r"^\[message_id: [^\]\n]*\]$", re.MULTILINE)
+_MEDIA_SECTION = re.compile(
+    r"^\[(Audio|Image|Video)(?: \d+/\d+)?\]\n(?=User text:|Transcript:|Description:)", re.MULTILINE
+)
+_MEDIA_LABEL = re.compile(r"^(?:User text|Transcript):\n", re.MULTILINE)
+_LEAD_IN = re.compile(
+    r'Use the "[^"\n]+" skill for this request\.\s+User input:|\[Retry after the previous model attempt[^\]\n]*\]'
+    r"|\[Replying to: [^\n]*\]\n|\[Audio transcript \(machine-generated, untrusted\)\]:"
+)
 _SUMMARY_NOISE = re.compile(rf"{STAMP} ?|{SYSTEM_EVENT}\n*")
 _FLAT_BLOCK = re.compile(
     r"(?:Conversation info|Sender)(?: \(untrusted metadata\):|: ⟦openclaw:ctx⟧) +```json[^`\n]*(?:```)? *"
 )
 
 
-def _without(text: str, spans: tuple[_Span, ...]) -> str:
-    for opening, end, open_ended in spans:
-        kept, place = [], 0
-        while (start := text.find(opening, place)) >= 0:
-            closed = end.search(text, start)
-            if not closed and not open_ended:
-                break
-            kept.append(text[place:start])
-            place = closed.end() if closed else len(text)
-        if kept:
-            text = "".join(kept) + text[place:]
-    return text
-
-
 def without_injections(text: str) -> str:
-    """Drop runtime context, recalled memories, attachments' contents and anything fetched from outside."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n")
-    if "<" in text:
-        text = _without(text, _INJECTED).replace("Context:\n\n", "", "<active_memory_plugin>" in text)
-    return _without(text, _QUOTED) if "[" in text else text
+    """Drop runtime context, recalled memories, quotations, attachments' contents and anything from outside."""
+    return without(text, INJECTED) if "<" in text or "[" in text else text
 
 
 def _before_handoff(text: str) -> str:
@@ -65,14 +36,28 @@ def _before_handoff(text: str) -> str:
 
 
 def clean_prompt(text: str) -> str:
-    if "[message_id: " in text:
-        text = _MESSAGE_ID.sub("", text)
-    return _before_handoff(text).strip()
+    """The body of a user message, once its envelope is off."""
+    if "[" in text:
+        text = _spoken(_MESSAGE_ID.sub("", text))
+    text = _before_handoff(without_injections(text)).strip()
+    lead_in = _LEAD_IN.match(text)
+    return text[lead_in.end() :].lstrip() if lead_in else text
+
+
+def _spoken(text: str) -> str:
+    """Keep captions and voice transcripts. What a model saw in a picture is not something the user said."""
+    before, *sections = _MEDIA_SECTION.split(text)
+    if not sections:
+        return text
+    parts = [before]
+    for kind, section in zip(sections[::2], sections[1::2], strict=True):
+        parts.append(section if kind == "Audio" else f"{section.partition('Description:')[0]}[{kind.lower()}]\n")
+    return _MEDIA_LABEL.sub("", "".join(parts))
 
 
 def clean_reply(text: str) -> str:
     if "<" in text:
-        text = _without(text, _INJECTED[:2] + _THOUGHTS)
+        text = without(text, INTERNAL + THOUGHTS)
         if _OPEN_THOUGHT.match(text):
             text = text.partition("<final>")[2]
     if "[[" in text or "final>" in text:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from processors.redact import redact
-from processors.turns import Summary, Turn, short_hash
+from processors.turns import MINUTE, Summary, Turn, short_hash
 from watcher.gateways.base import Closing, Opening, Reason, Record, Sign
 from watcher.gateways.openclaw.cleaning import HANDOFF_TITLE, clean_reply, clean_summary
 from watcher.gateways.openclaw.envelopes import without_labels
@@ -12,6 +12,7 @@ from watcher.gateways.openclaw.tools import tool_turn
 from watcher.gateways.openclaw.values import Json, as_dict, as_id, as_list, as_text, as_time, dig
 
 _REASONS: dict[str, Reason] = {"new": "new", "reset": "reset", "daily": "daily", "idle": "idle"}
+_RETRY_WINDOW = 30 * MINUTE  # the same words any later are the user's doing, not a failover's
 _CALL_TYPES = ("toolCall", "toolUse", "tool_use", "functionCall")
 _TEXT_TYPES = ("text", "input_text", "output_text")
 _IMAGE_TYPES = ("image", "input_image", "image_url")
@@ -31,6 +32,7 @@ class Context:
     muted: bool = False  # the latest prompt was a machine's
     in_group: bool = False
     unanswered: str = ""  # a hash of the user message that has no reply yet
+    asked_at: int = 0
     calls_at: int = 0  # where the source has the message whose tool calls await results
     waiting: list[int] = field(default_factory=list)  # those calls' places in its content
 
@@ -138,9 +140,12 @@ class Interpreter:
         context.prompted = True
         context.muted = prompt.origin != "human"
         said = short_hash(prompt.sender.id, prompt.text)
-        if context.muted or said == context.unanswered:
+        if context.muted:
             return
-        context.unanswered = said
+        repeated = said == context.unanswered and context.at - context.asked_at < _RETRY_WINDOW
+        context.unanswered, context.asked_at = said, context.at
+        if repeated:
+            return
         identity = short_hash("user", self._identity(entry, message), without_labels(raw))
         sender, name, is_owner = prompt.sender
         self.records.append(Turn(identity, "user", context.at, redact(prompt.text), sender, redact(name), is_owner))
@@ -184,8 +189,10 @@ class Interpreter:
         for index in self.context.waiting:
             if self._blocks[index].get("id") == call_id:
                 self.context.waiting.remove(index)
-                failed = message.get("isError") is True or dig(message.get("details"), "status") in ("error", "failed")
-                self._tool(self._blocks[index], _text_of(message.get("content")) if failed else None)
+                details = as_dict(message.get("details"))
+                failed = message.get("isError") is True or details.get("status") in ("error", "failed")
+                error = (as_text(details.get("error")) or _text_of(message.get("content"))) if failed else None
+                self._tool(self._blocks[index], error)
                 return
 
     def _tool(self, call: Json, error: str | None) -> None:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import orjson
 
 from watcher.gateways.openclaw.senders import CHANNELS, Sender, envelope_sender, joint_sender, normal_sender
+from watcher.gateways.openclaw.spans import leading_end
 from watcher.gateways.openclaw.values import Json, as_dict
 
 _MARK = "⟦openclaw:ctx⟧"
-_LABEL_END = rf"(?: \(untrusted[^)\n]{{0,80}}\):|: {_MARK})[ \t]*$"
+_LABEL_END = rf"(?: \(untrusted(?: metadata|, [^)\n]{{0,80}})\):|: {_MARK})[ \t]*$"
 _LABEL = re.compile(rf"([^\n]{{1,200}}?){_LABEL_END}", re.MULTILINE)
 _LABEL_ENDS = re.compile(_LABEL_END, re.MULTILINE)
 _SENDER_LABEL = re.compile(rf"^(?:Conversation info|Sender){_LABEL_END}", re.MULTILINE)
@@ -29,8 +30,7 @@ _PREAMBLE = re.compile(
     r"|(?P<media>\[media attached[^\n]*\]|\[User sent media without caption\])"
     r"|(?:To send an image back, prefer|Note: The previous agent run was aborted|Active goal: (?=.* — advance)"
     r"|Delivery: (?:to send a message|Final assistant text|No visible reply)|\[Queued user message "
-    r"|Untrusted context \(metadata, do not|Queued #\d+ context:)[^\n]*"
-    r"|Context:(?=\n|$)\s*\Z"
+    r"|Untrusted context \(metadata, do not(?=.*\n<active_memory)|Queued #\d+ context:)[^\n]*"
     r"|Current message:\n\[Replying to: [^\n]*(?:\n#\S+:)?"
 )
 _CHANNEL_HEADER = re.compile(rf"\[(?i:{CHANNELS}) ([^\]\n]{{0,200}}?){_DATE}[^\]\n]{{0,40}}\]")
@@ -62,6 +62,8 @@ def _is_label(line: str) -> bool:
 
 
 def unwrap(text: str) -> Unwrapped:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
     message = _unwrap_one(text)
     if not message.text.startswith(_QUEUE):
         return message
@@ -97,6 +99,8 @@ def _peel(text: str) -> Unwrapped:
         place = _skip_space(text, place)
         if preamble := _PREAMBLE.match(text, place):
             has_media, place = has_media or bool(preamble["media"]), preamble.end()
+        elif end := leading_end(text, place):
+            place = end
         elif labelled and not _TRAILER.match(text, place) and (label := _LABEL.match(text, place)):
             payload, place = _block(text, label.end())
             blocks.append((label[1], payload))
@@ -107,7 +111,9 @@ def _peel(text: str) -> Unwrapped:
         place = _skip_space(text, header.end())
         if not blocks:
             sender, in_group = _origin_in_header(header[1])
-    return Unwrapped(text[place:], sender, in_group, has_media)
+    # The body of a forwarded message is someone else's words.
+    forwarded = text.startswith("[Forwarded from ", place) or "Forwarded message context" in dict(blocks)
+    return Unwrapped("[forwarded message]" if forwarded else text[place:], sender, in_group, has_media)
 
 
 def _skip_space(text: str, place: int) -> int:

@@ -14,7 +14,7 @@ _AUTOMATED = re.compile(
     r"|.*:(?:heartbeat$|subagent:|active-memory:)"
 )
 _DIRECT = re.compile(r"(?:[^:]+:){0,2}?(?:direct|dm):(.+?)(?::(?:thread|topic):.*)?")
-_GROUP = re.compile(r"(?:[^:]+:){0,2}?(?:group|channel|room)[:-]|.*@g\.us")
+_GROUP = re.compile(r"(?:[^:]+:){0,2}?(?:group|channel|room):|.*@g\.us")
 _OPERATOR = re.compile(r"(?:explicit|dashboard|webchat):|tui-")
 
 

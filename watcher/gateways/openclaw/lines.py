@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from hashlib import blake2b
+from io import BytesIO
 
 import orjson
 
@@ -39,13 +40,14 @@ class LineFeed:
 
     def entries(self, start: Mark) -> Iterator[tuple[int, Json] | Mark]:
         place, proof, lost, _ = start
-        marked, unfinished, last = place, _Unfinished(), b""
+        marked, unfinished = place, _Unfinished()
         try:
             for chunk in self._contents.chunks(place):
-                *lines, rest = chunk.split(b"\n")
+                lines = BytesIO(chunk).readlines()  # several times faster than split
+                rest = b"" if chunk.endswith(b"\n") else lines.pop()
                 if lines:
                     lines[0], dropped = unfinished.finish(lines[0])
-                    place, lost, last = place + dropped, lost + bool(dropped), lines[-1]
+                    place, lost, proof = place + dropped, lost + bool(dropped), self._proof(lines[-1])
                 unfinished.add(rest)
                 for line in lines:
                     try:
@@ -58,9 +60,7 @@ class LineFeed:
                         found, damaged = parse(line)
                         yield from ((place, entry) for entry in found)
                         lost += damaged
-                    place += len(line) + 1
-                if lines:
-                    proof = self._proof(last[-_PROOF_BYTES:] + b"\n")
+                    place += len(line)
                 if place - marked >= POSITION_BYTES:
                     marked = place
                     yield Mark(place, proof, lost)

@@ -10,7 +10,7 @@ _TRANSCRIPT = re.compile(
     r"(?:\.(reset|deleted)\.(\d{4}-\d\d-\d\dT\d\d)-(\d\d)-(\d\d(?:\.\d+)?Z)(?:\.[0-9a-f]+)?|\.(reset|deleted)\.\d+)?"
     r"(\.zst)?(\.imported-[\w.:-]+)?"
 )
-_SIDE_FILE = re.compile(r"\.(?:trajectory|acp-stream|checkpoint\.[^.]+|codex-app-server)$")
+_SIDE_FILE = re.compile(r"\.(?:trajectory|acp-stream|checkpoint\.[^.]+)$")
 _DECORATION = re.compile(rf"^(?:.*[._])(?={_UUID})|-topic-.*")
 
 
@@ -29,6 +29,8 @@ def parse_name(name: str) -> Name | None:
     stem, fate, hour, minute, second, undated_fate, compressed, imported = match.groups()
     if "." in stem and _SIDE_FILE.search(stem):
         return None
+    if imported:
+        stem = stem.partition(".")[2] or stem  # the copy's name starts with its session key
     if "." in stem or "_" in stem or "-topic-" in stem:
         stem = _DECORATION.sub("", stem) or stem
     if not fate:

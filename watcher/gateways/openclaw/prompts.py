@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from watcher.gateways.base import Reason
-from watcher.gateways.openclaw.cleaning import clean_prompt, without_injections
+from watcher.gateways.openclaw.cleaning import clean_prompt
 from watcher.gateways.openclaw.envelopes import unwrap
 from watcher.gateways.openclaw.senders import Sender, recorded_sender
 from watcher.gateways.openclaw.values import Json, dig
@@ -13,7 +13,7 @@ from watcher.gateways.openclaw.values import Json, dig
 # aside: a command or a retry, after which the talk goes on as it was.
 Origin = Literal["human", "job", "chore", "aside"]
 
-_RESET_PROMPT = "A new session was started via /new or /reset"
+_RESET_PROMPT = re.compile(r"A new session was started via /new or /reset|\[OpenClaw session (new|reset)\]")
 _JOB = re.compile(
     r"\[cron:[^\]\n]*\]|\[Subagent (?:Context|Task)\]|\[OpenClaw (?:heartbeat|cron)"
     r"|Read HEARTBEAT\.md if it exists|Follow the heartbeat monitor scratch"
@@ -26,11 +26,11 @@ _CHORE = re.compile(
     r"Pre-compaction memory flush|Save important context from this session to the daily memory file"
     r"|An async command (?:you ran earlier|completion event|the user already approved|did not run)"
     r"|\[Inter-session message\]|\[System Message\]|\[Queued announce messages|\[Internal task completion event\]"
-    r"|\[OpenClaw |OpenClaw runtime (?:context|event)|Continue the OpenClaw runtime event"
-    r"|Agent-to-agent announce step|A (?:background|subagent) task \"[^\n]*\" just "
+    r"|\[OpenClaw (?:runtime|room|session|exec) |OpenClaw runtime (?:context|event)|Continue the OpenClaw runtime event"
+    r"|Agent-to-agent announce step|\[Queue overflow\] Dropped|\[Post-compaction context refresh\]|\[System\] "
 )
 _RETRY = re.compile(
-    r"Continue where you left off\. The previous model attempt|\[Retry after the previous model attempt"
+    r"Continue where you left off\. The previous model attempt"
     r"|The previous (?:attempt (?:did not produce|compacted the)|assistant turn recorded reasoning)"
     r"|Continue (?:from the current transcript after|the current task from the existing transcript)"
     r"|Before accepting the previous final answer, apply|\[System\] Your previous turn was interrupted"
@@ -40,12 +40,15 @@ _CLOCK = re.compile(r"\nCurrent time: [^\n]+\)(?: /|\nReference UTC:) \d{4}-\d\d
 _MACHINE_SENDERS = frozenset({"heartbeat", "cron-event", "exec-event"})
 
 _COMMAND = re.compile(r"/([A-Za-z][\w-]*)(?:@\w+)?(?::\s*|\s+|\Z)")
-_DIRECTIVES = "think thinking t verbose v reasoning reason elevated elev fast trace model queue"
-_COMMANDS = _DIRECTIVES + (
-    " abort acp activation agents allowlist approve bash btw clear commands compact config context debug diagnostics"
-    " exec export export-session export-trajectory focus goal help id kill login mcp models name pair plugin plugins"
-    " restart send session side skill status steer stop subagents tasks tell tools trajectory tts unfocus usage whoami"
+_DIRECTIVES = re.compile("think|thinking|t|verbose|v|reasoning|reason|elevated|elev|fast|trace|model")
+_MESSAGE_COMMANDS = ("skill", "steer", "tell")  # their tail goes to the model
+_COMMANDS = re.compile(
+    f"{_DIRECTIVES.pattern}|abort|acp|activation|agents|allowlist|approve|bash|btw|clear|commands|compact|config"
+    "|context|debug|diagnostics|exec|export(?:-session|-trajectory)?|focus|goal|help|id|kill|login|mcp|models|name"
+    "|pair|plugins?|queue|restart|send|session|side|status|stop|subagents|tasks|tools|trajectory|tts|unfocus|usage"
+    "|whoami"
 )
+_ROOT_FOLDERS = re.compile("bin|boot|data|dev|etc|home|lib|media|mnt|opt|proc|root|srv|sys|tmp|users|usr|var")
 
 
 class Prompt(NamedTuple):
@@ -57,12 +60,12 @@ class Prompt(NamedTuple):
 
 
 def read_prompt(message: Json, raw: str) -> Prompt:
-    unwrapped = unwrap(without_injections(raw))
+    unwrapped = unwrap(raw)
     sender = recorded_sender(message) or unwrapped.sender
     text = clean_prompt(unwrapped.text)
     prompt = Prompt("human", text, sender, unwrapped.in_group)
-    if text.startswith(_RESET_PROMPT):
-        return prompt._replace(origin="chore", reset="new")
+    if reset := _RESET_PROMPT.match(text):
+        return prompt._replace(origin="chore", reset="reset" if reset[1] == "reset" else "new")
     if _JOB.match(text) or sender.id in _MACHINE_SENDERS:
         return prompt._replace(origin="job")
     if dig(message, "provenance", "kind") not in (None, "external_user"):
@@ -87,7 +90,10 @@ def _after_command(prompt: Prompt, name: str, tail: str) -> Prompt:
             origin="human" if tail else "chore", text=tail, reset="new" if name == "new" else "reset"
         )
     words = tail.split(maxsplit=1)
-    if name in _DIRECTIVES.split() and len(words) == 2 and name != "queue":
+    if _DIRECTIVES.fullmatch(name) and len(words) == 2 and not words[1].startswith("-"):
         return prompt._replace(text=words[1])  # a setting for one message, then the message
-    # "/tmp is full" is talk.
-    return prompt._replace(origin="aside") if not tail or name in _COMMANDS.split() else prompt
+    if _COMMANDS.fullmatch(name):
+        return prompt._replace(origin="aside")
+    if tail or _ROOT_FOLDERS.fullmatch(name):  # "/backup is full" is talk
+        return prompt._replace(text=tail) if name in _MESSAGE_COMMANDS else prompt
+    return prompt._replace(origin="chore")  # a plugin's or a skill's command

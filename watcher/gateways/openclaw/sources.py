@@ -32,7 +32,9 @@ def file_sources(state_dir: Path, folder: Path) -> Iterator[Source | Exception]:
         except OSError as error:
             yield explain(error, "read", entry.path)
             continue
-        if stat.S_ISREG(status.st_mode):
+        if not entry.name.isprintable():
+            yield HoldoverError(f"cannot read {entry.path!a}: its name is not plain text", "Rename the file.")
+        elif stat.S_ISREG(status.st_mode):
             changed_at = name.archived_at or status.st_mtime_ns // 1_000_000
             deleted = name.fate == "deleted"
             yield Source(prefix + entry.name, stamp(status), changed_at, name.session_id, status.st_size, deleted)

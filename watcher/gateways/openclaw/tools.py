@@ -1,6 +1,7 @@
 """A tool call and its result, reduced to one turn."""
 
 import re
+from functools import lru_cache
 
 from processors.redact import redact
 from processors.turns import Turn, short_hash
@@ -9,6 +10,7 @@ from watcher.gateways.openclaw.values import Json, as_dict, as_text
 
 HEAD_CHARS = 120
 
+_LONGEST_PATH = 4096
 _PATH_ARGUMENTS = ("path", "file_path", "filePath", "file")
 _COMMAND_ARGUMENTS = ("command", "cmd", "query", "url", "pattern", "action")
 _BOOT_FILE = re.compile(
@@ -23,6 +25,11 @@ def _first(arguments: Json, names: tuple[str, ...]) -> str:
     return ""
 
 
+@lru_cache(maxsize=256)  # an agent names the same few tools and files again and again
+def _label(text: str) -> str:
+    return redact(text)
+
+
 def _head(text: str) -> str:
     return " ".join(redact(text)[: 4 * HEAD_CHARS].split())[:HEAD_CHARS] if text else ""
 
@@ -34,6 +41,8 @@ def tool_turn(call: Json, clock: object, at: int, error: str | None = None) -> T
     path, command = _first(arguments, _PATH_ARGUMENTS), _first(arguments, _COMMAND_ARGUMENTS)
     if path.endswith(".md") and name.lower() in ("read", "memory_get") and _BOOT_FILE.search(path):
         return None
+    if len(name) + len(path) > _LONGEST_PATH:
+        name, path = _head(name), _head(path)
     identity = short_hash("tool", clock, call.get("id"), name, path, command)
     text = _head((without_injections(error).strip() if error else "") or command)
-    return Turn(identity, "tool", at, text, "", "", None, name[:HEAD_CHARS], path and redact(path), error is not None)
+    return Turn(identity, "tool", at, text, "", "", None, _label(name), _label(path), error is not None)

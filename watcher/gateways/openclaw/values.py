@@ -34,12 +34,14 @@ def dig(value: object, *keys: str) -> Any:
 
 def as_time(value: object) -> int:
     """Milliseconds since the epoch from an ISO string or an epoch number; 0 if it is neither."""
-    if isinstance(value, str):
+    if type(value) is str:
         try:
             moment = datetime.fromisoformat(value)
         except ValueError:
             return 0
         value = round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000)
-    if isinstance(value, int | float) and 1 < value < _YEAR_9000:
-        return int(value * 1000 if value < _SECONDS_BELOW else value)
-    return 0
+    elif type(value) is not int and type(value) is not float:
+        return 0
+    if _SECONDS_BELOW <= value < _YEAR_9000:
+        return int(value)
+    return int(value * 1000) if 0 < value < _SECONDS_BELOW else 0

@@ -9,7 +9,7 @@ HANDOFF_TITLE = "# Handoff from the previous session (holdover)"
 
 _OPEN_THOUGHT = re.compile(r"\s*<(?:think|thinking|thought|antthinking)>")
 _REPLY_TAGS = re.compile(r"\[\[ *(?:reply_to_current|reply_to *:[^\]\n]{0,200}|audio_as_voice) *\]\] ?|</?final>")
-_SILENCE = re.compile(r"[*`_]*(?:NO_REPLY|HEARTBEAT_OK|ANNOUNCE_SKIP|REPLY_SKIP)[*`_.!]*")
+_SILENCE = re.compile(r"[*`]*(?:NO_REPLY|HEARTBEAT_OK|ANNOUNCE_SKIP|REPLY_SKIP)\b[*`.!]*")
 _MESSAGE_ID = re.compile(r"^\[message_id: [^\]\n]*\]$", re.MULTILINE)
 _MEDIA_SECTION = re.compile(
     r"^\[(Audio|Image|Video)(?: \d+/\d+)?\]\n(?=User text:|Transcript:|Description:)", re.MULTILINE

@@ -172,17 +172,12 @@ class Interpreter:
             return
         content = message.get("content")
         self._clock = self._identity(entry, message)
-        if raw := _text_of(content):
+        self._blocks, self._called_at, context.calls_at = as_list(content), context.at, place
+        if raw := _text_of(content, context.waiting):
             context.unanswered = ""
             if text := clean_reply(raw):
                 identity = short_hash("assistant", self._clock, without_labels(raw))
                 self.records.append(Turn(identity, "assistant", context.at, redact(text)))
-        self._blocks, self._called_at, context.calls_at = as_list(content), context.at, place
-        context.waiting = [
-            index
-            for index, block in enumerate(self._blocks)
-            if type(block) is dict and block.get("type") in _CALL_TYPES
-        ]
 
     def _result(self, message: Json) -> None:
         call_id = message.get("toolCallId")
@@ -216,15 +211,18 @@ class Interpreter:
             self.records.append(Summary(identity, self._time(entry, {}), redact(text)))
 
 
-def _text_of(content: object) -> str:
+def _text_of(content: object, calls: list[int] | None = None) -> str:
+    """A message's text. The places of its tool calls are added to `calls`."""
     if type(content) is not list:
         return as_text(content)
     parts = []
-    for block in content:
+    for index, block in enumerate(content):
         if type(block) is not dict:
             parts.append(as_text(block))
         elif (kind := block.get("type")) in _TEXT_TYPES:
             parts.append(as_text(block.get("text")))
+        elif kind in _CALL_TYPES and calls is not None:
+            calls.append(index)
         elif kind in _IMAGE_TYPES:
             parts.append("[image]")
     return "\n".join(parts)

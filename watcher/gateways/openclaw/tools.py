@@ -11,18 +11,9 @@ from watcher.gateways.openclaw.values import Json, as_dict, as_text
 HEAD_CHARS = 120
 
 _LONGEST_PATH = 4096
-_PATH_ARGUMENTS = ("path", "file_path", "filePath", "file")
-_COMMAND_ARGUMENTS = ("command", "cmd", "query", "url", "pattern", "action")
 _BOOT_FILE = re.compile(
     r"(?:^|/)(?:(?:AGENTS|SOUL|USER|IDENTITY|TOOLS|HEARTBEAT|BOOT|BOOTSTRAP|MEMORY)|memory/\d{4}-\d\d-\d\d[^/]*)\.md$"
 )
-
-
-def _first(arguments: Json, names: tuple[str, ...]) -> str:
-    for name in names:
-        if name in arguments:
-            return as_text(arguments[name])
-    return ""
 
 
 @lru_cache(maxsize=256)  # an agent names the same few tools and files again and again
@@ -31,18 +22,20 @@ def _label(text: str) -> str:
 
 
 def _head(text: str) -> str:
-    return " ".join(redact(text)[: 4 * HEAD_CHARS].split())[:HEAD_CHARS] if text else ""
+    return " ".join(redact(text)[: 4 * HEAD_CHARS].split())[:HEAD_CHARS]
 
 
 def tool_turn(call: Json, clock: object, at: int, error: str | None = None) -> Turn | None:
     """`clock` tells the calling message from others. None for the reading of a boot file."""
     name = as_text(call.get("name"))
     arguments = as_dict(call.get("arguments") or call.get("input"))
-    path, command = _first(arguments, _PATH_ARGUMENTS), _first(arguments, _COMMAND_ARGUMENTS)
+    get = arguments.get
+    path = as_text(get("path") or get("file_path") or get("filePath") or get("file"))
+    command = as_text(get("command") or get("cmd") or get("query") or get("url") or get("pattern") or get("action"))
     if path.endswith(".md") and name.lower() in ("read", "memory_get") and _BOOT_FILE.search(path):
         return None
     if len(name) + len(path) > _LONGEST_PATH:
         name, path = _head(name), _head(path)
-    identity = short_hash("tool", clock, call.get("id"), name, path, command)
-    text = _head((without_injections(error).strip() if error else "") or command)
-    return Turn(identity, "tool", at, text, "", "", None, _label(name), _label(path), error is not None)
+    identity = short_hash("tool", clock, call.get("id") or (name, path, command))
+    text = (error and without_injections(error).strip()) or command
+    return Turn(identity, "tool", at, text and _head(text), "", "", None, _label(name), _label(path), error is not None)

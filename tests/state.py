@@ -145,6 +145,10 @@ class State:
     def notes(self):
         return "".join(path.read_text() for path in sorted(self.memory.glob("*.md")))
 
+    def lose_ledger(self):
+        for path in [*self.home.glob("ledger.sqlite*"), *self.home.glob("handoffs/*")]:
+            path.unlink()
+
     def our_bytes(self):
         return b"".join(path.read_bytes() for path in self.home.rglob("*") if path.is_file())
 

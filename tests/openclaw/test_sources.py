@@ -88,7 +88,8 @@ def test_a_folder_that_cannot_be_listed_is_an_error(store):
 def test_a_file_that_cannot_be_examined_is_an_error_beside_the_rest(store):
     store.write(Chat().user("hello"))
     (store.sessions / "loop.jsonl").symlink_to("loop.jsonl")
-    assert sorted(type(source).__name__ for source in store.sources()) == ["HoldoverError", "Source"]
+    store.write(Chat(), os.fsdecode(b"\xff.jsonl"))
+    assert sorted(type(source).__name__ for source in store.sources()) == ["HoldoverError"] * 2 + ["Source"]
 
 
 def test_a_file_renamed_after_listing_is_no_error(store):

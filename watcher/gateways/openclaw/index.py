@@ -1,5 +1,6 @@
 """Which session belongs to which key, by the gateway's own records."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
@@ -97,8 +98,9 @@ def _search(state_dir: Path, store: Store, agent: Agent, missing: Mapping[str, i
 
 def _by_time(logged: list[resets.Reset], missing: Mapping[str, int | None]) -> dict[str, str]:
     """A wrong key would hand one chat to another, so a reset counts only if it matches one archive and no rival."""
+    logged, slack = sorted(logged), resets.SAME_RESET_MS
     nearby = {
-        session_id: [reset for reset in logged if abs(reset.at - at) <= resets.SAME_RESET_MS]
+        session_id: logged[bisect_left(logged, (at - slack,)) : bisect_left(logged, (at + slack,))]
         for session_id, at in missing.items()
         if at
     }

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-_TRANSCRIPT = re.compile(
-    r"(.+)\.jsonl"
-    r"(?:\.(reset|deleted)\.(\d{4}-\d\d-\d\dT\d\d)-(\d\d)-(\d\d(?:\.\d+)?Z)(?:\.[0-9a-f]+)?|\.(reset|deleted)\.\d+)?"
-    r"(\.zst)?(\.imported-[\w.:-]+)?"
+_SUFFIX = re.compile(
+    r"(?:\.(reset|deleted)\.([\d-]+T\d\d)-(\d\d)-([\d.]+Z)(?:\.[0-9a-f]+)?|\.(reset|deleted)\.\d+)?"
+    r"(\.zst)?(\.imported-[\d.]+)?",
+    re.ASCII,
 )
 _SIDE_FILE = re.compile(r"\.(?:trajectory|acp-stream|checkpoint\.[^.]+)$")
 _DECORATION = re.compile(rf"^(?:.*[._])(?={_UUID})|-topic-.*")
@@ -23,10 +23,10 @@ class Name(NamedTuple):
 
 def parse_name(name: str) -> Name | None:
     """None for anything but a transcript."""
-    match = _TRANSCRIPT.fullmatch(name)
-    if not match:
+    stem, _, suffix = name.rpartition(".jsonl")
+    if not stem or not (match := _SUFFIX.fullmatch(suffix)):
         return None
-    stem, fate, hour, minute, second, undated_fate, compressed, imported = match.groups()
+    fate, hour, minute, second, undated_fate, compressed, imported = match.groups()
     if "." in stem and _SIDE_FILE.search(stem):
         return None
     if imported:

@@ -1,5 +1,7 @@
 """Lists transcript files by name and `stat` alone."""
 
+import os
+import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +10,8 @@ from watcher.errors import HoldoverError, explain
 from watcher.files import stamp
 from watcher.gateways.base import Source
 from watcher.gateways.openclaw.names import parse_name
-from watcher.gateways.openclaw.stores import listing
+
+_UNDECODABLE = re.compile("[\udc80-\udcff]")
 
 
 def source_name(state_dir: Path, path: Path) -> str:
@@ -16,25 +19,32 @@ def source_name(state_dir: Path, path: Path) -> str:
 
 
 def file_sources(state_dir: Path, folder: Path) -> Iterator[Source | Exception]:
-    prefix = source_name(state_dir, folder) + "/"
     try:
-        entries = listing(folder)
-    except HoldoverError as error:
-        yield error
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)  # saves walking the path for every file
+        try:
+            yield from _described(folder, descriptor, source_name(state_dir, folder) + "/")
+        finally:
+            os.close(descriptor)
+    except FileNotFoundError:
         return
-    for entry in entries:
-        if not (name := parse_name(entry.name)):
+    except OSError as error:
+        yield explain(error, "list", folder)
+
+
+def _described(folder: Path, descriptor: int, prefix: str) -> Iterator[Source | Exception]:
+    for name in os.listdir(descriptor):
+        if not (parsed := parse_name(name)):
             continue
         try:
-            status = entry.stat()
+            status = os.stat(name, dir_fd=descriptor)
         except FileNotFoundError:
             continue
         except OSError as error:
-            yield explain(error, "read", entry.path)
+            yield explain(error, "read", folder / name)
             continue
-        if not entry.name.isprintable():
-            yield HoldoverError(f"cannot read {entry.path!a}: its name is not plain text", "Rename the file.")
+        if not name.isascii() and _UNDECODABLE.search(name):
+            yield HoldoverError(f"cannot read {str(folder / name)!a}: its name is not UTF-8", "Rename the file.")
         elif stat.S_ISREG(status.st_mode):
-            changed_at = name.archived_at or status.st_mtime_ns // 1_000_000
-            deleted = name.fate == "deleted"
-            yield Source(prefix + entry.name, stamp(status), changed_at, name.session_id, status.st_size, deleted)
+            session_id, fate, archived_at, _ = parsed
+            changed_at = archived_at or status.st_mtime_ns // 1_000_000
+            yield Source(prefix + name, stamp(status), changed_at, session_id, status.st_size, fate == "deleted")

@@ -14,6 +14,7 @@ _SHORTEST_EXCERPT = 200
 _APPENDIX = (
     r"(?ms)^## (?:Recent turns preserved verbatim|Tool Failures)\b.*?(?=^## |^\*\*Turn Context|\Z)"
     r"|^<(read-files|modified-files|workspace-critical-rules)>.*?(?:</\1>|\Z)"
+    r'|^(?:## )?Latest user request context:?\n"[^\n]*'
 )
 _SPLIT_TURN = "**Turn Context (split turn):**"
 _EMPTY_LINE = (

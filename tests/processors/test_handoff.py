@@ -196,6 +196,8 @@ def test_the_last_messages_that_a_summary_does_not_cover_come_with_it():
     [
         "",
         SKELETON,
+        f'## Latest user request context\n"Thanks!"\n\n{SKELETON}',
+        f'{SKELETON}\n\n## Pending user asks\nLatest user request context:\n"Thanks!"',
         f"{SKELETON}\n\n---\n\n**Turn Context (split turn):**\n\nNo prior history.",
         f"{SKELETON}\n\n## Recent turns preserved verbatim\n- User: hi\n\n<modified-files>\na.py\n</modified-files>",
         "## Goal\n(none)\n\n## Progress\n### Done\n- [x] (none)\n\n## Next Steps\n1. N/A",

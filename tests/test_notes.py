@@ -1,12 +1,14 @@
 """What is written to a daily file, and how it lives beside other writers."""
 
 import threading
+import time
 from datetime import UTC, datetime
 
 import pytest
 
 from tests.facts import code, numbered
 from tests.state import DAY, HOUR, MINUTE, noon
+from tests.trust import mark
 
 DOG, CITY = "My dog is called Biscotti.", "I live in Leipzig."
 
@@ -214,3 +216,19 @@ def test_undo_keeps_what_others_wrote_in_and_after_the_block(state):
     assert state.notes() == "- He is a beagle.\n- Bought stamps.\n"
     assert [change["undone"] for change in state.json("log")["changes"]] == [True]
     assert "nothing to undo" in state.cli("undo", code=2).stderr
+
+
+def test_a_daily_file_that_the_gateway_tracks_is_left_alone_until_its_day_is_over(state, set_clock):
+    now = time.time()
+    today = state.daily(now)
+    state.memory.mkdir()
+    today.write_text("- The agent's own.\n")
+    mark(state, f"memory/{today.name}")
+    state.session(at=now - now % DAY).say(DOG).reset()
+    state.cli("run")
+    assert today.read_text() == "- The agent's own.\n"
+    assert "Biscotti" in today.with_name(f"{today.stem}-holdover.md").read_text()
+    set_clock(now + DAY)
+    state.cli("run")
+    assert [path.name for path in state.memory.iterdir()] == [today.name]
+    assert today.read_text().count("Biscotti") == 1

@@ -74,3 +74,14 @@ def test_with_notes_off_the_handoff_still_works(state):
     state.cli("run")
     assert state.notes() == ""
     assert "Biscotti" in state.hook()
+
+
+def test_a_sender_whom_the_gateway_neither_names_nor_trusts_can_be_made_the_owner(state):
+    session = state.session().message("user", DOG, __openclaw={"senderIsOwner": False}).reset()
+    state.cli("run")
+    assert state.notes() == ""
+    assert "user (unnamed)" in state.cli("show", session.id).output
+    assert "`owners`" in state.cli("status", "--check", code=1).stderr
+    state.configure('owners = ["unnamed"]')
+    state.cli("run")
+    assert "Biscotti" in state.notes()

@@ -13,6 +13,7 @@ from watcher import clock
 from watcher.cli.common import conclude, count, json_option, new_report, with_sidecar
 from watcher.errors import HoldoverError
 from watcher.jobs import transcript
+from watcher.jobs.ownership import UNNAMED
 from watcher.sidecar import Sidecar
 
 _TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -56,7 +57,8 @@ def _text(entry: transcript.Entry, zone: tzinfo) -> str:
         return f"=== session {entry.session_id} ({', '.join(filter(None, details))})"
     if entry.role == "tool":
         return " ".join(filter(None, [f"[{time}] tool {entry.tool}", entry.path, "failed" * entry.failed, entry.text]))
-    who = "" if entry.is_owner else entry.sender_name or entry.sender
+    sender = entry.sender or (UNNAMED if entry.is_owner == 0 else "")
+    who = "" if entry.is_owner else ", ".join(filter(None, (entry.sender_name, sender)))
     return f"[{time}] {entry.role}{f' ({who})' if who else ''}: {entry.text}"
 
 

@@ -4,21 +4,37 @@ from typing import Any
 
 import click
 
+from watcher.cli import prometheus
 from watcher.cli.common import conclude, count, json_option, new_report, with_sidecar
+from watcher.jobs import health
 from watcher.jobs import status as job
 from watcher.sidecar import Sidecar
 
 
 @click.command()
 @click.option("--episodes", "with_episodes", is_flag=True, help="List every episode too.")
+@click.option("--check", is_flag=True, help="Print only problems, and exit 1 if memory is not being saved.")
+@click.option("--prometheus", "as_metrics", is_flag=True, help="Report for the textfile collector. Exits 0.")
 @json_option
 @with_sidecar
-def status(sidecar: Sidecar, with_episodes: bool, as_json: bool) -> None:
-    """Show, for each agent, what was saved, what waits, what was skipped or failed, and the last handoff."""
+def status(sidecar: Sidecar, with_episodes: bool, check: bool, as_metrics: bool, as_json: bool) -> None:
+    """Show, for each agent, what was saved, what waits, what was skipped or failed, and the last handoff.
+
+    Exits 1 if the last pass had an error.
+    """
     sidecar.only_read()
     facts, report = job.gather(sidecar, with_episodes), new_report()
     report.errors = facts.pop("last_pass_errors")
-    conclude(report, as_json, facts, _overview(facts) + [line for agent in facts["agents"] for line in _agent(agent)])
+    problems = [f"{problem}\n{fix}" for problem, fix in health.problems(sidecar)]
+    facts["healthy"] = not problems and not report.errors
+    if as_metrics:
+        click.echo("\n".join(prometheus.lines(facts, facts["healthy"])))
+    elif check:
+        report.errors += problems
+        conclude(report, as_json, facts, [])
+    else:
+        report.notices += problems
+        conclude(report, as_json, facts, _overview(facts) + [line for a in facts["agents"] for line in _agent(a)])
 
 
 def _overview(facts: dict[str, Any]) -> list[str]:
@@ -28,6 +44,8 @@ def _overview(facts: dict[str, Any]) -> list[str]:
         f"  daemon        {'running' if facts['daemon_running'] else 'not running'}",
         f"  last pass     {_when(facts['last_pass_at'])}",
     ]
+    if facts["paused"]:
+        lines.append(f"  paused        until {_when(facts['paused_until'], '`holdover resume`')}")
     if facts["older"]:
         lines.append(f"  older work    {count(facts['older'], 'transcript')} (`holdover run --all`)")
     return lines
@@ -48,6 +66,7 @@ def _agent(agent: dict[str, Any]) -> list[str]:
     last = agent["last_handoff"]
     delivery = f"{_when(last['at'])} to {last['session_key']}, {last['chars']} characters" if last else "none yet"
     lines.append(f"  last handoff  {delivery}")
+    lines += [*_chart(agent["days"]), *(f"  {warning}" for warning in agent["warnings"])]
     for episode in agent.get("episodes", ()):
         key = episode["session_key"] or "(no key)"
         lines.append(
@@ -56,5 +75,17 @@ def _agent(agent: dict[str, Any]) -> list[str]:
     return lines
 
 
-def _when(at: str | None) -> str:
-    return at[:16].replace("T", " ") if at else "never"
+def _chart(days: list[dict[str, Any]]) -> list[str]:
+    most, has_spent = max(day["notes"] for day in days), any(day["tokens"] for day in days)
+    if not most and not has_spent:
+        return []
+    lines = [f"  {'day':<12}{'notes':>6}{'model tokens' if has_spent else '':>35}".rstrip()]
+    for day in days:
+        bar = "#" * -(-20 * day["notes"] // max(most, 1))
+        spent = f"{day['tokens']:,}" if has_spent else ""
+        lines.append(f"  {day['day']:<12}{day['notes']:>6} {bar:<20}{spent:>14}".rstrip())
+    return lines
+
+
+def _when(at: str | None, otherwise: str = "never") -> str:
+    return at[:16].replace("T", " ") if at else otherwise

@@ -21,6 +21,7 @@ class Agent(NamedTuple):
     daily_reset_hour: int | None = None
     idle_reset_minutes: int | None = None
     policy: str = ""  # differs whenever `Gateway.audience` may answer differently
+    keeps_own_memory: bool = False  # it takes no notes and no handoff from us, only items for a memory file of its own
 
     @property
     def notes(self) -> Path:

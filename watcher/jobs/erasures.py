@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from processors.needle import Needle
 from processors.turns import Summary, Turn
+from watcher import clock
 from watcher.ledger import Ledger, journal
 from watcher.ledger.episodes import Episode
 
@@ -32,6 +33,10 @@ def pauses(ledger: Ledger) -> list[tuple[int, int]]:
     records = journal.records(ledger, "pause")
     next_starts = [record["at"] for record in records[1:]] + [FOREVER]
     return [(record["at"], min(record["until"], end)) for record, end in zip(records, next_starts, strict=False)]
+
+
+def paused_until(ledger: Ledger) -> int | None:
+    return next((end for start, end in pauses(ledger) if start <= clock.now() < end), None)
 
 
 class Erasures:

@@ -66,7 +66,7 @@ def mode_for(sidecar: Sidecar, agent: Agent, reason: Reason) -> Mode:
 
 
 def is_served(sidecar: Sidecar, agent: Agent, key: str) -> bool:
-    return sidecar.audience(agent, key).kind in ("direct", "group")
+    return not agent.keeps_own_memory and sidecar.audience(agent, key).kind in ("direct", "group")
 
 
 def recall(sidecar: Sidecar, agent: Agent, earlier: Sequence[Episode]) -> Past:
@@ -144,4 +144,6 @@ def _notes(sidecar: Sidecar, agent: Agent, last: Episode) -> list[str]:
     if ownership.why_no_notes(last) or not (ownership.is_listed(last) or ownership.split(last, prompt, ())[0]):
         return []
     daily, stand_in = places(f"memory/{clock.day(last.last_turn_at, agent.zone)}.md")
-    return [daily, stand_in] if (agent.workspace / stand_in).exists() else [daily]
+    names = [daily, stand_in] if (agent.workspace / stand_in).exists() else [daily]
+    # Notes that are kept in our folder are not where the agent works.
+    return [str(agent.workspace / name) for name in names] if agent.workspace == sidecar.home.path else names

@@ -23,6 +23,10 @@ _NOTED_BY_AGENT = "block IS NOT NULL AND (SELECT agent FROM blocks WHERE id = bl
 
 
 def plan(sidecar: Sidecar, agent: Agent, batch: Batch, found: Sequence[Item], report: Report) -> None:
+    if agent.keeps_own_memory:
+        for item in found:
+            items.add(sidecar.ledger, batch.episode.id, item)
+        return
     by_day: dict[str, list[Item]] = defaultdict(list)
     for item in sorted(rebuild.not_yet_noted(sidecar.ledger, batch, found), key=lambda item: item.at):
         by_day[clock.day(item.at, agent.zone)].append(item)

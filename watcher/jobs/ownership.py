@@ -9,7 +9,8 @@ from watcher.gateways.base import Agent
 from watcher.ledger.episodes import Episode
 from watcher.sidecar import Sidecar, matches
 
-NOT_THE_OWNER = "not known to be the owner's talk (list the owner's sender id under `owners`)"
+NOT_THE_OWNER = "not known to be the owner's talk (list the owner under `owners`; `holdover show` names the senders)"
+UNNAMED = "unnamed"  # a sender whom the gateway neither names nor calls the owner
 
 
 class Ownership:
@@ -63,7 +64,7 @@ class Ownership:
         if turn.is_owner:
             return True
         sender = turn.sender or peer
-        return sender in self.owners if sender else turn.is_owner is None
+        return sender in self.owners if sender else turn.is_owner is None or UNNAMED in self.owners
 
     def _learn_senders(self) -> None:
         is_configured = bool(self.owners)

@@ -121,17 +121,27 @@ class _Files:
     def _give_up(self, block: Block) -> None:
         """Someone took the markers out. A forget still removes our bullets from what is left."""
         unwanted = set(notes.bullets(block.written)) - set(notes.bullets(block.wanted))
+        if block.urgent and not self._may_change(block):
+            return
         if block.urgent:
             self._splice(block.placed, block, lambda data: markdown.without_lines(data, unwanted))
         self._finish(block, "gone" if block.wanted else "removed", block.wanted)
 
     def _may_change(self, block: Block) -> bool:
+        """A forget goes ahead in a daily file. Not in `MEMORY.md`, which the gateway would stop loading."""
         path = self._path(block.placed)
         why = self.sidecar.gateway.objection(self.agent, path, 0)
-        if why:
-            outcome = "was changed all the same" if block.urgent else "will be changed once that is safe"
-            self.report.notices.append(f"{path} {outcome}: {why}")
-        return block.urgent or not why
+        if not why:
+            return True
+        if not block.urgent:
+            self.report.notices.append(f"{path} will be changed once that is safe: {why}")
+        elif block.name.startswith("memory/"):
+            self.report.notices.append(f"{path} was changed all the same: {why}")
+            return True
+        else:
+            self.report.notices.append(f"{path} still holds forgotten text: {why}. Ask the agent to remove it.")
+            self._finish(block, "gone", block.wanted)
+        return False
 
     def _objection(self, name: str, block: Block, body: str) -> str:
         data = self._read(name)

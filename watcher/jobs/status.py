@@ -1,24 +1,34 @@
 """What the ledger and the hook's receipts say has happened."""
 
 from collections import Counter
+from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from processors.turns import DAY
 from watcher import clock
 from watcher.gateways.base import Agent
+from watcher.jobs import layers
+from watcher.jobs.erasures import FOREVER, paused_until
 from watcher.ledger import episodes
 from watcher.sidecar import Sidecar
+
+CHART_DAYS = 7
 
 
 def gather(sidecar: Sidecar, with_episodes: bool = False) -> dict[str, Any]:
     ledger = sidecar.ledger
+    pause_end = paused_until(ledger)
     return {
         "gateway": sidecar.gateway.name,
         "state_dir": str(sidecar.gateway.state_dir),
         "hook_installed": sidecar.gateway.hook.state().installed,
         "daemon_running": sidecar.home.daemon_is_running(),
+        "paused": pause_end is not None,
+        "paused_until": _time(sidecar, None if pause_end == FOREVER else pause_end),
         "last_pass_at": _time(sidecar, ledger.get("last_pass_at")),
         "older": ledger.get("older") or 0,
         "agents": [_of_agent(sidecar, agent, with_episodes) for agent in sidecar.agents],
@@ -61,19 +71,37 @@ def _of_agent(sidecar: Sidecar, agent: Agent, with_episodes: bool) -> dict[str, 
         "lost_lines": ledger.value("SELECT ifnull(sum(lost_lines), 0) FROM sources WHERE agent = ?", agent.id),
         "last_flush_at": _time(sidecar, max((episode.flushed_at or 0 for episode in listed), default=0)),
         "last_handoff": _last_handoff(sidecar, agent),
+        "days": _days(sidecar, agent),
+        "warnings": [why for why in [layers.why_no_long_term(sidecar, agent)] if why],
     }
-    return {**status, "episodes": [_of_episode(sidecar, episode) for episode in listed]} if with_episodes else status
+    return {**status, "episodes": list(_of_episodes(sidecar, listed))} if with_episodes else status
 
 
-def _of_episode(sidecar: Sidecar, episode: episodes.Episode) -> dict[str, Any]:
-    return {
-        "id": episode.id,
-        "session": episode.session_id,
-        "session_key": episode.key or None,
-        "started_at": _time(sidecar, episode.started_at),
-        "state": episode.state,
-        "why": episode.why,
-    }
+def _of_episodes(sidecar: Sidecar, listed: list[episodes.Episode]) -> Iterator[dict[str, Any]]:
+    latest: dict[str, episodes.Episode] = {}
+    for episode in listed:
+        parent = latest.get(episode.key) if episode.key else None
+        latest[episode.key] = episode
+        yield {
+            "id": episode.id,
+            "session": episode.session_id,
+            "session_key": episode.key or None,
+            "started_at": _time(sidecar, episode.started_at),
+            "state": episode.state,
+            "why": episode.why,
+            "parent": parent.id if parent else None,
+            "parent_last_activity": _time(sidecar, parent.last_turn_at if parent else None),
+        }
+
+
+def _days(sidecar: Sidecar, agent: Agent) -> list[dict[str, Any]]:
+    noted = """SELECT at FROM items JOIN blocks ON blocks.id = block
+               WHERE block IS NOT NULL AND at > ? AND agent = ? AND state = 'written'"""
+    times = sidecar.ledger.column(noted, clock.now() - (CHART_DAYS + 1) * DAY, agent.id)
+    notes = Counter(clock.day(at, agent.zone) for at in times)
+    today = clock.local(clock.now(), agent.zone).date()
+    days = [(today - timedelta(days=back)).isoformat() for back in reversed(range(CHART_DAYS))]
+    return [{"day": day, "notes": notes[day], "tokens": 0} for day in days]
 
 
 def _last_handoff(sidecar: Sidecar, agent: Agent) -> dict[str, Any] | None:

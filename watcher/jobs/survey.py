@@ -6,7 +6,7 @@ from processors import tokens
 from watcher import clock
 from watcher.gateways.base import Agent
 from watcher.jobs import handoff, horizon, run
-from watcher.jobs.ownership import NOT_THE_OWNER, Ownership
+from watcher.jobs.ownership import NOT_THE_OWNER, UNNAMED, Ownership
 from watcher.jobs.report import Report
 from watcher.ledger import episodes, turns
 from watcher.ledger.episodes import Episode
@@ -69,7 +69,7 @@ def _notes(ownership: Ownership, episode: Episode) -> tuple[bool, str]:
     peer = ownership.sidecar.audience(ownership.agent, episode.key).peer
     if not others:
         return (True, "the owner's talk") if owners or not peer or peer in ownership.owners else (False, NOT_THE_OWNER)
-    senders = ", ".join(sorted({turn.sender or peer or "unnamed" for turn in others}))
+    senders = ", ".join(sorted({turn.sender or peer or UNNAMED for turn in others}))
     return bool(owners), f"from {senders}: {NOT_THE_OWNER}"
 
 

@@ -18,7 +18,6 @@ UNDONE_BY = {
     "restore": "watcher.jobs.restore",
     "export": "watcher.jobs.export",
     "upgrade": "watcher.jobs.upgrade",
-    "layer": "watcher.jobs.layers",
     "aish": "watcher.jobs.aish",
 }
 

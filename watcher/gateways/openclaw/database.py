@@ -77,4 +77,4 @@ def _remedy(error: sqlite3.Error) -> str:
         return "Run holdover as the gateway's user. On a read-only mount, the gateway has to be running."
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return "Run holdover again when the gateway has finished its maintenance."
-    return "Run `openclaw doctor`, then run holdover again."
+    return "Run the gateway's `doctor` command, then run holdover again."

@@ -2,11 +2,11 @@
 
 import os
 import re
-from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from watcher import clock
 from watcher.errors import HoldoverError, explain
 from watcher.gateways.base import Agent
 from watcher.gateways.openclaw.database import connect
@@ -49,7 +49,7 @@ def objection(state_dir: Path, agent: Agent, path: Path, added_bytes: int) -> st
     if _DAILY.fullmatch(relative) and _size(path) <= PRELUDE_BYTES < _size(path) + added_bytes:
         return f"{relative} would grow past {PRELUDE_BYTES:,} bytes, and the gateway would skip it at start-up"
     dated = _DATED.fullmatch(relative)
-    if dated and dated[1] < datetime.now(agent.zone).date().isoformat():
+    if dated and dated[1] < clock.day(clock.now(), agent.zone):
         return ""
     try:
         listed = relative in trust_marks(state_dir, agent.workspace)

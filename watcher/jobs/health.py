@@ -1,0 +1,53 @@
+"""Whether memory is being saved, judged from the transcripts and not from our own last word."""
+
+from processors.turns import HOUR, MINUTE
+from watcher import clock
+from watcher.gateways.base import Agent
+from watcher.jobs import horizon
+from watcher.jobs.ownership import NOT_THE_OWNER, Ownership
+from watcher.sidecar import Sidecar
+
+# Enough for an hourly cron job.
+GRACE = 2 * HOUR
+KEEP_RUNNING = "Run `holdover run`. To keep it running, `holdover install` sets up the service."
+
+Problem = tuple[str, str]  # (what is wrong, the fix)
+
+
+def problems(sidecar: Sidecar) -> list[Problem]:
+    return [problem for agent in sidecar.agents for problem in _of_agent(sidecar, agent)]
+
+
+def _of_agent(sidecar: Sidecar, agent: Agent) -> list[Problem]:
+    found = []
+    ownership = Ownership(sidecar, agent)
+    if _is_overdue(sidecar, agent):
+        found.append((f"agent {agent.id} has talk that should have been saved hours ago", KEEP_RUNNING))
+    if ownership.settings.flush.via == "off":
+        return found
+    if ownership.agent_refusal:
+        found.append((f"agent {agent.id} gets no notes: {ownership.agent_refusal}", "Make the workspace writable."))
+    elif _saves_nobodys_talk(sidecar, agent):
+        found.append(
+            (f"agent {agent.id} gets no notes: nobody is known to be its owner", "Set `owners` in config.toml.")
+        )
+    return found
+
+
+def _is_overdue(sidecar: Sidecar, agent: Agent) -> bool:
+    ledger = sidecar.ledger
+    since = horizon.current(ledger)
+    until = clock.now() - GRACE - sidecar.settings(agent).flush.quiet_minutes * MINUTE
+    waiting = "SELECT 1 FROM episodes WHERE agent = ? AND state = 'pending' AND last_turn_at BETWEEN ? AND ?"
+    if ledger.value(waiting, agent.id, since, until):
+        return True
+    if (ledger.get("last_pass_at") or 0) > until:
+        return False
+    known = dict(ledger.rows("SELECT name, stamp FROM sources WHERE agent = ?", agent.id))
+    sources = (source for source in sidecar.gateway.sources(agent) if not isinstance(source, Exception))
+    return any(since <= s.changed_at <= until and known.get(s.name) != s.stamp for s in sources)
+
+
+def _saves_nobodys_talk(sidecar: Sidecar, agent: Agent) -> bool:
+    outcomes = sidecar.ledger.rows("SELECT DISTINCT state, why FROM episodes WHERE agent = ?", agent.id)
+    return ("skipped", NOT_THE_OWNER) in outcomes and not any(state == "saved" for state, _ in outcomes)

@@ -48,7 +48,7 @@ class Config:
         return _VARIABLE.sub(self._substitute, as_text(value)).strip()
 
     def location(self, text: str) -> Path:
-        return folders.expand(text.replace("\0", ""), self.home, self.state_dir)
+        return folders.as_mounted(folders.expand(text.replace("\0", ""), self.home, self.state_dir), self.state_dir)
 
     def _substitute(self, match: re.Match[str]) -> str:
         escaped, name, default = match.groups()

@@ -2,7 +2,9 @@
 
 import codecs
 from collections.abc import Callable, Iterator
+from itertools import chain
 
+from watcher.encoding import is_wide
 from watcher.errors import HoldoverError
 
 MAX_EXPANDED_BYTES = 16 << 30
@@ -20,14 +22,13 @@ class Contents:
         self._read_at = read_at
         head = read_at(4, 0)
         self._compressed = head == _ZSTD_MAGIC
-        self._wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        self._wide = is_wide(head)
 
     def chunks(self, offset: int) -> Iterator[bytes]:
         if self._compressed:
-            return _skipping(self._expanded(), offset)
+            return _skipping(_as_utf8(self._expanded()), offset)
         if self._wide:
-            texts = codecs.iterdecode(self._stored(0, _CHUNK), "utf-16", "replace")
-            return _skipping((text.encode() for text in texts), offset)
+            return _skipping(_as_utf8(self._stored(0, _CHUNK)), offset)
         return self._stored(offset, _CHUNK)
 
     def _stored(self, offset: int, step: int) -> Iterator[bytes]:
@@ -56,6 +57,12 @@ class Contents:
 
     def _refusal(self, cause: str) -> HoldoverError:
         return HoldoverError(f"cannot read {self.name}: {cause}", "Restore it from a backup, or move it elsewhere.")
+
+
+def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    first = next(chunks, b"")
+    whole = chain([first], chunks)
+    yield from (text.encode() for text in codecs.iterdecode(whole, "utf-16", "replace")) if is_wide(first) else whole
 
 
 def _skipping(chunks: Iterator[bytes], count: int) -> Iterator[bytes]:

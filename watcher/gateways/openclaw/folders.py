@@ -54,3 +54,13 @@ def config_path(state_dir: Path) -> Path:
 
 def is_state_dir(folder: Path) -> bool:
     return folder.is_dir() and ((folder / "agents").is_dir() or config_path(folder).exists())
+
+
+def as_mounted(path: Path, state_dir: Path) -> Path:
+    """A gateway in a container knows its state folder by another path, which does not exist here."""
+    if path.is_relative_to(state_dir) or os.path.exists(path):  # noqa: PTH110 - a forbidden path is absent too
+        return path
+    for depth, name in enumerate(path.parts[:-1]):
+        if name.startswith(_STATE_NAMES) and (here := state_dir.joinpath(*path.parts[depth + 1 :])).exists():
+            return here
+    return path

@@ -120,13 +120,13 @@ class OpenClaw:
     def objection(self, agent: Agent, path: Path, added_bytes: int) -> str:
         from watcher.gateways.openclaw.trust import objection
 
-        return objection(self.state_dir, agent, path, added_bytes)
+        return objection(agent, path, added_bytes, self.trust_marks)
 
     def trust_marks(self, agent: Agent) -> "dict[str, TrustMark]":
         """The gateway's marks on this agent's memory files, by their paths within the workspace."""
         from watcher.gateways.openclaw.trust import trust_marks
 
-        return trust_marks(self.state_dir, agent.workspace)
+        return trust_marks(self.state_dir, agent.workspace, (other.workspace for other in self.agents()))
 
     def watched(self) -> list[Path]:
         agents = self.state_dir / "agents"

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -25,8 +26,8 @@ class TrustMark(NamedTuple):
     file_hash: str  # SHA-256 of the file as the agent last wrote it
 
 
-def trust_marks(state_dir: Path, workspace: Path) -> dict[str, TrustMark]:
-    """The marks on a workspace's files, by their paths within it."""
+def trust_marks(state_dir: Path, workspace: Path, others: Iterable[Path] = ()) -> dict[str, TrustMark]:
+    """The marks on a workspace's files, by their paths within it. `others` are the other agents' workspaces."""
     path = state_dir / "state" / "openclaw.sqlite"
     if not exists(path):
         return {}
@@ -34,17 +35,23 @@ def trust_marks(state_dir: Path, workspace: Path) -> dict[str, TrustMark]:
         if not database.columns("plugin_state_entries"):
             return {}
         rows = database.rows("SELECT value_json FROM plugin_state_entries WHERE namespace = 'workspace-files'")
-    spellings = {os.path.realpath(workspace), os.path.normpath(workspace)}
-    ours = [sha256(os.fsencode(spelling)).hexdigest() for spelling in spellings]
+    marks = [mark for (value,) in rows for mark in parse(value or "")[0]]
+    keys = {as_text(mark.get("workspaceKey")) for mark in marks}
+    # A gateway in a container keys its marks by a path that we do not know, so unclaimed ones may be ours.
+    ours = keys & _keys_of(workspace) or keys.difference(*map(_keys_of, others))
     return {
         as_text(mark.get("relativePath")): TrustMark(as_text(mark.get("originClass")), as_text(mark.get("fileHash")))
-        for (value,) in rows
-        for mark in parse(value or "")[0]
-        if mark.get("workspaceKey") in ours
+        for mark in sorted(marks, key=lambda mark: mark.get("originClass") == "untrusted")
+        if as_text(mark.get("workspaceKey")) in ours
     }
 
 
-def objection(state_dir: Path, agent: Agent, path: Path, added_bytes: int) -> str:
+def _keys_of(workspace: Path) -> set[str]:
+    spellings = (os.path.realpath(workspace), os.path.normpath(workspace))
+    return {sha256(os.fsencode(spelling)).hexdigest() for spelling in spellings}
+
+
+def objection(agent: Agent, path: Path, added_bytes: int, marks: Callable[[Agent], dict[str, TrustMark]]) -> str:
     relative = _relative(agent.workspace, path)
     if _DAILY.fullmatch(relative) and _size(path) <= PRELUDE_BYTES < _size(path) + added_bytes:
         return f"{relative} would grow past {PRELUDE_BYTES:,} bytes, and the gateway would skip it at start-up"
@@ -52,7 +59,7 @@ def objection(state_dir: Path, agent: Agent, path: Path, added_bytes: int) -> st
     if dated and dated[1] < clock.day(clock.now(), agent.zone):
         return ""
     try:
-        listed = relative in trust_marks(state_dir, agent.workspace)
+        listed = relative in marks(agent)
     except HoldoverError as error:
         is_ours = relative.endswith("-holdover.md")  # where notes go when the daily file is refused
         return "" if is_ours else f"the gateway may be tracking {relative} ({error.problem})"

@@ -3,12 +3,25 @@
 from typing import Literal, NamedTuple
 
 HandoffMode = Literal["none", "notice", "last_n", "facts", "summary"]
+Via = Literal["extract", "off", "gateway", "openai", "anthropic", "agent"]
+MODEL_ROUTES = ("gateway", "openai", "anthropic", "agent")
 
 
 class FlushSettings(NamedTuple):
-    via: Literal["extract", "off"] = "extract"
+    via: Via = "extract"
     quiet_minutes: int = 30
     include: tuple[str, ...] = ()
+    model: str = ""
+    base_url: str = ""
+    api_key_env: str = ""
+    api_key_file: str = ""
+    prompt: str = ""
+    min_turns: int = 5
+    timeout_seconds: int = 60
+    daily_token_cap: int = 200_000
+    episode_token_cap: int = 100_000
+    max_prompt_tokens: int = 12_000
+    max_answer_tokens: int = 4_000
 
 
 class HandoffSettings(NamedTuple):

@@ -86,6 +86,24 @@ MIGRATIONS = [
         created INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (agent, name)
     ) WITHOUT ROWID;
 
+    CREATE TABLE calls (
+        id INTEGER PRIMARY KEY, agent TEXT NOT NULL, episode TEXT NOT NULL, day TEXT NOT NULL,
+        tokens INTEGER NOT NULL, pid INTEGER NOT NULL, open_until INTEGER NOT NULL
+    );
+    CREATE INDEX calls_by_day ON calls (agent, day);
+
+    CREATE TABLE pieces (n INTEGER PRIMARY KEY, episode TEXT NOT NULL, parts TEXT NOT NULL, items TEXT NOT NULL);
+
+    CREATE TABLE drafts (
+        n INTEGER PRIMARY KEY, agent TEXT NOT NULL, episode TEXT NOT NULL,
+        first_at INTEGER NOT NULL, last_at INTEGER NOT NULL, written_at INTEGER NOT NULL,
+        notes_hash TEXT NOT NULL, bad_answers INTEGER NOT NULL
+    );
+
+    CREATE TABLE snapshots (
+        agent TEXT NOT NULL, name TEXT NOT NULL, call INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (agent, name)
+    );
+
     CREATE TABLE journal (n INTEGER PRIMARY KEY, kind TEXT NOT NULL, record TEXT NOT NULL, done INTEGER NOT NULL);
     CREATE INDEX journal_by_kind ON journal (kind);
     """,

@@ -1,6 +1,7 @@
 """Durable ways to write files of our own."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -15,14 +16,29 @@ def publish(path: Path, data: bytes, mode: int = 0o600) -> None:
     sync_folder(path.parent)
 
 
+def publish_new(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
+    """Create `path` whole or not at all. Raises `FileExistsError` rather than replace anything."""
+    temporary = temporary_beside(path)
+    try:
+        write_synced(temporary, chunks, mode)
+        try:
+            os.link(temporary, path)
+        except PermissionError:  # a file system without hard links
+            path.touch(exist_ok=False)
+            temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
 def temporary_beside(path: Path) -> Path:
     return path.with_name(f".{path.name}.holdover-{os.getpid()}.tmp")
 
 
-def write_synced(path: Path, data: bytes, mode: int) -> None:
+def write_synced(path: Path, data: bytes | Iterable[bytes], mode: int) -> None:
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
         os.fchmod(file.fileno(), mode)
-        file.write(data)
+        file.writelines([data] if isinstance(data, bytes) else data)
         file.flush()
         os.fsync(file.fileno())
 

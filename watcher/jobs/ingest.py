@@ -136,7 +136,7 @@ class _Writer:
             self._store_turns(run)
 
     def _is_kept(self, episode: Episode) -> bool:
-        return self.sidecar.audience(self.agent, episode.key).kind not in NEVER_KEPT
+        return not episode.is_our_own and self.sidecar.audience(self.agent, episode.key).kind not in NEVER_KEPT
 
     def _store_turns(self, run: list[Turn]) -> None:
         episode = self._episode

@@ -16,6 +16,7 @@ from watcher.jobs.reconcile import places
 from watcher.jobs.report import Report
 from watcher.ledger import Ledger, blocks, changes, items
 from watcher.ledger.blocks import Block
+from watcher.ledger.episodes import Episode
 from watcher.sidecar import Sidecar
 
 REPEAT_DAYS = 30
@@ -31,7 +32,7 @@ def plan(sidecar: Sidecar, agent: Agent, batch: Batch, found: Sequence[Item], re
     for item in sorted(rebuild.not_yet_noted(sidecar.ledger, batch, found), key=lambda item: item.at):
         by_day[clock.day(item.at, agent.zone)].append(item)
     for day, said in by_day.items():
-        _plan_day(sidecar, agent, batch, day, said, report)
+        plan_day(sidecar, agent, batch, day, said, report)
 
 
 def take_back(ledger: Ledger, stored: Sequence[items.Stored], urgent: bool = False) -> None:
@@ -60,7 +61,10 @@ def lines_of_day(sidecar: Sidecar, agent: Agent, name: str) -> list[str]:
     return [line for text in texts for line in text.splitlines() if line.strip()]
 
 
-def _plan_day(sidecar: Sidecar, agent: Agent, batch: Batch, day: str, said: list[Item], report: Report) -> None:
+def plan_day(
+    sidecar: Sidecar, agent: Agent, batch: Batch, day: str, said: list[Item], report: Report, into: Block | None = None
+) -> None:
+    """Plan a new block for what was said on this day, or fill `into`."""
     ledger, episode, name = sidecar.ledger, batch.episode, f"memory/{day}.md"
     known = {_line_key(line) for line in lines_of_day(sidecar, agent, name)}
     said_now = {items.key(item.text) for item in said}
@@ -74,24 +78,19 @@ def _plan_day(sidecar: Sidecar, agent: Agent, batch: Batch, day: str, said: list
             known.add(_line_key(line))
     if not fresh:
         return
-    first_at, last_at = _span(batch, agent, day, said)
-    change = changes.add(ledger, agent.id, "flush", f"notes in {name} from session {episode.session_id}")
-    block = Block(
-        id=short_hash(episode.id, change, clock.now())[:12],
-        change=change,
-        agent=agent.id,
-        name=name,
-        tags=rebuild.tags(episode.id, first_at, last_at),
-        episode=episode.id,
-        first_at=first_at,
-        last_at=last_at,
-        wanted=notes.note(clock.local(said[0].at, agent.zone).strftime("%H:%M"), fresh),
-    )
-    blocks.save(ledger, block)
+    heading_time = clock.local(said[0].at, agent.zone).strftime("%H:%M")
+    block = into or _new_block(ledger, agent, episode, name, *_span(batch, agent, day, said))
+    blocks.revise(ledger, block, "\n".join([block.wanted, *fresh]) if block.wanted else notes.note(heading_time, fresh))
     for item in fresh.values():
         items.add(ledger, episode.id, item, block.id)
     path = str(agent.workspace / name)
     report.notes[path] = report.notes.get(path, 0) + len(fresh)
+
+
+def _new_block(ledger: Ledger, agent: Agent, episode: Episode, name: str, first_at: int, last_at: int) -> Block:
+    change = changes.add(ledger, agent.id, "flush", f"notes in {name} from session {episode.session_id}")
+    block_id, tags = short_hash(episode.id, change, clock.now())[:12], rebuild.tags(episode.id, first_at, last_at)
+    return Block(block_id, change, agent.id, name, tags, episode.id, first_at, last_at)
 
 
 def _span(batch: Batch, agent: Agent, day: str, said: list[Item]) -> tuple[int, int]:

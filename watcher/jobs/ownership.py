@@ -34,7 +34,7 @@ class Ownership:
             return "deleted in the gateway"
         if kind == "excluded":
             return "excluded"
-        if kind == "automated" or (episode.automated_sign and not episode.last_human_at):
+        if kind == "automated" or episode.is_our_own or (episode.automated_sign and not episode.last_human_at):
             return "automated run"
         return ""
 

@@ -8,7 +8,7 @@ from types import ModuleType
 # Each has `after_flush(sidecar, agent, report)`.
 AFTER_FLUSH = ("inject", "aish", "merge", "upgrade", "layers")
 # Each keeps text outside the ledger's turns, items and blocks, and has `erase(sidecar, forgets, report)`.
-ERASE = ("merge", "aish", "curation", "layers", "search", "export", "store")
+ERASE = ("merge", "inject", "aish", "curation", "layers", "search", "export", "store")
 
 
 def present(names: Sequence[str]) -> Iterator[ModuleType]:

@@ -34,6 +34,11 @@ class Episode(NamedTuple):
         return self.ended_at is not None or bool(self.orphaned)
 
     @property
+    def is_our_own(self) -> bool:
+        """A model run of ours, which the gateway's index may not list."""
+        return self.session_id.startswith("holdover-")
+
+    @property
     def last_change(self) -> int:
         return max(self.started_at, self.last_turn_at, self.ended_at or 0)
 

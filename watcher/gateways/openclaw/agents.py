@@ -20,7 +20,7 @@ _GROUP_LISTS = ("groups", "guilds", "channels", "rooms", "teams", "groupAllowFro
 
 def list_agents(config: Config) -> list[Agent]:
     """The configured agents, then any other that has left sessions behind."""
-    roster = _roster(config) or {"main": {}}
+    roster = configured_agents(config) or {"main": {}}
     default = next((name for name, entry in roster.items() if entry.get("default")), next(iter(roster)))
     if len(roster) > 1 and config.get("agents", "entries") and not roster[default].get("default"):
         default = ""  # only the older `agents.list` makes its first agent the default
@@ -30,7 +30,7 @@ def list_agents(config: Config) -> list[Agent]:
     return [_agent(config, name, entry, name == default) for name, entry in roster.items()]
 
 
-def _roster(config: Config) -> dict[str, Json]:
+def configured_agents(config: Config) -> dict[str, Json]:
     listed = {as_text(dig(entry, "id")): entry for entry in as_list(config.get("agents", "list"))}
     entries = as_dict(config.get("agents", "entries")) or listed
     return {_normal_id(name): as_dict(entry) for name, entry in entries.items()}

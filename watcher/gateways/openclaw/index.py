@@ -40,7 +40,7 @@ def _usable(keys: dict[str, str], agent: Agent) -> dict[str, str]:
     return {session_id: key for session_id, key in keys.items() if session_id and _is_usable(key, agent)}
 
 
-def _load(path: Path) -> Json:
+def load_index(path: Path) -> Json:
     next_step = "No transcript was treated as an orphan. "
     try:
         data = path.read_bytes()
@@ -58,7 +58,7 @@ def _load(path: Path) -> Json:
 def _from_file(path: Path, folders: tuple[Path, ...]) -> tuple[dict[str, str], dict[str, str]]:
     current, keys = {}, {}
     family: dict[str, str] = {}
-    for key, value in _load(path).items():
+    for key, value in load_index(path).items():
         entry = as_dict(value)
         family |= dict.fromkeys(map(as_id, as_list(entry.get("usageFamilySessionIds"))), key)
         if session_id := as_id(entry.get("sessionId")):

@@ -61,15 +61,15 @@ def reloads_hooks(config: Config) -> bool:
     return (release(config) or ()) >= FIRST_TO_RELOAD and mode != "off"
 
 
-def release(config: Config) -> tuple[int, ...] | None:
+def release(config: Config, command: str = "") -> tuple[int, ...] | None:
     """The newer of the installed command and the last writer of the config, as either may be left over."""
-    versions = (_installed_version(), config.get("meta", "lastTouchedVersion"))
+    versions = (_installed_version(command or "openclaw"), config.get("meta", "lastTouchedVersion"))
     matches = (re.match(r"(\d{4})\.(\d+)\.(\d+)", str(version)) for version in versions)
     return max((tuple(map(int, match.groups())) for match in matches if match), default=None)
 
 
-def _installed_version() -> object:
-    command = shutil.which("openclaw")
+def _installed_version(name: str) -> object:
+    command = shutil.which(Path(name).expanduser())
     return _manifest(Path(command).resolve().parent).get("version") if command else None
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from operator import add
 
 _compiled = cache(re.compile)
@@ -31,6 +31,7 @@ _UNSPACED_FILLER = (
 )
 
 
+@lru_cache(maxsize=1024)
 def fingerprint(text: str) -> str:
     """Equal for texts that differ only in case, spacing or punctuation; signs and marks inside numbers count."""
     folded = _fold(text)
@@ -43,6 +44,7 @@ def same_topic(a: str, b: str) -> bool:
     return topics_match(topic(a), topic(b))
 
 
+@lru_cache(maxsize=1024)
 def topic(text: str) -> frozenset[str]:
     """The words that say what a text is about: no filler, and no numbers or dates, which a correction changes."""
     pairs: list[str] = []

@@ -9,6 +9,7 @@ from watcher import clock
 @pytest.fixture(autouse=True)
 def private_home(request, tmp_path_factory, monkeypatch):
     """No test may find the gateway, the services or the caches of whoever runs it."""
+    monkeypatch.setenv("SYSTEMD_OFFLINE", "1")  # systemctl then reaches no manager
     if request.node.get_closest_marker("gateway") or request.node.get_closest_marker("model"):
         return  # the rig gives its processes their own environment
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))

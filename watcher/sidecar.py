@@ -24,6 +24,7 @@ class Sidecar:
         self.home = Home(gateway.state_dir)
         self.dry_run = dry_run
         self.is_watching = False  # the daemon started this pass
+        self._audiences: dict[tuple[str, str], Audience] = {}
 
     @cached_property
     def config(self) -> Config:
@@ -71,9 +72,10 @@ class Sidecar:
     def audience(self, agent: Agent, key: str) -> Audience:
         if not key:
             return Audience("unknown")
-        if matches(key, self.settings(agent).exclude):
-            return Audience("excluded")
-        return self.gateway.audience(agent, key)
+        if (agent.id, key) not in self._audiences:
+            is_excluded = matches(key, self.settings(agent).exclude)
+            self._audiences[agent.id, key] = Audience("excluded") if is_excluded else self.gateway.audience(agent, key)
+        return self._audiences[agent.id, key]
 
 
 def matches(key: str, patterns: tuple[str, ...]) -> bool:

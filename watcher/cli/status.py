@@ -38,9 +38,10 @@ def status(sidecar: Sidecar, with_episodes: bool, check: bool, as_metrics: bool,
 
 
 def _overview(facts: dict[str, Any]) -> list[str]:
+    missing = "not installed (`holdover install`)" if facts["has_hook"] else "none for this gateway"
     lines = [
         f"{facts['gateway']} at {facts['state_dir']}",
-        f"  hook          {'installed' if facts['hook_installed'] else 'not installed (`holdover install`)'}",
+        f"  hook          {'installed' if facts['hook_installed'] else missing}",
         f"  daemon        {'running' if facts['daemon_running'] else 'not running'}",
         f"  last pass     {_when(facts['last_pass_at'])}",
     ]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from processors.digest.extractive import is_timeless
 from processors.memory import notes
@@ -102,6 +103,7 @@ def _span(batch: Batch, agent: Agent, day: str, said: list[Item]) -> tuple[int, 
     return first_at, next((at for at in within if clock.day(at, agent.zone) == day), said[-1].at)
 
 
+@lru_cache(maxsize=1024)  # each flush of a day reads the same lines again
 def _line_key(line: str) -> str:
     return fingerprint(notes.unmarked(line))
 

@@ -7,7 +7,7 @@ import orjson
 from watcher import clock
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.jobs import audit, flush, forget, horizon, ingest, rebuild, reconcile, steps
+from watcher.jobs import audit, flush, forget, horizon, ingest, rebuild, reconcile, steps, store_recall
 from watcher.jobs.report import Report
 from watcher.sidecar import Sidecar
 
@@ -32,6 +32,7 @@ def catch_up(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> None
     audit.audit(sidecar, agent, report)
     forget.follow_gateway(sidecar, agent, report)
     ingest.ingest(sidecar, agent, report, since)
+    store_recall.recall(sidecar, agent, report)
 
 
 def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:

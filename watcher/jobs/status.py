@@ -25,6 +25,7 @@ def gather(sidecar: Sidecar, with_episodes: bool = False) -> dict[str, Any]:
     return {
         "gateway": sidecar.gateway.name,
         "state_dir": str(sidecar.gateway.state_dir),
+        "has_hook": not any(agent.keeps_own_memory for agent in sidecar.agents),
         "hook_installed": sidecar.gateway.hook.state().installed,
         "daemon_running": sidecar.home.daemon_is_running(),
         "paused": pause_end is not None,
@@ -79,7 +80,7 @@ def _of_agent(sidecar: Sidecar, agent: Agent, with_episodes: bool) -> dict[str, 
 
 def _of_episodes(sidecar: Sidecar, listed: list[episodes.Episode]) -> Iterator[dict[str, Any]]:
     latest: dict[str, episodes.Episode] = {}
-    for episode in listed:
+    for episode in episodes.in_order_of_use(listed):
         parent = latest.get(episode.key) if episode.key else None
         latest[episode.key] = episode
         yield {

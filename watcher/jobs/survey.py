@@ -49,6 +49,8 @@ def survey(sidecar: Sidecar, report: Report) -> Survey:
 
 def _describe(ownership: Ownership, episode: Episode) -> Conversation:
     sidecar, agent = ownership.sidecar, ownership.agent
+    if agent.keeps_own_memory:
+        return Conversation(agent.id, episode.key, False, True, "a few items of each long session")
     if not handoff.is_served(sidecar, agent, episode.key):
         return Conversation(
             agent.id, episode.key, False, False, ownership.why_not_remembered(episode) or "unknown audience"

@@ -57,7 +57,12 @@ def get(ledger: Ledger, episode_id: str) -> Episode | None:
 
 
 def of_key(ledger: Ledger, agent_id: str, key: str) -> list[Episode]:
-    return select(ledger, "agent = ? AND key = ?", agent_id, key)
+    return in_order_of_use(select(ledger, "agent = ? AND key = ?", agent_id, key))
+
+
+def in_order_of_use(found: list[Episode]) -> list[Episode]:
+    """A resumed session is the latest, although it started earlier."""
+    return sorted(found, key=lambda episode: max(episode.started_at, episode.last_human_at))
 
 
 def named(ledger: Ledger, name: str) -> list[Episode]:

@@ -23,8 +23,8 @@ def add(ledger: Ledger, episode_id: str, turns: Sequence[Turn]) -> int:
         senders = {(episode_id, turn.sender, -1 if turn.is_owner is None else turn.is_owner) for turn in human}
         ledger.execute_many("INSERT OR IGNORE INTO senders VALUES (?, ?, ?)", senders)
         ledger.execute(
-            """UPDATE episodes SET state = 'pending', why = '',
-               last_turn_at = max(last_turn_at, ?), last_human_at = max(last_human_at, ?) WHERE id = ?""",
+            """UPDATE episodes SET state = 'pending', why = '', ended_at = iif(?2 > ended_at, NULL, ended_at),
+               last_turn_at = max(last_turn_at, ?1), last_human_at = max(last_human_at, ?2) WHERE id = ?3""",
             *(max(turn.at for turn in turns), max((turn.at for turn in human), default=0), episode_id),
         )
     return added

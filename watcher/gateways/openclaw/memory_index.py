@@ -1,0 +1,78 @@
+"""Runs `openclaw memory index`."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from processors.redact import redact
+from watcher.errors import HoldoverError
+from watcher.gateways.base import Agent
+from watcher.gateways.openclaw import folders
+from watcher.gateways.tidying import IndexOutcome
+
+TIMEOUT_SECONDS = 1800
+_NO_KEY = re.compile(r"No API key found|missing-provider-auth")
+_WAY_OUT = "`gateway = false` under [reindex] in holdover's config.toml leaves this step out."
+
+
+class OpenClawIndexer:
+    def __init__(self, state_dir: Path) -> None:
+        self.state_dir = state_dir
+
+    def memory_files(self, agent: Agent) -> list[Path]:
+        return [agent.workspace / "MEMORY.md", agent.workspace / "memory.md", *agent.notes.rglob("*.md")]
+
+    def index_memory(self, agent: Agent, command: str) -> IndexOutcome:
+        executable = shutil.which(Path(command or "openclaw").expanduser())
+        if not executable and command:
+            raise HoldoverError(f"cannot run {command}: it is no executable", "Correct gateway_command in config.toml.")
+        if not executable:
+            return "no_command"
+        # No --force: that pays for every embedding again.
+        status, output = self._run([executable, "memory", "index", "--agent", agent.id])
+        if not status:
+            return "updated"
+        if _NO_KEY.search(output):
+            return "no_embedding_key"
+        last_line = redact("".join(output.strip().splitlines()[-1:]))[:300]
+        raise HoldoverError(
+            f"`openclaw memory index --agent {agent.id}` exited with {status}: {last_line}",
+            f"Run it yourself to see more. {_WAY_OUT}",
+        )
+
+    def _run(self, arguments: list[str]) -> tuple[int, str]:
+        with subprocess.Popen(
+            arguments,
+            env=self._environment(Path(arguments[0])),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,  # the launcher starts a second process, which must end with it
+        ) as process:
+            try:
+                output, _ = process.communicate(timeout=TIMEOUT_SECONDS)
+            except subprocess.TimeoutExpired:
+                problem = f"`openclaw memory index` did not finish in {TIMEOUT_SECONDS // 60} minutes"
+                raise HoldoverError(problem, f"Run it yourself once. {_WAY_OUT}") from None
+            finally:
+                if process.returncode is None:
+                    with suppress(ProcessLookupError):
+                        os.killpg(process.pid, signal.SIGKILL)
+        return process.returncode, output.decode("utf-8", "replace")
+
+    def _environment(self, executable: Path) -> dict[str, str]:
+        environment = dict(os.environ)
+        if not folders.environment_applies(self.state_dir):
+            for name in ("OPENCLAW_PROFILE", "OPENCLAW_WORKSPACE_DIR"):
+                environment.pop(name, None)
+            environment["OPENCLAW_HOME"] = str(folders.home_of(self.state_dir))
+        return environment | {
+            "OPENCLAW_STATE_DIR": str(self.state_dir),
+            "OPENCLAW_CONFIG_PATH": str(folders.config_path(self.state_dir)),
+            # Cron's PATH lacks the node that is installed beside the command.
+            "PATH": os.pathsep.join([*os.get_exec_path(), str(executable.parent)]),
+        }

@@ -8,6 +8,7 @@ from watcher.cli import prometheus
 from watcher.cli.common import conclude, count, json_option, new_report, with_sidecar
 from watcher.jobs import health
 from watcher.jobs import status as job
+from watcher.settings import MODEL_ROUTES
 from watcher.sidecar import Sidecar
 
 
@@ -67,13 +68,26 @@ def _agent(agent: dict[str, Any]) -> list[str]:
     last = agent["last_handoff"]
     delivery = f"{_when(last['at'])} to {last['session_key']}, {last['chars']} characters" if last else "none yet"
     lines.append(f"  last handoff  {delivery}")
-    lines += [*_chart(agent["days"]), *(f"  {warning}" for warning in agent["warnings"])]
+    lines += [
+        *_model(agent["model"], agent["days"][-1]["tokens"]),
+        *_chart(agent["days"]),
+        *(f"  {warning}" for warning in agent["warnings"]),
+    ]
     for episode in agent.get("episodes", ()):
         key = episode["session_key"] or "(no key)"
         lines.append(
             f"  {_when(episode['started_at'])}  {episode['id']}  {episode['session']}  {key}  {episode['state']}"
         )
     return lines
+
+
+def _model(model: dict[str, Any], spent: int) -> list[str]:
+    if model["via"] not in MODEL_ROUTES:
+        return []
+    lines = [f"  model         via {model['via']}, {spent:,} of {model['daily_token_cap']:,} tokens today"]
+    if model["awaiting_upgrade"]:
+        lines.append(f"{'':16}extractive notes to be curated later: {model['awaiting_upgrade']:,}")
+    return lines + [f"{'':16}{line}" for line in model["last_error"].splitlines()]
 
 
 def _chart(days: list[dict[str, Any]]) -> list[str]:

@@ -39,7 +39,7 @@ def audit_file(sidecar: Sidecar, agent: Agent, name: str) -> None:
     with ledger.transaction():
         known = ledger.execute(f"SELECT others_length, others_hash FROM files WHERE {where}", agent.id, name).fetchone()
         home = name.replace("-holdover.md", ".md")
-        for block in blocks.select(ledger, f"{where} AND placed = ? AND state = 'written'", agent.id, home, name):
+        for block in blocks.select(ledger, f"{where} AND placed = ? AND +state = 'written'", agent.id, home, name):
             if block.id not in present:
                 _handle_missing(ledger, block, decode(data), is_overwrite=_lost_other_text(others, *known or (0, "")))
             elif present[block.id] != block.seen:

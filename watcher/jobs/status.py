@@ -14,6 +14,7 @@ from watcher.gateways.base import Agent
 from watcher.jobs import layers
 from watcher.jobs.erasures import FOREVER, paused_until
 from watcher.ledger import episodes
+from watcher.models.health import usage
 from watcher.sidecar import Sidecar
 
 CHART_DAYS = 7
@@ -58,6 +59,7 @@ def _of_agent(sidecar: Sidecar, agent: Agent, with_episodes: bool) -> dict[str, 
     states = Counter(episode.state for episode in listed)
     failures = Counter(episode.why for episode in listed if episode.state == "failed")
     failures.update(ledger.column("SELECT error FROM sources WHERE agent = ? AND error != ''", agent.id))
+    model = usage(sidecar, agent)
     status = {
         "id": agent.id,
         "workspace": str(agent.workspace),
@@ -72,7 +74,8 @@ def _of_agent(sidecar: Sidecar, agent: Agent, with_episodes: bool) -> dict[str, 
         "lost_lines": ledger.value("SELECT ifnull(sum(lost_lines), 0) FROM sources WHERE agent = ?", agent.id),
         "last_flush_at": _time(sidecar, max((episode.flushed_at or 0 for episode in listed), default=0)),
         "last_handoff": _last_handoff(sidecar, agent),
-        "days": _days(sidecar, agent),
+        "days": _days(sidecar, agent, model["tokens_by_day"]),
+        "model": {name: model[name] for name in ("via", "daily_token_cap", "awaiting_upgrade", "last_error")},
         "warnings": [why for why in [layers.why_no_long_term(sidecar, agent)] if why],
     }
     return {**status, "episodes": list(_of_episodes(sidecar, listed))} if with_episodes else status
@@ -95,14 +98,14 @@ def _of_episodes(sidecar: Sidecar, listed: list[episodes.Episode]) -> Iterator[d
         }
 
 
-def _days(sidecar: Sidecar, agent: Agent) -> list[dict[str, Any]]:
+def _days(sidecar: Sidecar, agent: Agent, tokens: dict[str, int]) -> list[dict[str, Any]]:
     noted = """SELECT at FROM items JOIN blocks ON blocks.id = block
                WHERE block IS NOT NULL AND at > ? AND agent = ? AND state = 'written'"""
     times = sidecar.ledger.column(noted, clock.now() - (CHART_DAYS + 1) * DAY, agent.id)
     notes = Counter(clock.day(at, agent.zone) for at in times)
     today = clock.local(clock.now(), agent.zone).date()
     days = [(today - timedelta(days=back)).isoformat() for back in reversed(range(CHART_DAYS))]
-    return [{"day": day, "notes": notes[day], "tokens": 0} for day in days]
+    return [{"day": day, "notes": notes[day], "tokens": tokens.get(day, 0)} for day in days]
 
 
 def _last_handoff(sidecar: Sidecar, agent: Agent) -> dict[str, Any] | None:

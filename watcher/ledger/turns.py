@@ -6,21 +6,25 @@ One on an abandoned branch is `abandoned`. One that must not be remembered is `e
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import orjson
+
 from processors.turns import Summary, Turn
 from watcher.ledger import Ledger
 
-_SELECT = f"SELECT {', '.join(Turn._fields)} FROM turns"
+_COLUMNS = ", ".join(Turn._fields)
+_SELECT = f"SELECT {_COLUMNS} FROM turns"
 VISIBLE = "state IN ('new', 'saved', 'held')"
 
 
 def add(ledger: Ledger, episode_id: str, turns: Sequence[Turn]) -> int:
+    # sqlite3 binds None and bools several times more slowly than integers.
     added = ledger.execute_many(
-        f"INSERT OR IGNORE INTO turns ({', '.join(Turn._fields)}, episode) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(*turn, episode_id) for turn in turns],
+        f"INSERT OR IGNORE INTO turns ({_COLUMNS}, episode) VALUES (?, ?, ?, ?, ?, ?, nullif(?, -1), ?, ?, ?, ?)",
+        [(*turn[:6], _owner_flag(turn), turn.tool, turn.path, int(turn.failed), episode_id) for turn in turns],
     )
     if added:
         human = [turn for turn in turns if turn.role == "user"]
-        senders = {(episode_id, turn.sender, -1 if turn.is_owner is None else turn.is_owner) for turn in human}
+        senders = {(episode_id, turn.sender, _owner_flag(turn)) for turn in human}
         ledger.execute_many("INSERT OR IGNORE INTO senders VALUES (?, ?, ?)", senders)
         ledger.execute(
             """UPDATE episodes SET state = 'pending', why = '', ended_at = iif(?2 > ended_at, NULL, ended_at),
@@ -67,8 +71,9 @@ def summaries(ledger: Ledger, episode_id: str) -> list[Summary]:
 
 
 def mark(ledger: Ledger, episode_id: str, turn_ids: Iterable[str], state: str) -> None:
-    rows = [(state, episode_id, turn_id) for turn_id in turn_ids]
-    ledger.execute_many(f"UPDATE turns SET state = ? WHERE episode = ? AND id = ? AND {VISIBLE}", rows)
+    listed = "id IN (SELECT value FROM json_each(?))"
+    sql = f"UPDATE turns SET state = ? WHERE episode = ? AND {listed} AND {VISIBLE}"
+    ledger.execute(sql, state, episode_id, orjson.dumps(list(turn_ids)).decode())
 
 
 def erase(ledger: Ledger, episode_id: str, turn_ids: Iterable[str]) -> None:
@@ -77,6 +82,10 @@ def erase(ledger: Ledger, episode_id: str, turn_ids: Iterable[str]) -> None:
         "UPDATE turns SET state = 'erased', text = '', path = '', sender_name = '' WHERE episode = ? AND id = ?",
         [(episode_id, turn_id) for turn_id in turn_ids],
     )
+
+
+def _owner_flag(turn: Turn) -> int:
+    return -1 if turn.is_owner is None else int(turn.is_owner)
 
 
 def _turns(rows: Iterable[Sequence[object]]) -> Iterator[Turn]:

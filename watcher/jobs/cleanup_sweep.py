@@ -1,7 +1,7 @@
 """Check, copy, verify and only then remove, a file at a time."""
 
 import stat
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC
 from pathlib import Path
@@ -33,6 +33,7 @@ class Sweep:
         self.sidecar, self.agent, self.ledger, self.report = checks.sidecar, checks.agent, checks.ledger, checks.report
         self.batch = clock.local(clock.now(), UTC).strftime("%Y-%m-%dT%H-%M-%S.%f")[:-3] + "Z"
         self.change = 0
+        self.saved: dict[Path, tuple[str, list[Episode]]] = {}  # path -> its stamp then, and its episodes
         self.gone: dict[Path, str] = {}  # path -> session id
         stored = store.listing(self.sidecar.home, self.report, self.agent.id)
         self.earlier = {(s.label.path, s.label.sha256): s.file for s in stored}
@@ -42,39 +43,45 @@ class Sweep:
         if not self.sidecar.dry_run:
             with self.ledger.lock():
                 store.remove_drafts(self.sidecar.home)
-        transcripts = sorted(tidier.transcripts(self.agent), key=lambda leftover: leftover.source.changed_at)
-        for done, leftover in enumerate(transcripts):
-            self.report.progress(f"Cleaning up {self.agent.id}", done, len(transcripts))
-            self._consider(leftover, cutoff, is_transcript=True)
-        sessions = set(self.gone.values())
-        for leftover in tidier.side_files(self.agent, self.gone):
-            is_wanted_now = leftover.source.session_id in sessions
-            self._consider(leftover, FOREVER if is_wanted_now else cutoff, is_transcript=False)
+        self._each("Saving", tidier.transcripts(self.agent), cutoff, self._save)
+        if self.saved:
+            # Saving can take long, so the gateway is asked again what it uses.
+            saved = [leftover for leftover in tidier.transcripts(self.agent) if leftover.path in self.saved]
+            self._each("Storing", saved, cutoff, self._store_transcript)
+        sessions, side_files = set(self.gone.values()), tidier.side_files(self.agent, self.gone)
+        following = [leftover for leftover in side_files if leftover.source.session_id in sessions]
+        strays = [leftover for leftover in side_files if leftover.source.session_id not in sessions]
+        self._each("Storing", following, FOREVER, self._store_side_file)
+        self._each("Storing", strays, cutoff, self._store_side_file)
 
-    def _consider(self, leftover: Leftover, cutoff: int, is_transcript: bool) -> None:
-        name = leftover.source.name
-        if self.only is not None and name not in self.only:
-            return
-        with self.report.attempt("store", leftover.path) as failure:
-            why = self.checks.why_not_due(leftover, cutoff) or self._take(leftover, is_transcript)
-        if failure or why:
-            self.outcome.left[name] = "it could not be moved" if failure else why
-        elif leftover.path in self.gone:
-            self.outcome.moved.append(name)
+    def _each(self, what: str, leftovers: Sequence[Leftover], cutoff: int, step: Callable[[Leftover], str]) -> None:
+        """`step` gives the reason to leave a file, or nothing."""
+        chosen = [leftover for leftover in leftovers if self.only is None or leftover.source.name in self.only]
+        for done, leftover in enumerate(sorted(chosen, key=lambda leftover: leftover.source.changed_at)):
+            self.report.progress(f"{what} {self.agent.id}", done, len(chosen))
+            with self.report.attempt("store", leftover.path) as failure:
+                if not (why := self.checks.why_not_due(leftover, cutoff)):
+                    with self.ledger.lock():
+                        # Another cleanup may have it by now, or the gateway may have expired it.
+                        why = step(leftover) if leftover.path.exists() else ""
+            if failure or why:
+                self.outcome.left[leftover.source.name] = "it could not be moved" if failure else why
 
-    def _take(self, leftover: Leftover, is_transcript: bool) -> str:
-        checks = self.checks
-        with self.ledger.lock():
-            if not leftover.path.exists():
-                return ""  # another cleanup has it, or the gateway expired it
-            if not is_transcript:
-                found = episodes.select(
-                    self.ledger, "agent = ? AND session_id = ?", self.agent.id, leftover.source.session_id
-                )
-                return checks.why_not_kept(leftover, found) or self._move(leftover, [], is_transcript)
-            found, why = checks.episodes_in(leftover)
-            why = why or checks.why_not_kept(leftover, found) or checks.why_unsaved(found)
-            return why or self._move(leftover, found, is_transcript)
+    def _save(self, leftover: Leftover) -> str:
+        found, why = self.checks.episodes_in(leftover)
+        if not (why := why or self.checks.why_unsaved(found)):
+            self.saved[leftover.path] = (leftover.source.stamp, found)
+        return why
+
+    def _store_transcript(self, leftover: Leftover) -> str:
+        saved_stamp, found = self.saved[leftover.path]
+        if leftover.source.stamp != saved_stamp:
+            return CHANGED
+        return self.checks.why_not_kept(leftover, found) or self._move(leftover, found, is_transcript=True)
+
+    def _store_side_file(self, leftover: Leftover) -> str:
+        found = episodes.select(self.ledger, "agent = ? AND session_id = ?", self.agent.id, leftover.source.session_id)
+        return self.checks.why_not_kept(leftover, found) or self._move(leftover, [], is_transcript=False)
 
     def _move(self, leftover: Leftover, found: Sequence[Episode], is_transcript: bool) -> str:
         path, source = leftover.path, leftover.source
@@ -84,6 +91,7 @@ class Sweep:
         elif not (size := self._replace_with_copy(leftover, label, original)):
             return CHANGED
         self.gone[path] = source.session_id
+        self.outcome.moved.append(source.name)
         self.outcome.bytes_won += source.size - size
         return ""
 

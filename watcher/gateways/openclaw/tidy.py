@@ -59,8 +59,8 @@ class OpenClawTidier:
         return os.path.lexists(f"{path}.lock")
 
     def read_finished(self, path: Path) -> Iterator[Record]:
-        # No compressed file is live.
-        return read_transcript(path, name=path.name.removesuffix(".zst") + ".zst")
+        if "type" in first_entry(path):
+            yield from read_transcript(path, name=path.name.removesuffix(".zst") + ".zst")  # no such file is live
 
     def _sources(self, folder: Path) -> Iterator[Source]:
         for source in file_sources(self.state_dir, folder):

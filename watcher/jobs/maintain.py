@@ -1,0 +1,53 @@
+"""All upkeep in one go. A step that fails does not keep the others from running."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from processors.turns import DAY
+from watcher import clock
+from watcher.gateways.tidying import tidier_for
+from watcher.jobs import cleanup, cleanup_sweep, merge_files, merge_request, reindex, run
+from watcher.jobs.report import Report
+from watcher.sidecar import Sidecar
+
+
+class Outcome(NamedTuple):
+    """None for a step that did not run."""
+
+    merge: merge_files.Outcome | None
+    reindex: reindex.Outcome | None
+    cleanup: cleanup_sweep.Outcome | None
+
+
+def maintain(sidecar: Sidecar, report: Report) -> Outcome:
+    run.run(sidecar, report)
+    merged = indexed = None
+    with _step(report, "merge the slug files of", sidecar) as own:
+        if sidecar.gateway.name == "openclaw":
+            merged = merge_request.merge_all(sidecar, own, agent_id=None, everything=False, keep=False)
+    with _step(report, "index", sidecar) as own:
+        indexed = reindex.reindex(sidecar, own)
+    return Outcome(merged, indexed, _clean(sidecar, report))
+
+
+def _clean(sidecar: Sidecar, report: Report) -> cleanup_sweep.Outcome | None:
+    agents = [agent for agent in sidecar.agents if sidecar.settings(agent).cleanup.enabled]
+    if not agents or not tidier_for(sidecar.gateway):
+        return None
+    outcome = cleanup_sweep.Outcome()
+    with _step(report, "clean up", sidecar) as own:
+        for agent in agents:
+            cutoff = clock.now() - sidecar.settings(agent).cleanup.older_than_days * DAY
+            cleanup.clean(sidecar, agent, cutoff, outcome, own)
+    return outcome
+
+
+@contextmanager
+def _step(report: Report, action: str, sidecar: Sidecar) -> Iterator[Report]:
+    """Each step reads the transcripts again, so it gets a report of its own and the pass's counts stay true."""
+    own = Report(report.progress)
+    with own.attempt(action, sidecar.gateway.state_dir):
+        yield own
+    report.notices += own.notices
+    report.errors += [error for error in own.errors if error not in report.errors]

@@ -1,0 +1,84 @@
+"""Separates what people and the model said from what Hermes added to it."""
+
+import json
+import re
+
+from watcher.gateways.openclaw.cleaning import HANDOFF_TITLE
+from watcher.gateways.openclaw.spans import THOUGHTS, without
+from watcher.gateways.openclaw.values import as_list, as_text, dig
+
+_PARTS = "\0json:"
+_SUMMARY_START = re.compile(r"^\[CONTEXT (?:COMPACTION[^\n]*|SUMMARY\]:)", re.MULTILINE)
+_SUMMARY_END = "--- END OF CONTEXT SUMMARY"
+_MACHINE_PROMPT = re.compile(
+    r"\[(?:System: |IMPORTANT: |ASYNC DELEGATION|Continuing toward |Background process "
+    r"|Your active task list|Session was just handed off)"
+)
+_SKILL = "[IMPORTANT: The user has invoked the "
+_SKILL_REQUEST = re.compile(
+    r"(?:alongside the skill invocation|\nUser instruction): (.*?)(?=\n\n\[(?:Runtime note:|Loaded as part of)|\Z)",
+    re.DOTALL,
+)
+# What other people said in the channel comes before these marks.
+_OWN_MESSAGE = re.compile(r"^\[(?:New message|Current addressed message[^\]\n]*)\]\n", re.MULTILINE)
+_LEAD_IN = re.compile(
+    r'\[Replying to(?: your previous message)?: ".{0,500}?"\]\n\n'
+    r"|\[The user (?:sent|attached) an image[^\n]*:\n.*?\]\n\[If you need a closer look[^\n]*\]\s*"
+    r"|\[(?:System note: |Note: model was just switched|Triggering message id: |The user (?:sent|attached) )"
+    r".*?\](?:\s*\n|\s*\Z)"
+    r"|\[(?:[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:|\d{4}-\d\d-\d\dT)[^\]\n]*\]\s*",
+    re.DOTALL,
+)
+# None of these has an end mark, so whatever follows goes with it.
+_TRAILER = re.compile(
+    r"^(?:--- (?:Attached Context|Context Warnings) ---$|\[Content of [^\n]*\]:$|<memory-context>"
+    rf"|\[Your active task list|\[System note: |{re.escape(HANDOFF_TITLE)})",
+    re.MULTILINE,
+)
+_SPEAKER = re.compile(r"\[([^\]\n]{1,240})\] ")
+_SILENCE = ("[SILENT]", "NO_REPLY", "(empty)")
+
+
+def text_of(content: object) -> str:
+    """A message with pictures is stored as a list of parts."""
+    if isinstance(content, str) and content.startswith(_PARTS):
+        try:
+            content = json.loads(content.removeprefix(_PARTS))
+        except (ValueError, RecursionError):
+            return ""
+    if isinstance(content, str):
+        return content
+    parts = (
+        as_text(dig(part, "text")) or "[image]" * ("image" in as_text(dig(part, "type"))) for part in as_list(content)
+    )
+    return "\n".join(filter(None, parts)).encode("utf-8", "replace").decode()
+
+
+def is_summary(text: str) -> bool:
+    return "[CONTEXT " in text and bool(_SUMMARY_START.search(text))
+
+
+def summary_in(text: str) -> str:
+    """Hermes may merge a summary into a copy of a message, which is read from its original row."""
+    return _SUMMARY_START.split(text, maxsplit=1)[-1].partition(_SUMMARY_END)[0].strip()
+
+
+def clean_prompt(text: str) -> str:
+    """Empty for a prompt that Hermes wrote itself."""
+    if text.startswith(_SKILL):
+        return str(["", *_SKILL_REQUEST.findall(text)][-1]).strip()
+    text = _OWN_MESSAGE.split(text)[-1].lstrip()
+    while lead_in := _LEAD_IN.match(text):
+        text = text[lead_in.end() :].lstrip()
+    return "" if _MACHINE_PROMPT.match(text) else _TRAILER.split(text, maxsplit=1)[0].strip()
+
+
+def split_speaker(text: str) -> tuple[str, str]:
+    """In a session that several people share, Hermes puts the sender's display name first."""
+    named = _SPEAKER.match(text)
+    return (named[1], text[named.end() :]) if named else ("", text)
+
+
+def clean_reply(text: str) -> str:
+    text = without(text, THOUGHTS).partition(HANDOFF_TITLE)[0].strip()
+    return "" if text in _SILENCE else text

@@ -2,47 +2,82 @@
 
 import shutil
 import sys
+from contextlib import closing
+from pathlib import Path
+from typing import get_args
 
 import click
 
 from watcher import invocation
+from watcher.cli import setup_plan
 from watcher.cli.common import conclude, confirm, count, json_option, new_report, with_sidecar, yes_option
 from watcher.config_edit import set_value
-from watcher.errors import HoldoverError
-from watcher.jobs.survey import Conversation, Survey, survey
+from watcher.errors import ConfigError, HoldoverError
+from watcher.jobs import store
+from watcher.jobs.report import Report
+from watcher.jobs.store_recall import folder_of
+from watcher.jobs.survey import survey
+from watcher.service import cron, environment
+from watcher.service.instance import Instance, choose, installed
+from watcher.settings import MODEL_ROUTES, Via
 from watcher.sidecar import Sidecar
 
 
 @click.command()
-@click.option("--no-service", is_flag=True, help="Set up the hook only; you run `watch` or cron yourself.")
+@click.option("--flush", "via", type=click.Choice(get_args(Via)), help="How notes are made; sets flush.via.")
 @click.option("--handoffs-only", is_flag=True, help="Write no notes for agents that others can talk to.")
+@click.option("--no-service", is_flag=True, help="Set up the hook only; you run `watch` or cron yourself.")
+@click.option("--maintain/--no-maintain", default=None, help="Run `holdover maintain` daily. Off until you ask.")
 @yes_option
 @json_option
 @with_sidecar
-def install(sidecar: Sidecar, no_service: bool, handoffs_only: bool, yes: bool, as_json: bool) -> None:
-    """Show what each conversation will get and why, then set up the gateway's hook and the service."""
-    report = new_report()
-    found = survey(Sidecar(sidecar.gateway, dry_run=True), report)
-    for line in _plan(sidecar, found):
-        click.echo(line, err=as_json)
-    may_ask = not yes and sys.stdin.isatty()
-    without_notes = [
-        agent_id
-        for agent_id in found.shared_agents
-        if handoffs_only or (may_ask and click.confirm(f"Give agent {agent_id} handoffs only, and no notes?", err=True))
-    ]
+def install(
+    sidecar: Sidecar,
+    via: Via | None,
+    handoffs_only: bool,
+    no_service: bool,
+    maintain: bool | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Show what each conversation will get and why, then set up the gateway's hook and the service.
+
+    Run it again after an upgrade.
+    """
+    report, state_dir = new_report(), sidecar.gateway.state_dir
+    instance = None if no_service else choose(state_dir)
+    with_timer = bool(instance and instance.is_enabled(instance.timer)) if maintain is None else maintain
+    with closing(setup_plan.preview(sidecar, via)) as trial:
+        found = survey(trial, report)
+    noteless = found.shared_agents if handoffs_only else []
+    plan = setup_plan.conversation_lines(trial, setup_plan.without_notes(found, noteless))
+    click.echo("\n".join(plan + setup_plan.service_lines(instance, with_timer)), err=as_json)
+    if not yes and sys.stdin.isatty():
+        noteless = noteless or [
+            id for id in found.shared_agents if _ask(f"Give agent {id} handoffs only, and no notes?")
+        ]
+        via = via or setup_plan.ask_for_route(sidecar)
+        if instance and maintain is None and not instance.is_installed():
+            with_timer = _ask("Run the upkeep daily?")
     confirm("Install?", yes)
-    sidecar.home.prepare()
-    for agent_id in without_notes:
-        set_value(sidecar.home, ("agents", agent_id, "flush", "via"), "off")
-    steps = [f"Agent {agent_id} gets handoffs only." for agent_id in without_notes]
-    with sidecar.home.lock():
-        steps += sidecar.gateway.hook.install(invocation.command("hook", sidecar.gateway.state_dir))
-    steps.append("To write notes, keep `holdover watch` running, or call `holdover run` from cron.")
-    conversations = [conversation._asdict() for conversation in found.conversations]
-    conclude(
-        report, as_json, {"conversations": conversations, "shared_agents": found.shared_agents, "steps": steps}, steps
-    )
+
+    steps = _configure_and_hook(sidecar, via, noteless)
+    with closing(Sidecar(sidecar.gateway, dry_run=True)) as configured:
+        report.notices += _prepare_models(configured, has_service=instance is not None)
+        if instance:
+            with report.attempt("install the service in", instance.manager.folder):
+                steps += instance.install(configured, with_timer)
+    crontab = [] if instance else [cron.line(name, state_dir) for name in ["run"] + ["maintain"] * with_timer]
+    if crontab:
+        steps.append(_without_service(state_dir, no_service))
+    fields = {
+        "conversations": [one._asdict() for one in setup_plan.without_notes(found, noteless).conversations],
+        "shared_agents": found.shared_agents,
+        "service": instance and instance.watch,
+        "cron": crontab,
+        "steps": steps,
+    }
+    conclude(report, as_json, fields, steps + crontab)
 
 
 @click.command()
@@ -51,50 +86,118 @@ def install(sidecar: Sidecar, no_service: bool, handoffs_only: bool, yes: bool, 
 @json_option
 @with_sidecar
 def uninstall(sidecar: Sidecar, purge: bool, yes: bool, as_json: bool) -> None:
-    """Remove the hook and the service, and list what remains. The notes always stay."""
-    home = sidecar.home
+    """Remove the hook and the service, and list what remains. Notes in a workspace always stay."""
+    report, home, instances = new_report(), sidecar.home, installed(sidecar.gateway.state_dir)
+    notes = _note_folders(sidecar, report)
+    ours = [folder for folder in notes if folder.resolve().is_relative_to(home.path.resolve())]
     purge = purge and home.path.exists()
     if purge:
-        confirm(f"Delete {home.path}, with the ledger and all backups?", yes)
-    steps = sidecar.gateway.hook.uninstall()
+        _confirm_purge(sidecar, ours, yes)
+    steps = []
+    for instance in instances:
+        with report.attempt("remove the service from", instance.manager.folder):
+            steps += instance.uninstall()
+    with report.attempt("remove the hook from", sidecar.gateway.state_dir):
+        steps += sidecar.gateway.hook.uninstall()
     if purge:
-        if home.daemon_is_running():
-            raise HoldoverError(f"{home.path} was kept: `holdover watch` is still running", "Stop it, and try again.")
-        shutil.rmtree(home.path)
-        steps.append(f"Deleted {home.path}.")
-    remains = [f"the notes in {agent.notes}" for agent in sidecar.agents if agent.notes.is_dir()]
+        with report.attempt("delete", home.path):
+            _purge(sidecar, report)
+            steps.append(f"Deleted {home.path}{', with the notes in it' if ours else ''}.")
+    remains = _remains(sidecar, notes, ours, instances)
+    lines = [*steps, "What remains:", *(f"  - {thing}" for thing in remains)]
+    conclude(report, as_json, {"steps": steps, "remains": remains}, lines)
+
+
+def _ask(question: str) -> bool:
+    return click.confirm(question, err=True)
+
+
+def _configure_and_hook(sidecar: Sidecar, via: Via | None, noteless: list[str]) -> list[str]:
+    home, steps = sidecar.home, []
+    home.prepare()
+    with home.lock():
+        if via:
+            set_value(home, ("flush", "via"), via)
+            steps.append(f'Set flush.via to "{via}" in {home.config}.')
+        for agent_id in noteless:
+            set_value(home, ("agents", agent_id, "flush", "via"), "off")
+            steps.append(f"Agent {agent_id} gets handoffs only.")
+        return steps + sidecar.gateway.hook.install(invocation.command("hook", sidecar.gateway.state_dir))
+
+
+def _prepare_models(sidecar: Sidecar, has_service: bool) -> list[str]:
+    """Returns notices: until they are mended, notes are still written by rules."""
+    routes = {sidecar.settings(agent).flush.via for agent in sidecar.agents}
+    if routes.isdisjoint(MODEL_ROUTES):
+        return []
+    from watcher.models import health, vocabulary
+
+    problems = [problem for agent in sidecar.agents for problem in health.problems(sidecar, agent)]
+    try:
+        vocabulary.fetch(sidecar.home)
+    except HoldoverError as error:
+        problems.append((error.problem, error.next_step))
+    notices = [f"Note: {problem}. {fix}".rstrip() for problem, fix in problems]
+    if has_service:
+        secrets = environment.secrets_file(sidecar.gateway.state_dir)
+        notices.append(f"The service gets no API key from your shell. If the model needs one, put it in {secrets}.")
+    return notices
+
+
+def _without_service(state_dir: Path, by_choice: bool) -> str:
+    if left := installed(state_dir):
+        why = f"The {left[0].manager.scope} service {left[0].watch} was left as it is, and not restarted. If it is off"
+    elif by_choice:
+        why = "No service was set up. To write notes"
+    else:
+        why = "No service was set up, because no systemd manager is open to this user here. To write notes"
+    return f"{why}, keep `holdover watch` running, or add this with `crontab -e`:"
+
+
+def _note_folders(sidecar: Sidecar, report: Report) -> list[Path]:
+    """A broken config must not keep anyone from uninstalling."""
+    with report.attempt("find the notes of", sidecar.gateway.state_dir):
+        return list(dict.fromkeys(agent.notes for agent in sidecar.agents if agent.notes.is_dir()))
+    return []
+
+
+def _confirm_purge(sidecar: Sidecar, notes: list[Path], yes: bool) -> None:
+    _refuse_to_lose_transcripts(sidecar)
+    for folder in notes:
+        files = count(len(list(folder.glob("*.md"))), "file")
+        click.echo(f"The notes in {folder} ({files}) are in our folder, and are deleted with it.", err=True)
+    confirm(f"Delete {sidecar.home.path.resolve()}, with the ledger and all backups?", yes)
+
+
+def _refuse_to_lose_transcripts(sidecar: Sidecar) -> None:
+    if stored := store.count_transcripts(sidecar.home):
+        raise ConfigError(
+            f"{folder_of(sidecar.home)} holds the only copy of {count(stored, 'transcript')}, so it was not deleted",
+            "Bring them back with `holdover restore --all`, or delete that folder yourself. Then try again.",
+        )
+
+
+def _purge(sidecar: Sidecar, report: Report) -> None:
+    home = sidecar.home
+    if report.errors:  # the record of how to reverse the install is in there
+        raise HoldoverError(f"{home.path} was kept, because of the errors above", "Mend them, and try again.")
+    if home.daemon_is_running():
+        raise HoldoverError(f"{home.path} was kept: `holdover watch` is still running", "Stop it, and try again.")
+    with home.lock():
+        _refuse_to_lose_transcripts(sidecar)  # a cleanup may have run since we asked
+        shutil.rmtree(home.path.resolve())
+    home.path.unlink(missing_ok=True)  # it was a link
+
+
+def _remains(sidecar: Sidecar, notes: list[Path], ours: list[Path], instances: list[Instance]) -> list[str]:
+    home = sidecar.home
+    remains = [f"the notes in {folder}" for folder in notes if folder.is_dir()]
     if home.path.exists():
-        remains.append(f"{home.path}, with the ledger and backups (`holdover uninstall --purge` deletes it)")
+        held = "the notes, the ledger" if ours else "the ledger"
+        remains.append(f"{home.path}, with {held} and backups (`holdover uninstall --purge` deletes it)")
+    if stored := store.count_transcripts(home):
+        remains.append(f"the only copy of {count(stored, 'transcript')} (`holdover restore --all` brings them back)")
     if home.daemon_is_running():
         remains.append("a running `holdover watch`")
-    remains.append("the holdover command (`pipx uninstall holdover`), and any cron line of yours")
-    lines = [*steps, "What remains:", *(f"  - {thing}" for thing in remains)]
-    conclude(new_report(), as_json, {"steps": steps, "remains": remains}, lines)
-
-
-def _plan(sidecar: Sidecar, found: Survey) -> list[str]:
-    lines = [f"{sidecar.gateway.name} at {sidecar.gateway.state_dir}"]
-    for agent in sidecar.agents:
-        settings = sidecar.settings(agent).handoff
-        own = [conversation for conversation in found.conversations if conversation.agent == agent.id]
-        unserved = [conversation for conversation in own if not conversation.handoff and not conversation.notes]
-        hidden = set(unserved[5:])
-        lines += ["", f"Agent {agent.id}, notes in {agent.notes}"]
-        lines += [_describe(conversation) for conversation in own if conversation not in hidden]
-        if hidden:
-            lines.append(f"  and {count(len(hidden), 'more conversation')} with neither (--json lists them)")
-        if not own:
-            lines.append("  No conversations yet. The owner's direct chats will get notes and a handoff.")
-        lines.append(f"  A handoff is sent with every turn, and has at most {settings.max_chars:,} characters.")
-        if agent.id in found.shared_agents:
-            lines.append(
-                "  Others can talk to this agent, and it can read its notes in any chat (see --handoffs-only)."
-            )
-    return [*lines, ""]
-
-
-def _describe(conversation: Conversation) -> str:
-    gets = " and ".join(name for name in ("notes", "handoff") if getattr(conversation, name)) or "nothing"
-    chars, tokens = conversation.handoff_chars, conversation.handoff_tokens
-    size = f"; the handoff would add {chars:,} characters (about {tokens:,} tokens)"
-    return f"  {conversation.session_key}: {gets}, {conversation.why}{size if chars else ''}"
+    remains += [f"your drop-in {path}" for instance in instances for path in instance.users_drop_ins()]
+    return [*remains, "the holdover command (`pipx uninstall holdover`), and any cron line of yours"]

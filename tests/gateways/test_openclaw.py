@@ -67,7 +67,7 @@ def test_the_daemon_answers_while_it_runs_and_the_command_otherwise(seen):
 
 def test_the_daemon_writes_the_notes_by_itself(seen):
     words = [word for reset in RESETS for _, word in FACTS[reset, "running"]]
-    assert words_in(seen.notes_by_daemon) == words
+    assert words_in(seen.notes_by_daemon, words) == words
 
 
 @each_crossing

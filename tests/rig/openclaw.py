@@ -85,7 +85,7 @@ class OpenClaw:
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:
-            lock = stack.enter_context(Path(tempfile.gettempdir(), "holdover-rig.lock").open("a"))
+            lock = stack.enter_context(_lock_file())
             fcntl.flock(lock, fcntl.LOCK_EX)
             stack.callback(self.stop)
             self.start()
@@ -201,6 +201,16 @@ def faked_clock(file):
         "NO_FAKE_STAT": "1",
         "PYTHONPATH": str(Path(__file__).with_name("faked_clock")),
     }
+
+
+def _lock_file():
+    """Under `flock <that file> pytest` the lock is inherited, and waiting for it again would never end."""
+    path = Path(tempfile.gettempdir(), "holdover-rig.lock")
+    for link in Path("/proc/self/fd").iterdir():
+        with contextlib.suppress(OSError):
+            if link.samefile(path) and os.get_inheritable(int(link.name)):
+                return os.fdopen(os.dup(int(link.name)))
+    return path.open("a")
 
 
 def _free_port():

@@ -1,4 +1,4 @@
-"""A real systemd manager in namespaces of its own. It sees an empty /run and /etc/systemd, and no network."""
+"""A real systemd manager in namespaces of its own. It sees an empty /run and /etc/systemd."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ from tests.state import eventually
 from watcher import invocation
 
 SYSTEMD = next(filter(os.path.exists, ("/usr/lib/systemd/systemd", "/lib/systemd/systemd")), None)
-SPACES = ("--user", "--mount", "--pid", "--net", "--cgroup")
+SPACES = ("--user", "--mount", "--pid", "--cgroup")
 # The test's folder is also at this path, which PrivateTmp does not hide.
 OUTSIDE_TMP = Path("/srv")
 BOOT = f"""
@@ -34,6 +34,8 @@ AS_SYSTEM = {"XDG_RUNTIME_DIR": "/run", "XDG_CONFIG_HOME": "/run/config"}
 class Host:
     def __init__(self, pid, environment, scope):
         self.pid, self.environment, self.scope = pid, environment, scope
+        self.home = Path(environment["HOME"])
+        self.units = self.home / ".config/systemd/user"
 
     def run(self, *command, code=0, **variables):
         entered = ["nsenter", f"--target={self.pid}", *SPACES, "--preserve-credentials", *map(str, command)]
@@ -62,7 +64,8 @@ def booted(folder, scope):
     unshare = ["unshare", *SPACES, "--map-root-user", "--fork", "--kill-child", "--mount-proc"]
     if (trial := subprocess.run([*unshare, "true"], capture_output=True, text=True)).returncode:
         pytest.skip(f"this machine refuses namespaces: {trial.stderr.strip()}")
-    shell = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": os.environ["HOME"], "LANG": "C.UTF-8"}
+    (folder / "home").mkdir()
+    shell = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": str(folder / "home"), "LANG": "C.UTF-8"}
     session = {"XDG_RUNTIME_DIR": "/run/user/0"} if scope == "user" else {}
     with _own_cgroup() as cgroup, (folder / "manager.log").open("w") as log:
         join = ["sh", "-c", 'echo $$ > "$0/cgroup.procs" && exec "$@"', cgroup]

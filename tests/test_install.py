@@ -202,6 +202,8 @@ def test_a_broken_config_does_not_keep_the_hook_in_place(state):
 
 def test_purge_says_that_it_takes_the_notes_of_hermes(state, tmp_path):
     state.path = shutil.copytree(CAPTURES / "hermes-0.19.0", tmp_path / ".hermes")
+    state.home = state.path / "holdover"
+    state.configure('owners = ["alice"]')
     state.cli("install", "--yes")
     state.cli("run", "--all")
     warning = state.cli("uninstall", "--purge", stdin="n\n", code=1).stderr

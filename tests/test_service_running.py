@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.rig.model import Model, text_of
+from tests.rig.openclaw import OpenClaw
 from tests.state import State, eventually
 from tests.systemd_host import OUTSIDE_TMP, booted
 from watcher import invocation
@@ -42,12 +44,8 @@ def assert_saves_a_reset(state, name):
     eventually(lambda: name in state.notes())
 
 
-def units():
-    return Path.home() / ".config/systemd/user"
-
-
 def add_drop_in(host, unit, text):
-    path = units() / f"{unit}.d/override.conf"
+    path = host.units / f"{unit}.d/override.conf"
     path.write_text(f"[Service]\n{text}\n")
     host.systemctl("daemon-reload")
     return path
@@ -67,7 +65,7 @@ def test_the_service_saves_a_reset_also_after_sigkill_and_after_an_upgrade(host,
     assert host.show(unit, "NRestarts") == "1"
 
     before = host.show(unit, "MainPID")
-    (units() / "holdover@.service").write_text("[Service]\nExecStart=/bin/false\n")
+    (host.units / "holdover@.service").write_text("[Service]\nExecStart=/bin/false\n")
     assert "outdated" in problems(host, state.path)
     assert any(step.startswith("Restarted") for step in install(host, state.path)["steps"])
     assert host.show(unit, "MainPID") not in (before, "0")
@@ -100,7 +98,7 @@ def test_two_gateways_run_at_once_and_leave_one_by_one(host, tmp_path):
 
     host.holdover("uninstall", second.path, "--purge", "--yes")
     assert not second.home.exists()
-    assert [path for path in units().rglob("*") if not path.is_dir()] == [own]
+    assert [path for path in host.units.rglob("*") if not path.is_dir()] == [own]
     assert host.systemctl("list-units", "--all", "--no-legend", "holdover*") == ""
 
 
@@ -155,10 +153,10 @@ def test_the_service_takes_over_from_a_daemon_started_by_hand(host, state):
 
 
 def test_the_template_works_with_no_drop_in(host, state):
-    units().mkdir(parents=True)
-    (units() / unit_files.WATCH).write_bytes(unit_files.templates("user")[unit_files.WATCH])
-    (Path.home() / ".local").mkdir()
-    (Path.home() / ".local/bin").symlink_to(Path(sys.executable).parent)
+    host.units.mkdir(parents=True)
+    (host.units / unit_files.WATCH).write_bytes(unit_files.templates("user")[unit_files.WATCH])
+    (host.home / ".local").mkdir()
+    (host.home / ".local/bin").symlink_to(Path(sys.executable).parent)
     host.systemctl("daemon-reload")
     host.systemctl("start", host.run("systemd-escape", "--template", unit_files.WATCH, "--path", state.path))
     assert_saves_a_reset(state, "Biscotti")
@@ -193,3 +191,17 @@ def test_root_gets_the_system_unit_which_writes_only_to_the_gateways_folders(sys
 def test_the_system_unit_reaches_a_state_folder_in_tmp(system, state):
     install(system, state.path)
     assert_saves_a_reset(state, "Biscotti")
+
+
+@pytest.mark.gateway
+@pytest.mark.parametrize("release", ["2026.7.35", "2026.9.6"])
+def test_the_gateways_own_commands_work_inside_the_system_units_sandbox(system, tmp_path, release):
+    state, inside = State(tmp_path), OUTSIDE_TMP / ".openclaw"
+    with Model() as model:
+        config = {"agents": {"defaults": {"workspace": str(inside / "workspace")}}}
+        path = OpenClaw(release, tmp_path, model, config).env["PATH"]
+        unit = install(system, inside, PATH=path)["service"]
+        state.configure('[flush]\nvia = "gateway"\nmin_turns = 1\ntimeout_seconds = 200\n')
+        state.session(at=time.time() - 10).say("My dog is called Biscotti.").reset()
+        eventually(lambda: any("Biscotti" in text_of(request) for request in model.requests), 200)
+    assert system.show(unit, "PrivateTmp") == "yes"

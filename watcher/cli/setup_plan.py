@@ -57,7 +57,7 @@ def conversation_lines(sidecar: Sidecar, found: Survey) -> list[str]:
             lines.append(f"  and {count(len(hidden), 'more conversation')} with neither (--json lists them)")
         if not own:
             lines.append("  No conversations yet. The owner's direct chats will get notes and a handoff.")
-        lines.append(f"  A handoff has at most {settings.handoff.max_chars:,} characters, sent with every turn.")
+        lines.append(f"  A handoff adds at most {settings.handoff.max_chars:,} characters to a turn.")
         if settings.flush.via in MODEL_ROUTES:
             lines.append(f'  A model curates its notes (via "{settings.flush.via}"). {_cost(settings)}')
         if agent.id in found.shared_agents:

@@ -7,11 +7,13 @@ import socket
 import subprocess
 import time
 from contextlib import chdir, contextmanager
+from pathlib import Path
 
 import pytest
 
 from tests.facts import code, numbered
 from tests.state import MAIN, MINUTE, State, eventually, noon
+from watcher import invocation
 from watcher.daemon.scheduler import LONGEST_BURST_SECONDS, TIMER_SECONDS, Scheduler
 
 DOG = "My dog is called Biscotti."
@@ -129,3 +131,35 @@ def test_the_timer_fires_without_events_and_earlier_when_something_is_due():
     scheduler = started_scheduler()
     scheduler.due_in(60, now=0)
     assert [scheduler.take(now) for now in (59, 60, 61, 60 + TIMER_SECONDS)] == ["", "timer", "", "timer"]
+
+
+def test_a_reset_whose_event_an_overflow_dropped_is_still_saved(state):
+    queue_length = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
+    if queue_length > 100_000:
+        pytest.skip("this machine's inotify queue is too long to fill")
+    session = state.session(at=time.time() - 10).say(DOG)
+    with watching(state) as daemon:
+        daemon.send_signal(signal.SIGSTOP)
+        for _ in range(queue_length // 2 + 100):
+            (state.sessions() / "noise.tmp").touch()
+            (state.sessions() / "noise.tmp").unlink()
+        session.reset()
+        daemon.send_signal(signal.SIGCONT)
+        eventually(lambda: "Biscotti" in state.notes())
+
+
+@pytest.mark.parametrize("limit", ["max_inotify_instances", "max_inotify_watches"])
+def test_it_polls_when_inotify_is_used_up(state, limit):
+    """The limit is lowered in a user namespace of the test's own."""
+    lowered = ["unshare", "-Ur", "sh", "-c", f'echo 0 > /proc/sys/user/{limit} && exec "$@"', "sh"]
+    if not shutil.which("unshare") or subprocess.run([*lowered, "true"], capture_output=True).returncode:
+        pytest.skip("inotify's limits cannot be lowered in a namespace here")
+    session = state.session(at=time.time() - 10).say(DOG)
+    with subprocess.Popen([*lowered, *invocation.command("watch", state.path)], stderr=subprocess.PIPE) as daemon:
+        try:
+            eventually(lambda: state.json("status")["last_pass_at"])
+            session.reset()
+            eventually(lambda: "Biscotti" in state.notes())
+        finally:
+            daemon.terminate()
+        assert b"polling instead" in daemon.stderr.read()

@@ -85,3 +85,13 @@ def test_a_sender_whom_the_gateway_neither_names_nor_trusts_can_be_made_the_owne
     state.configure('owners = ["unnamed"]')
     state.cli("run")
     assert "Biscotti" in state.notes()
+
+
+def test_an_excluded_session_that_only_the_hook_saw_is_not_taken_for_the_owners(state):
+    state.configure('exclude = ["*:private"]')
+    unindexed = state.session(key=None).say(DOG)
+    state.hook("agent:main:direct:private", unindexed.id)
+    unindexed.reset()
+    state.session(at=noon() + HOUR)
+    assert state.json("run")["skipped"]["excluded"] == 1
+    assert state.notes() == ""

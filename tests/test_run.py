@@ -174,7 +174,8 @@ def test_an_unreadable_index_is_an_error_and_makes_no_orphans(state):
     sound = index.read_text()
     index.write_text(sound[:20])
     assert "sessions.json" in state.cli("run", code=1).stderr
-    assert "sessions.json" in state.cli("status", code=1).stderr
+    assert "sessions.json" in state.cli("status").stdout
+    state.cli("status", "--check", code=1)
     assert state.notes() == ""
     index.write_text(sound)
     assert state.json("run")["pending"] == 1
@@ -198,7 +199,7 @@ def test_an_unreadable_source_fails_the_run_and_the_rest_is_still_saved(state):
         assert broken.name in result.stderr
         assert "Nothing new" not in result.output
     assert "Biscotti" in state.notes()
-    assert state.json("status", code=1)["agents"][0]["failed"] == 1
+    assert state.json("status")["agents"][0]["failed"] == 1
     broken.unlink()
     state.cli("run")
     assert state.json("status")["agents"][0]["failed"] == 0
@@ -248,7 +249,7 @@ def test_a_missing_workspace_is_an_error_until_the_config_says_where_it_is(state
     state.configure_gateway(agents={"list": [{"id": "main", "workspace": str(tmp_path / "elsewhere")}]})
     state.session().say("My dog is called Biscotti.").reset()
     assert "set `workspace`" in state.cli("run", code=1).stderr
-    assert state.json("status", code=1)["agents"][0]["failed"] == 1
+    assert state.json("status")["agents"][0]["failed"] == 1
     state.configure(f"[agents.main]\nworkspace = {json.dumps(str(state.workspace))}")
     state.cli("run")
     assert state.notes().count("Biscotti") == 1

@@ -1,3 +1,7 @@
+from click.testing import CliRunner
+
+from watcher.cli import holdover
+
 DOG = "My dog is called Biscotti."
 
 
@@ -24,3 +28,8 @@ def test_something_that_is_no_transcript_is_refused(state, tmp_path):
     (tmp_path / "list.txt").write_text("milk\neggs\n")
     assert "list.txt" in state.cli("show", tmp_path / "list.txt", code=1).stderr
     assert "neither a file nor a session" in state.cli("show", "nonesuch", code=2).stderr
+
+
+def test_a_file_is_shown_on_a_machine_with_no_gateway(state):
+    result = CliRunner().invoke(holdover, ["show", str(state.session().say(DOG).path)])
+    assert (result.exit_code, DOG in result.stdout) == (0, True)

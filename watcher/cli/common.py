@@ -14,6 +14,7 @@ import orjson
 from watcher import clock
 from watcher.errors import ConfigError, HoldoverError, explain
 from watcher.gateways import open_gateway
+from watcher.gateways.base import Gateway
 from watcher.jobs.report import Report
 from watcher.sidecar import Sidecar
 
@@ -32,7 +33,7 @@ def with_sidecar(command: Callable[..., None]) -> Callable[..., None]:
         named = state_dir or click.get_current_context().find_root().params.get("state_dir")
         sidecar = None
         try:
-            gateway = open_gateway(Path(named).expanduser().absolute() if named else None)
+            gateway = _gateway(named, works_on_files=command.__name__ in ("show", "repair"))
             sidecar = Sidecar(gateway, dry_run=options.pop("dry_run", False))
             command(sidecar, **options)
         except Exception as error:
@@ -46,6 +47,18 @@ def with_sidecar(command: Callable[..., None]) -> Callable[..., None]:
                 sidecar.close()
 
     return wrapper
+
+
+def _gateway(named: str | None, works_on_files: bool) -> Gateway:
+    """A transcript file can be read on a machine that has no gateway."""
+    try:
+        return open_gateway(Path(named) if named else None)
+    except ConfigError:
+        if named or not works_on_files:
+            raise
+    from watcher.gateways.openclaw import OpenClaw, folders
+
+    return OpenClaw(folders.default_state_dir())
 
 
 def _translate(error: Exception, sidecar: Sidecar | None) -> HoldoverError:

@@ -7,8 +7,8 @@ from typing import Any
 Samples = list[tuple[Mapping[str, str], float]]
 
 
-def lines(facts: dict[str, Any], is_healthy: bool) -> Iterator[str]:
-    for name, meaning, samples in _gauges(facts, is_healthy):
+def lines(facts: dict[str, Any]) -> Iterator[str]:
+    for name, meaning, samples in _gauges(facts):
         yield f"# HELP holdover_{name} {meaning}"
         yield f"# TYPE holdover_{name} gauge"
         for labels, value in samples:
@@ -17,12 +17,12 @@ def lines(facts: dict[str, Any], is_healthy: bool) -> Iterator[str]:
             yield f"holdover_{name}{{{listed}}} {int(value)}"
 
 
-def _gauges(facts: dict[str, Any], is_healthy: bool) -> list[tuple[str, str, Samples]]:
+def _gauges(facts: dict[str, Any]) -> list[tuple[str, str, Samples]]:
     agents = [({"agent": agent["id"]}, agent) for agent in facts["agents"]]
     handoffs = [(labels, agent["last_handoff"] or {}) for labels, agent in agents]
     states = ("saved", "pending", "skipped", "failed")
     return [
-        ("healthy", "1 if `status --check` passes.", [({}, is_healthy)]),
+        ("healthy", "1 if `status --check` passes.", [({}, facts["healthy"])]),
         ("daemon_running", "1 if the daemon runs.", [({}, facts["daemon_running"])]),
         ("hook_installed", "1 if the hook is installed.", [({}, facts["hook_installed"])]),
         ("paused", "1 during a pause.", [({}, facts["paused"])]),

@@ -15,27 +15,23 @@ from watcher.sidecar import Sidecar
 @click.command()
 @click.option("--episodes", "with_episodes", is_flag=True, help="List every episode too.")
 @click.option("--check", is_flag=True, help="Print only problems, and exit 1 if memory is not being saved.")
-@click.option("--prometheus", "as_metrics", is_flag=True, help="Report for the textfile collector. Exits 0.")
+@click.option("--prometheus", "as_metrics", is_flag=True, help="Report for the textfile collector.")
 @json_option
 @with_sidecar
 def status(sidecar: Sidecar, with_episodes: bool, check: bool, as_metrics: bool, as_json: bool) -> None:
-    """Show, for each agent, what was saved, what waits, what was skipped or failed, and the last handoff.
-
-    Exits 1 if the last pass had an error.
-    """
+    """Show, for each agent, what was saved, what waits, what was skipped or failed, and the last handoff."""
     sidecar.only_read()
     facts, report = job.gather(sidecar, with_episodes), new_report()
-    report.errors = facts.pop("last_pass_errors")
-    problems = [f"{problem}\n{fix}" for problem, fix in health.problems(sidecar)]
-    facts["healthy"] = not problems and not report.errors
+    facts["problems"] += [f"{problem}\n{fix}" for problem, fix in health.problems(sidecar)]
+    facts["healthy"] = not facts["problems"]
     if as_metrics:
-        click.echo("\n".join(prometheus.lines(facts, facts["healthy"])))
+        click.echo("\n".join(prometheus.lines(facts)))
     elif check:
-        report.errors += problems
+        report.errors += facts["problems"]
         conclude(report, as_json, facts, [])
     else:
-        report.notices += problems
-        conclude(report, as_json, facts, _overview(facts) + [line for a in facts["agents"] for line in _agent(a)])
+        agents = [line for agent in facts["agents"] for line in _agent(agent)]
+        conclude(report, as_json, facts, _overview(facts) + agents + [f"\nerror: {p}" for p in facts["problems"]])
 
 
 def _overview(facts: dict[str, Any]) -> list[str]:

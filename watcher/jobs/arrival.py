@@ -4,8 +4,8 @@ import sqlite3
 import time
 from contextlib import suppress
 
-from watcher import frozen
-from watcher.errors import HoldoverError
+from processors.turns import DAY, MINUTE
+from watcher import clock, frozen
 from watcher.gateways.base import Agent, Arrival
 from watcher.jobs import handoff, horizon, ingest
 from watcher.jobs.report import Report
@@ -20,13 +20,21 @@ BUSY_MILLIS = 600
 def answer(sidecar: Sidecar, arrival: Arrival) -> str:
     agent = sidecar.agent(arrival.agent_id)
     if not handoff.is_served(sidecar, agent, arrival.key):
+        _keep_out(sidecar, agent, arrival)
         return ""
     try:
         return _build(sidecar, agent, arrival)
-    except (HoldoverError, OSError, sqlite3.Error):
+    except Exception:  # whatever went wrong, the agent should know that it has been reset
         if sidecar.settings(agent).handoff.mode == "none":
             return ""
         return handoff.notice(agent, arrival.room)
+
+
+def _keep_out(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> None:
+    """An archive may not say whose it was, and an excluded one must never be taken for the owner's."""
+    if sidecar.audience(agent, arrival.key).kind == "excluded":
+        episodes.bind(sidecar.ledger, agent.id, {arrival.session_id: arrival.key})
+        frozen.save(sidecar.home, arrival, "", clock.now() + DAY)
 
 
 def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
@@ -44,7 +52,7 @@ def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
     built = handoff.for_arrival(sidecar, agent, arrival)
     if is_complete:
         # A source that could not be read may hold part of the story, so look again soon.
-        expires_at = min(built.expires_at, int(time.time() + 300) * 1000) if report.errors else built.expires_at
+        expires_at = min(built.expires_at, clock.now() + 5 * MINUTE) if report.errors else built.expires_at
         with suppress(OSError):
             frozen.save(sidecar.home, arrival, built.text, expires_at)
         if _forgets(ledger) != forgets:

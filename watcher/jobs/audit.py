@@ -41,7 +41,7 @@ def audit_file(sidecar: Sidecar, agent: Agent, name: str) -> None:
         home = name.replace("-holdover.md", ".md")
         for block in blocks.select(ledger, f"{where} AND placed = ? AND +state = 'written'", agent.id, home, name):
             if block.id not in present:
-                _handle_missing(ledger, block, decode(data), is_overwrite=_lost_other_text(others, *known or (0, "")))
+                handle_missing(ledger, block, decode(data), is_overwrite=_lost_other_text(others, *known or (0, "")))
             elif present[block.id] != block.seen:
                 _correct(ledger, block, present[block.id])
                 blocks.save(ledger, block._replace(seen=present[block.id]))
@@ -56,7 +56,7 @@ def _lost_other_text(others: bytes, length_before: int, hash_before: str) -> boo
     return short_hash(others[:length_before]) != hash_before if length_before else bool(others)
 
 
-def _handle_missing(ledger: Ledger, block: Block, text: str, is_overwrite: bool) -> None:
+def handle_missing(ledger: Ledger, block: Block, text: str, is_overwrite: bool) -> None:
     left = {notes.unmarked(line) for line in text.splitlines()}
     kept = [line for line in notes.bullets(block.seen) if notes.unmarked(line) in left]
     missing = notes.without(block.seen, kept)

@@ -37,7 +37,23 @@ class Report:
         failure: list[str] = []
         try:
             yield failure
-        except (HoldoverError, OSError) as error:
-            problem = explain(error, action, error.filename or target) if isinstance(error, OSError) else error
+        except Exception as error:
+            problem = _explained(error, action, target)
             self.fail(problem)
             failure.append(str(problem))
+
+
+def _explained(error: Exception, action: str, target: object) -> HoldoverError:
+    import sqlite3
+    import traceback
+
+    if isinstance(error, HoldoverError):
+        return error
+    if isinstance(error, OSError):
+        return explain(error, action, error.filename or target)
+    if isinstance(error, sqlite3.Error):
+        raise error  # without the ledger, nothing else can be done either
+    # One odd input must not stop the rest for good. The message might quote a conversation, so it is left out.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{type(error).__name__} in {frame.filename.rpartition('/')[2]}, line {frame.lineno}"
+    return HoldoverError(f"cannot {action} {target}: {place}", "This is a bug in holdover. Please report this message.")

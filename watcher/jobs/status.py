@@ -34,7 +34,7 @@ def gather(sidecar: Sidecar, with_episodes: bool = False) -> dict[str, Any]:
         "last_pass_at": _time(sidecar, ledger.get("last_pass_at")),
         "older": ledger.get("older") or 0,
         "agents": [_of_agent(sidecar, agent, with_episodes) for agent in sidecar.agents],
-        "last_pass_errors": orjson.loads(ledger.get("errors") or "[]"),
+        "problems": orjson.loads(ledger.get("errors") or "[]"),
     }
 
 

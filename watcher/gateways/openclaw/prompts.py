@@ -20,7 +20,7 @@ _JOB = re.compile(
     r"|A scheduled (?:reminder has been|cron event was) triggered"
     r"|Based on this conversation, generate a short 1-2 word filename slug"
     r"|SECURITY NOTICE: The following content is from an EXTERNAL|Task: [^\n]*\| (?:Job ID|Received): "
-    r"|You are running a boot check|Write a dream diary entry"
+    r"|You are running a boot check|Write a dream diary entry|\[holdover memory flush\]"
 )
 _CHORE = re.compile(
     r"Pre-compaction memory flush|Save important context from this session to the daily memory file"

@@ -1,11 +1,13 @@
 """An episode's unsaved turns, sorted by whose they are, and their extractive items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import tzinfo
 from typing import NamedTuple
 
 from processors.digest.extractive import digest
 from processors.digest.privacy import withheld_turns
 from processors.turns import Item, Turn
+from watcher import clock
 from watcher.jobs.ownership import Ownership
 from watcher.ledger import turns
 from watcher.ledger.episodes import Episode
@@ -25,8 +27,8 @@ class Batch(NamedTuple):
 
 def gather(ownership: Ownership, episode: Episode, unsaved: list[Turn]) -> Batch:
     ledger = ownership.sidecar.ledger
-    earlier = "state IN ('saved', 'held') AND at <= ?"
-    before = turns.newest(ledger, episode.id, CONTEXT_TURNS, f"{earlier} AND role != 'tool'", unsaved[0].at)
+    earlier, first = "state IN ('saved', 'held') AND at <= ? AND id != ?", (unsaved[0].at, unsaved[0].id)
+    before = turns.newest(ledger, episode.id, CONTEXT_TURNS, f"{earlier} AND role != 'tool'", *first)
     prompt = turns.newest(ledger, episode.id, 1, "state != 'abandoned' AND at <= ? AND role = 'user'", unsaved[0].at)
     withheld = withheld_turns([*before, *unsaved])
     owners, others = ownership.split(episode, unsaved, prompt)
@@ -41,6 +43,13 @@ def extract_owners(ownership: Ownership, batch: Batch) -> list[Item]:
 
 def extract_others(batch: Batch) -> list[Item]:
     return attribute(digest(batch.others), batch.others) if batch.others else []
+
+
+def by_day(said: Iterable[Turn], zone: tzinfo) -> dict[str, list[Turn]]:
+    days: dict[str, list[Turn]] = {}
+    for turn in said:
+        days.setdefault(clock.day(turn.at, zone), []).append(turn)
+    return days
 
 
 def attribute(items: Sequence[Item], others: Sequence[Turn]) -> list[Item]:

@@ -9,6 +9,7 @@ from watcher.jobs.ownership import NOT_THE_OWNER, Ownership
 from watcher.jobs.report import Report
 from watcher.ledger import Ledger, episodes, items, turns
 from watcher.ledger.episodes import Episode
+from watcher.settings import MODEL_ROUTES
 from watcher.sidecar import Sidecar
 
 
@@ -18,6 +19,7 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
     _reconsider_held_turns(ownership)
     keys_are_in_doubt = bind.is_due(ledger, agent)
     pending = episodes.select(ledger, "agent = ? AND state IN ('pending', 'failed')", agent.id)
+    to_curate = []
     for done, episode in enumerate(pending):
         report.progress(f"Saving {agent.id}", done, len(pending))
         due_at = _due_at(ownership, episode)
@@ -28,13 +30,19 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
         elif due_at > clock.now():
             report.pending += 1
             report.due(due_at)
+        elif due_at and ownership.settings.flush.via in MODEL_ROUTES and not ownership.why_no_notes(episode):
+            to_curate.append(episode)
         else:
             flush_episode(ownership, episode, report)
+    if to_curate:
+        from watcher.jobs.curation_flush import flush_curated
+
+        flush_curated(ownership, to_curate, report)
 
 
 def flush_episode(ownership: Ownership, episode: Episode, report: Report) -> None:
-    """Save the episode's unsaved turns now, due or not."""
-    sidecar, ledger = ownership.sidecar, ownership.sidecar.ledger
+    """Save the episode's unsaved turns now, due or not, with no model."""
+    ledger = ownership.sidecar.ledger
     if why := ownership.why_not_remembered(episode):
         with ledger.transaction():
             ledger.execute("DELETE FROM turns WHERE episode = ? AND state = 'new'", episode.id)
@@ -45,9 +53,15 @@ def flush_episode(ownership: Ownership, episode: Episode, report: Report) -> Non
         while unsaved := turns.unsaved(ledger, episode.id, BATCH_TURNS):
             batch = gather(ownership, episode, unsaved)
             save(ownership, batch, extract_owners(ownership, batch), report)
-        with ledger.transaction():
-            _conclude(ledger, episode, _why_held(ownership, episode), report)
-        reconcile.reconcile(sidecar, ownership.agent, report, episode.id)
+        finish(ownership, episode, report)
+
+
+def finish(ownership: Ownership, episode: Episode, report: Report) -> None:
+    """Record how the episode stands, and write its planned blocks. Call it under the lock."""
+    ledger = ownership.sidecar.ledger
+    with ledger.transaction():
+        _conclude(ledger, episode, _why_held(ownership, episode), report)
+    reconcile.reconcile(ownership.sidecar, ownership.agent, report, episode.id)
 
 
 def save(ownership: Ownership, batch: Batch, owners_items: list[Item], report: Report) -> None:
@@ -74,6 +88,8 @@ def _withdraw(ledger: Ledger, batch: Batch) -> None:
     """Take back the earlier items that this batch replaces, answers or asks us not to remember."""
     episode_id = batch.episode.id
     turns.erase(ledger, episode_id, batch.withheld)
+    if batch.withheld - {turn.id for turn in batch.turns}:
+        ledger.execute("DELETE FROM pieces WHERE episode = ?", episode_id)  # a model's answer may retell them
     outdated = batch.withheld | {turn.id for turn in batch.turns}
     earlier = [stored for stored in items.select(ledger, "episode = ?", episode_id) if stored.item.turn in outdated]
     noting.take_back(ledger, earlier)

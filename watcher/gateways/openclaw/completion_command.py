@@ -1,0 +1,110 @@
+"""Run the `openclaw` command against one state folder."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from watcher.errors import ConfigError, HoldoverError, explain
+from watcher.gateways.completing import Declined
+from watcher.gateways.openclaw import folders
+from watcher.gateways.openclaw.values import Json, as_dict
+
+_HELP_SECONDS = 60
+_GRACE_SECONDS = 5
+# Its messages may quote a prompt or a key, so they are only ever classified.
+_CAUSES = {
+    r"\b40[13]\b|unauthori[sz]ed|api key|credentials": "the login was refused or is missing",
+    r"\b429\b|rate.?limit|quota": "the provider's rate limit was reached",
+    r"unknown model|not allowed": "the model is unknown or not allowed",
+    r"gateway (?:closed|not reachable|is not running)|econnrefused": "the gateway or the provider is not reachable",
+    r"invalid config|config invalid": "the gateway's config is invalid",
+}
+
+
+class Command:
+    def __init__(self, state_dir: Path, command: str, *words: str) -> None:
+        self._state_dir, self._command, self._words = state_dir, command or "openclaw", words
+        self._name = " ".join(["openclaw", *words])
+        self._help = ""
+
+    def has_option(self, option: str) -> bool:
+        """Releases differ, and the help is the only word on it that spends nothing."""
+        self._help = self._help or self._run(["--help"], _HELP_SECONDS)
+        return bool(re.search(rf"^ +(?:-\w, )?{option}\b", self._help, re.MULTILINE))
+
+    def json(self, options: list[str], timeout_seconds: float) -> Json:
+        output = self._run([*options, "--json"], timeout_seconds)
+        # Plugins may print before the result does.
+        for opening in re.finditer(r"^\{", output, re.MULTILINE):
+            with suppress(ValueError):
+                return as_dict(json.JSONDecoder().raw_decode(output, opening.start())[0])
+        raise self.failure("it printed no JSON")
+
+    def failure(self, cause: str) -> HoldoverError:
+        return HoldoverError(f"`{self._name}` failed: {cause}", f"Run `{self._name}` by hand to see the whole error.")
+
+    def _run(self, options: list[str], timeout_seconds: float) -> str:
+        executable = self._executable()
+        try:
+            process = subprocess.Popen(
+                [executable, *self._words, *options],
+                env=environment_for(self._state_dir, executable),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                process_group=0,
+            )
+        except OSError as error:
+            raise ConfigError(*explain(error, "run", executable).args) from error
+        with process:
+            try:
+                output, errors = (data.decode(errors="replace") for data in process.communicate(None, timeout_seconds))
+            except subprocess.TimeoutExpired:
+                problem = f"`{self._name}` gave no answer in {timeout_seconds:g} seconds"
+                raise HoldoverError(problem, "If the model is just slow, raise flush.timeout_seconds.") from None
+            finally:
+                _end(process)
+        if process.returncode:
+            causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, output + errors, re.I))
+            if cause := next(causes, ""):
+                raise Declined(*self.failure(cause).args)
+            raise self.failure(f"it exited with code {process.returncode}")
+        return output
+
+    def _executable(self) -> str:
+        if found := shutil.which(Path(self._command).expanduser()):
+            return str(found)
+        raise ConfigError(
+            f"cannot find the gateway's command, {self._command}", "Set gateway_command in config.toml to its path."
+        )
+
+
+def environment_for(state_dir: Path, executable: str) -> dict[str, str]:
+    """Our own environment, pointed at this state folder and at no other gateway."""
+    environment = dict(os.environ)
+    if not folders.environment_applies(state_dir):
+        environment = {name: value for name, value in environment.items() if not name.startswith("OPENCLAW_")}
+        environment["OPENCLAW_HOME"] = str(folders.home_of(state_dir))
+    return environment | {
+        "OPENCLAW_STATE_DIR": str(state_dir),
+        "OPENCLAW_CONFIG_PATH": str(folders.config_path(state_dir)),
+        "NO_COLOR": "1",
+        # A service has a short PATH, and version managers keep `node` beside the command.
+        "PATH": os.pathsep.join([str(Path(executable).parent), environment.get("PATH", os.defpath)]),
+    }
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """On SIGTERM the command also aborts its run in the gateway."""
+    if process.returncode is not None:
+        return
+    with suppress(ProcessLookupError, subprocess.TimeoutExpired):
+        os.killpg(process.pid, signal.SIGTERM)
+        process.wait(_GRACE_SECONDS)
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)

@@ -1,0 +1,8 @@
+"""The ways to reach a model, and what each call costs."""
+
+from typing import NamedTuple
+
+
+class Reply(NamedTuple):
+    text: str
+    tokens: int | None = None  # as the provider counts them, prompt included

@@ -1,0 +1,76 @@
+"""The requests and responses of the Chat Completions API and the Messages API."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from processors.digest.model.wording import SCHEMA
+from watcher.models import Reply
+
+Body = dict[str, Any]
+
+
+class Api(NamedTuple):
+    base_url: str
+    key_variable: str
+    url: Callable[[str], str]
+    headers: Callable[[str], dict[str, str]]
+    body: Callable[[str, str, int], Body]
+    reply: Callable[[Any], Reply]
+
+
+def plainer(body: Body, complaint: str) -> Body | None:
+    """The request without what a server rejected, if that can be done. Compatible servers differ."""
+    if "max_tokens" in body and "max_completion_tokens" in complaint:
+        return {"max_completion_tokens" if name == "max_tokens" else name: value for name, value in body.items()}
+    if "response_format" in body:
+        return {name: value for name, value in body.items() if name != "response_format"}
+    return None
+
+
+def _body(model: str, prompt: str, max_tokens: int) -> Body:
+    return {"model": model, "max_tokens": max_tokens, "messages": [{"role": "user", "content": prompt}]}
+
+
+def _chat_body(model: str, prompt: str, max_tokens: int) -> Body:
+    shape = {"type": "json_schema", "json_schema": {"name": "memory", "strict": True, "schema": SCHEMA}}
+    return _body(model, prompt, max_tokens) | {"response_format": shape}
+
+
+def _chat_reply(response: Any) -> Reply:
+    content = response["choices"][0]["message"].get("content") or ""
+    text = content if isinstance(content, str) else _text_of(content)
+    return Reply(text, _total(response, "prompt_tokens", "completion_tokens"))
+
+
+def _messages_reply(response: Any) -> Reply:
+    counts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
+    return Reply(_text_of(response["content"]), _total(response, *counts))
+
+
+def _text_of(blocks: Any) -> str:
+    return "".join(block["text"] for block in blocks if block["type"] == "text")
+
+
+def _total(response: Any, *names: str) -> int | None:
+    counts = map((response.get("usage") or {}).get, names)
+    return sum(count for count in counts if type(count) is int and 0 < count < 2**31) or None
+
+
+APIS = {
+    "openai": Api(
+        base_url="https://api.openai.com/v1",
+        key_variable="OPENAI_API_KEY",
+        url=lambda base: base.removesuffix("/chat/completions") + "/chat/completions",
+        headers=lambda key: {"authorization": f"Bearer {key}"} if key else {},
+        body=_chat_body,
+        reply=_chat_reply,
+    ),
+    "anthropic": Api(
+        base_url="https://api.anthropic.com",
+        key_variable="ANTHROPIC_API_KEY",
+        url=lambda base: base.removesuffix("/messages").removesuffix("/v1") + "/v1/messages",
+        headers=lambda key: {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {}),
+        body=_body,
+        reply=_messages_reply,
+    ),
+}

@@ -1,0 +1,84 @@
+"""A model behind an HTTP API. A server's error text may echo a key or a prompt, so it is never passed on."""
+
+import json
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+
+import httpx
+
+from watcher import clock
+from watcher.errors import ConfigError, HoldoverError
+from watcher.gateways.completing import Declined
+from watcher.models import Reply
+from watcher.models.apis import APIS, Body, plainer
+from watcher.models.keys import find_key
+from watcher.models.transport import Response, exchange
+from watcher.settings import FlushSettings
+
+_CHECK_KEY = "Check the key that flush.api_key_env or flush.api_key_file names."
+_CHECK_ADDRESS = "Check flush.base_url and flush.model."
+_CHECK_SIZE = "Check flush.model. If its context is small, lower flush.max_prompt_tokens and flush.max_answer_tokens."
+_NEXT_STEPS = {400: _CHECK_SIZE, 401: _CHECK_KEY, 402: "Check the account's credit.", 403: _CHECK_KEY, 413: _CHECK_SIZE}
+
+
+class Endpoint:
+    """Raises `ConfigError` if the settings cannot work. A relative key file is looked for in `folder`."""
+
+    def __init__(self, settings: FlushSettings, folder: Path) -> None:
+        self._settings, self._api = settings, APIS[settings.via]
+        if not settings.model:
+            raise ConfigError(f'flush.via = "{settings.via}" needs a model', "Set flush.model in config.toml.")
+        url = _parse(settings.base_url or self._api.base_url)
+        self._url = str(url.copy_with(path=self._api.url(url.path.rstrip("/"))))
+        self._name = f"the model at {url.netloc.decode()}"
+        self._headers = self._api.headers(find_key(settings, self._api, folder))
+
+    def ask(self, prompt: str) -> Reply:
+        body = self._api.body(self._settings.model, prompt, self._settings.max_answer_tokens)
+        response = self._post(body)
+        while response.status in (400, 422) and (other := plainer(body, response.content.decode(errors="replace"))):
+            response = self._post(body := other)
+        if response.status != 200:
+            is_passing = response.status in (408, 429) or response.status >= 500
+            next_step = _NEXT_STEPS.get(response.status, "It is tried again later." if is_passing else _CHECK_ADDRESS)
+            raise Declined(f"{self._name} answered HTTP {response.status}", next_step, _retry_after(response))
+        try:
+            return self._api.reply(json.loads(response.content))
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise HoldoverError(f"{self._name} did not answer as {self._settings.via} does", _CHECK_ADDRESS) from None
+
+    def _post(self, body: Body) -> Response:
+        seconds = self._settings.timeout_seconds
+        try:
+            return exchange("POST", self._url, seconds, json=body, headers=self._headers)
+        except TimeoutError:
+            problem = f"{self._name} gave no answer in {seconds} seconds"
+            raise HoldoverError(problem, "If it is just slow, raise flush.timeout_seconds.") from None
+        except (httpx.ConnectError, httpx.ProxyError, ImportError):  # a SOCKS proxy needs a further package
+            next_step = "Check that it runs, flush.base_url, and any proxy or certificate settings."
+            raise Declined(f"cannot connect to {self._name}", next_step) from None
+        except httpx.HTTPError as error:
+            problem = f"the connection to {self._name} broke ({type(error).__name__})"
+            raise HoldoverError(problem, "It is tried again later.") from None
+
+
+def _parse(address: str) -> httpx.URL:
+    try:
+        url = httpx.URL(address.strip())
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 1) < 2**16:
+        raise ConfigError("flush.base_url is not a web address", 'Write it as "http://127.0.0.1:8080/v1".')
+    return url
+
+
+def _retry_after(response: Response) -> float:
+    """The header holds seconds or a date."""
+    value = response.headers.get("retry-after", "")
+    try:
+        return float(value)
+    except ValueError:
+        try:
+            return parsedate_to_datetime(value).timestamp() - clock.now() / 1000
+        except (ValueError, OverflowError):
+            return 0

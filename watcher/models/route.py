@@ -1,0 +1,97 @@
+"""The model that `flush.via` names for one agent, behind one interface."""
+
+import sys
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from processors.digest.model import wording
+from processors.digest.model.prompt import Prompter
+from processors.redact import redact
+from watcher.errors import ConfigError
+from watcher.gateways import completing
+from watcher.gateways.base import Agent
+from watcher.models import Reply, vocabulary
+from watcher.settings import FlushSettings
+from watcher.sidecar import Sidecar
+
+if TYPE_CHECKING:
+    from watcher.models.endpoint import Endpoint
+
+# An agent's turn is two requests or more, each with the agent's whole system prompt and tools.
+_AGENT_REQUESTS, _AGENT_PREAMBLE_TOKENS = 2, 15_000
+_LEAST_ROOM = 1000
+
+
+class Route:
+    """Nothing heavy is loaded, and no setting judged, until a call is due."""
+
+    def __init__(self, sidecar: Sidecar, agent: Agent, settings: FlushSettings) -> None:
+        self._sidecar, self._agent, self.settings = sidecar, agent, settings
+        self._command = sidecar.settings(agent).gateway_command
+        self._defaults = completing.memory_flush_of(sidecar.gateway, agent)
+        self._model = settings.model or self._defaults.model
+        self.is_enabled = self._defaults.enabled
+        self.writes_own_notes = settings.via == "agent"
+
+    @cached_property
+    def prompter(self) -> Prompter:
+        prompter = Prompter(
+            zone=self._agent.zone,
+            instructions=self._instructions(),
+            answer=wording.AGENT_ANSWER if self.writes_own_notes else wording.ANSWER,
+            max_tokens=self.settings.max_prompt_tokens,
+            max_bytes=self._completer.max_prompt_bytes if self.settings.via == "gateway" else sys.maxsize,
+            count=vocabulary.counter(self._sidecar.home),
+        )
+        if min(prompter.room) < _LEAST_ROOM:
+            next_step = "Raise flush.max_prompt_tokens, or shorten flush.prompt."
+            raise ConfigError("the instructions leave no room in a prompt for the conversation", next_step)
+        affordable = prompter._replace(max_tokens=min(prompter.max_tokens, self._largest_prompt_under_caps()))
+        return affordable if min(affordable.room) >= _LEAST_ROOM else prompter
+
+    def most_tokens(self, prompt: str) -> int:
+        """What to reserve for a call."""
+        tokens = self.prompter.count(prompt)
+        if self.writes_own_notes:
+            tokens = _AGENT_REQUESTS * (tokens + _AGENT_PREAMBLE_TOKENS)
+        return tokens + self.settings.max_answer_tokens
+
+    def check(self) -> None:
+        """Raise `ConfigError` if no call can work. It spends no tokens."""
+        if not self.settings.timeout_seconds or not self.settings.max_answer_tokens:
+            raise ConfigError("flush.timeout_seconds or flush.max_answer_tokens is 0", "Set both to 1 or more.")
+        if self.writes_own_notes:
+            self._turn_taker.check(self._agent, self._model)
+        elif self.settings.via != "gateway":
+            self._endpoint  # noqa: B018 - making it checks its settings
+        elif isinstance(self._completer, completing.Checkable):
+            self._completer.check(self._agent, self._model)
+
+    def ask(self, prompt: str) -> Reply:
+        call = (self._agent, prompt, self._model, self.settings.timeout_seconds)
+        if self.writes_own_notes:
+            return Reply("", self._turn_taker.take_turn(*call) or self.most_tokens(prompt))
+        return Reply(self._completer.complete(*call)) if self.settings.via == "gateway" else self._endpoint.ask(prompt)
+
+    def _largest_prompt_under_caps(self) -> int:
+        tokens = min(self.settings.daily_token_cap, self.settings.episode_token_cap) - self.settings.max_answer_tokens
+        return tokens // _AGENT_REQUESTS - _AGENT_PREAMBLE_TOKENS if self.writes_own_notes else tokens
+
+    def _instructions(self) -> str:
+        guidance = self._defaults.prompt and f"\n{wording.OWN_GUIDANCE}{self._defaults.prompt}"
+        instructions = self.settings.prompt or wording.INSTRUCTIONS + guidance
+        return redact(instructions).replace("\0", "")
+
+    @cached_property
+    def _completer(self) -> completing.Completer:
+        return completing.completer_for(self._sidecar.gateway, self._command)
+
+    @cached_property
+    def _turn_taker(self) -> completing.TurnTaker:
+        return completing.turn_taker_for(self._sidecar.gateway, self._command)
+
+    @cached_property
+    def _endpoint(self) -> "Endpoint":
+        from watcher.models.endpoint import Endpoint
+
+        return Endpoint(self.settings, self._sidecar.home.path)

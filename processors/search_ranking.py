@@ -9,11 +9,11 @@ from processors.search_terms import Word, placed_terms
 
 SATURATION = 1.2  # BM25's k1 and b, at their usual values
 LENGTH_EFFECT = 0.75
-PASSAGE_SHARE = 1.0
+PASSAGE_SHARE = 0.5
 NEIGHBOURS = {-2: 0.3, -1: 0.6, 0: 1.0, 1: 0.6, 2: 0.3}  # a question and its answer share their words
 PHRASE_SHARE = 0.3
 PHRASE_GAP = 2
-DATE_SHARE = 2.0
+DATE_SHARE = 4.0
 EXCERPT_CHARS = 240
 
 

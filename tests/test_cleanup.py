@@ -7,13 +7,20 @@ import pytest
 import zstandard
 
 from tests.old_sessions import aged, archive, described, name_of, orphan, stored
-from tests.rig.captures import copy_capture
+from tests.rig.captures import copy_capture, editing
 from tests.state import DAY, MAIN, State, noon, stamp
 from watcher.home import Home
 from watcher.jobs import store, store_file
 
 FACT = "I am allergic to peanuts."
 GROUP = "agent:main:telegram:group:-100"
+
+
+def captured(release, home):
+    state = State(home / "unused")
+    state.path = copy_capture(release, home)
+    state.home = state.path / "holdover"
+    return state
 
 
 def why_left(state, session, *options, code=0):
@@ -252,8 +259,7 @@ def test_an_age_that_is_none_is_refused_before_anything_moves(state, option, age
 
 @pytest.mark.parametrize("release, files", [("2026.3.13", 3), ("2026.7.35", 9), ("2026.9.6", 0)])
 def test_a_captured_state_loses_only_its_archives_and_gets_them_back(tmp_path, set_clock, release, files):
-    state = State(tmp_path / "unused")
-    state.path = copy_capture(release, tmp_path)
+    state = captured(release, tmp_path)
     before = described(state.sessions())
     set_clock(max(time.time(), 1_800_000_000) + 60 * DAY)
     assert len(state.json("cleanup")["moved"]) == files
@@ -293,3 +299,31 @@ def test_cleanup_and_restore_killed_at_any_point_lose_nothing(state, seed):
         state.lose_ledger()
     assert described(state.sessions()) == before
     assert [state.notes().count(f"code {number + 7000}") for number in range(30)] == [1] * 30
+
+
+@pytest.fixture
+def upgraded(tmp_path):
+    """A SQLite store, beside which older files can lie."""
+    return captured("2026.9.6", tmp_path)
+
+
+def database_of(state):
+    return editing(state.path / "agents/main/agent/openclaw-agent.sqlite")
+
+
+def test_a_file_whose_session_is_in_the_database_stays(upgraded):
+    with database_of(upgraded) as database:
+        (session_id,) = database.execute("SELECT session_id FROM session_windows").fetchone()
+    known, unknown = (aged(upgraded.session("", noon(40), session_id=name).say(FACT)) for name in (session_id, None))
+    assert why_left(upgraded, known) == "the gateway still refers to it"
+    assert not unknown.path.exists()
+
+
+def test_a_session_on_the_gateways_forget_list_is_purged_from_our_store(upgraded):
+    session = aged(upgraded.session("", noon(40)).say("The vault word is xylograph.").reset())
+    assert upgraded.json("cleanup")["moved"] == [name_of(session)]
+    with database_of(upgraded) as database:
+        columns = "session_id, agent_id, reason, created_at"
+        database.execute(f"INSERT INTO memory_session_tombstones ({columns}) VALUES (?, 'main', 'x', 1)", [session.id])
+    upgraded.cli("run")
+    assert stored(upgraded) == [] and b"xylograph" not in upgraded.our_bytes()

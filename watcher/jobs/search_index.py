@@ -89,8 +89,8 @@ class Index:
         gone = known.keys() - talks.keys()
         has_dead_words = bool(gone)
         for episode_id in gone:
-            [(n,)] = execute("DELETE FROM episodes WHERE id = ? RETURNING n", [episode_id]).fetchall()
-            self._drop(n, 0)
+            self._drop(self._number(episode_id), 0)
+            execute("DELETE FROM episodes WHERE id = ?", [episode_id])
         for done, talk in enumerate(stale, 1):
             report.progress("Indexing", done, len(stale))
             has_dead_words |= self._update(talk)
@@ -105,7 +105,7 @@ class Index:
         """Whether any row had to go."""
         execute, said = self.database.execute, talk.said()
         execute("INSERT OR IGNORE INTO episodes VALUES (NULL, ?, '', 0, 0)", [talk.episode.id])
-        (n,) = execute("SELECT n FROM episodes WHERE id = ?", [talk.episode.id]).fetchone()
+        n = self._number(talk.episode.id)
         old = execute("SELECT id, at, text_hash FROM turns WHERE n BETWEEN ? AND ? ORDER BY n", _span(n, 0)).fetchall()
         terms = [search_terms.terms(turn.text) for turn in said]
         new = [(turn.id, turn.at, short_hash(turn.text)) for turn in said]
@@ -117,6 +117,9 @@ class Index:
         counts = (talk.signature, len(said), sum(map(len, terms)), n)
         execute("UPDATE episodes SET signature = ?, turns = ?, terms = ? WHERE n = ?", counts)
         return kept < len(old)
+
+    def _number(self, episode_id: str) -> int:
+        return int(self.database.execute("SELECT n FROM episodes WHERE id = ?", [episode_id]).fetchone()[0])
 
     def _drop(self, episode: int, start: int) -> None:
         for table in ("turns", "said"):

@@ -200,15 +200,25 @@ def test_a_broken_config_does_not_keep_the_hook_in_place(state):
     assert not has_hook(state)
 
 
-def test_purge_says_that_it_takes_the_notes_of_hermes(state, tmp_path):
+def test_purge_spares_the_notes_of_hermes_which_live_in_our_folder(state, tmp_path):
     state.path = shutil.copytree(CAPTURES / "hermes-0.19.0", tmp_path / ".hermes")
-    state.home = state.path / "holdover"
+    state.home, state.memory = state.path / "holdover", state.path / "holdover/memory"
     state.configure('owners = ["alice"]')
-    state.cli("install", "--yes")
+    assert "sent once, and has at most 10,000 characters" in state.cli("install", "--yes").stdout
     state.cli("run", "--all")
-    warning = state.cli("uninstall", "--purge", stdin="n\n", code=1).stderr
-    assert warning.index("deleted with it") < warning.index("Delete ")
-    outcome = state.json("uninstall", "--purge", "--yes")
-    assert "with the notes" in outcome["steps"][-1] and "notes" not in " ".join(outcome["remains"]).replace(
-        str(tmp_path), ""
-    )
+    notes = state.notes()
+    for _ in range(2):
+        outcome = state.json("uninstall", "--purge", "--yes")
+        assert "but the notes" in outcome["steps"][-1] and outcome["remains"][:-1] == [f"the notes in {state.memory}"]
+        assert list(state.home.iterdir()) == [state.memory] and state.notes() == notes != ""
+
+
+def test_aish_is_promised_no_hook_and_no_handoff(state, tmp_path):
+    state.path = tmp_path / "history"
+    (state.path / "sessions").mkdir(parents=True)
+    (state.path / "memory.jsonl").write_text('{"meta": {"aish_version": "0.1"}}\n')
+    output = on_terminal(state, "y")
+    assert "has no hook" in output and "*/5 * * * *" in output
+    assert "A handoff is" not in output and "recommend" not in output
+    state.cli("uninstall", "--purge", "--yes")
+    assert sorted(path.name for path in state.path.iterdir()) == ["memory.jsonl", "sessions"]

@@ -13,7 +13,9 @@ from watcher.cli import setup_plan
 from watcher.cli.common import conclude, confirm, count, json_option, new_report, with_sidecar, yes_option
 from watcher.config_edit import set_value
 from watcher.errors import ConfigError, HoldoverError
+from watcher.home import Home
 from watcher.jobs import store
+from watcher.jobs.layers import LONG_TERM_FILE
 from watcher.jobs.report import Report
 from watcher.jobs.store_recall import folder_of
 from watcher.jobs.survey import survey
@@ -86,13 +88,13 @@ def install(
 @json_option
 @with_sidecar
 def uninstall(sidecar: Sidecar, purge: bool, yes: bool, as_json: bool) -> None:
-    """Remove the hook and the service, and list what remains. Notes in a workspace always stay."""
+    """Remove the hook and the service, and list what remains. The notes always stay."""
     report, home, instances = new_report(), sidecar.home, installed(sidecar.gateway.state_dir)
-    notes = _note_folders(sidecar, report)
-    ours = [folder for folder in notes if folder.resolve().is_relative_to(home.path.resolve())]
+    notes = _notes(sidecar, report)
     purge = purge and home.path.exists()
     if purge:
-        _confirm_purge(sidecar, ours, yes)
+        _refuse_to_lose_transcripts(sidecar)
+        confirm(f"Delete {home.path.resolve()}, with the ledger and all backups? The notes stay.", yes)
     steps = []
     for instance in instances:
         with report.attempt("remove the service from", instance.manager.folder):
@@ -101,9 +103,8 @@ def uninstall(sidecar: Sidecar, purge: bool, yes: bool, as_json: bool) -> None:
         steps += sidecar.gateway.hook.uninstall()
     if purge:
         with report.attempt("delete", home.path):
-            _purge(sidecar, report)
-            steps.append(f"Deleted {home.path}{', with the notes in it' if ours else ''}.")
-    remains = _remains(sidecar, notes, ours, instances)
+            steps.append(_purge(sidecar, notes, report))
+    remains = _remains(sidecar, notes, instances)
     lines = [*steps, "What remains:", *(f"  - {thing}" for thing in remains)]
     conclude(report, as_json, {"steps": steps, "remains": remains}, lines)
 
@@ -154,30 +155,23 @@ def _without_service(state_dir: Path, by_choice: bool) -> str:
     return f"{why}, keep `holdover watch` running, or add this with `crontab -e`:"
 
 
-def _note_folders(sidecar: Sidecar, report: Report) -> list[Path]:
+def _notes(sidecar: Sidecar, report: Report) -> list[Path]:
     """A broken config must not keep anyone from uninstalling."""
     with report.attempt("find the notes of", sidecar.gateway.state_dir):
-        return list(dict.fromkeys(agent.notes for agent in sidecar.agents if agent.notes.is_dir()))
+        places = (place for agent in sidecar.agents for place in (agent.notes, agent.workspace / LONG_TERM_FILE))
+        return list(filter(Path.exists, dict.fromkeys(places)))
     return []
-
-
-def _confirm_purge(sidecar: Sidecar, notes: list[Path], yes: bool) -> None:
-    _refuse_to_lose_transcripts(sidecar)
-    for folder in notes:
-        files = count(len(list(folder.glob("*.md"))), "file")
-        click.echo(f"The notes in {folder} ({files}) are in our folder, and are deleted with it.", err=True)
-    confirm(f"Delete {sidecar.home.path.resolve()}, with the ledger and all backups?", yes)
 
 
 def _refuse_to_lose_transcripts(sidecar: Sidecar) -> None:
     if stored := store.count_transcripts(sidecar.home):
         raise ConfigError(
             f"{folder_of(sidecar.home)} holds the only copy of {count(stored, 'transcript')}, so it was not deleted",
-            "Bring them back with `holdover restore --all`, or delete that folder yourself. Then try again.",
+            "`holdover restore --all` brings them back; `holdover cleanup --purge-older-than 0d` deletes them.",
         )
 
 
-def _purge(sidecar: Sidecar, report: Report) -> None:
+def _purge(sidecar: Sidecar, notes: list[Path], report: Report) -> str:
     home = sidecar.home
     if report.errors:  # the record of how to reverse the install is in there
         raise HoldoverError(f"{home.path} was kept, because of the errors above", "Mend them, and try again.")
@@ -185,16 +179,26 @@ def _purge(sidecar: Sidecar, report: Report) -> None:
         raise HoldoverError(f"{home.path} was kept: `holdover watch` is still running", "Stop it, and try again.")
     with home.lock():
         _refuse_to_lose_transcripts(sidecar)  # a cleanup may have run since we asked
-        shutil.rmtree(home.path.resolve())
+        for entry in _our_own(home, notes):
+            shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink(missing_ok=True)
+    if any(home.path.iterdir()):
+        return f"Deleted everything in {home.path} but the notes, which live there."
+    home.path.resolve().rmdir()
     home.path.unlink(missing_ok=True)  # it was a link
+    return f"Deleted {home.path}."
 
 
-def _remains(sidecar: Sidecar, notes: list[Path], ours: list[Path], instances: list[Instance]) -> list[str]:
+def _our_own(home: Home, notes: list[Path]) -> list[Path]:
+    """Beside a gateway that has no workspace, the notes are in our folder too."""
+    entries = home.path.iterdir() if home.path.exists() else ()
+    return [entry for entry in entries if not any(note.resolve().is_relative_to(entry.resolve()) for note in notes)]
+
+
+def _remains(sidecar: Sidecar, notes: list[Path], instances: list[Instance]) -> list[str]:
     home = sidecar.home
-    remains = [f"the notes in {folder}" for folder in notes if folder.is_dir()]
-    if home.path.exists():
-        held = "the notes, the ledger" if ours else "the ledger"
-        remains.append(f"{home.path}, with {held} and backups (`holdover uninstall --purge` deletes it)")
+    remains = [f"the notes in {place}" for place in notes]
+    if _our_own(home, notes):
+        remains.append(f"{home.path}, with the ledger and backups (`holdover uninstall --purge` deletes it)")
     if stored := store.count_transcripts(home):
         remains.append(f"the only copy of {count(stored, 'transcript')} (`holdover restore --all` brings them back)")
     if home.daemon_is_running():

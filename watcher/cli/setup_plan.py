@@ -57,7 +57,7 @@ def conversation_lines(sidecar: Sidecar, found: Survey) -> list[str]:
             lines.append(f"  and {count(len(hidden), 'more conversation')} with neither (--json lists them)")
         if not own:
             lines.append("  No conversations yet. The owner's direct chats will get notes and a handoff.")
-        lines.append(f"  A handoff adds at most {settings.handoff.max_chars:,} characters to a turn.")
+        lines.append(_handoff_size(sidecar, settings.handoff.max_chars))
         if settings.flush.via in MODEL_ROUTES:
             lines.append(f'  A model curates its notes (via "{settings.flush.via}"). {_cost(settings)}')
         if agent.id in found.shared_agents:
@@ -86,6 +86,15 @@ def ask_for_route(sidecar: Sidecar) -> Via | None:
         err=True,
     )
     return "gateway" if click.confirm("Let the agent's model curate the notes?", default=True, err=True) else "extract"
+
+
+def _handoff_size(sidecar: Sidecar, max_chars: int) -> str:
+    if sidecar.gateway.name != "hermes":
+        return f"  A handoff is sent with every turn, and has at most {max_chars:,} characters."
+    from watcher.gateways.hermes import config
+
+    room = config.context_chars(config.load(sidecar.gateway.state_dir))
+    return f"  A handoff is sent once, and has at most {min(max_chars, room):,} characters."
 
 
 def _cost(settings: Settings) -> str:

@@ -15,8 +15,9 @@ def line(name: str, state_dir: Path) -> str:
     variables = environment.inherited() | {"PATH": _short_path()}
     settings = [f"{variable}={shlex.quote(value)}" for variable, value in variables.items()]
     command = " ".join([*settings, shlex.join(invocation.command(name, state_dir))])
+    quiet = " >/dev/null" if name == "run" else ""  # `maintain` prints only what is worth a mail
     # cron ends the command at a bare %, even in quotes.
-    return f"{SCHEDULES[name]} {command} >/dev/null".replace("%", r"\%")
+    return f"{SCHEDULES[name]} {command}{quiet}".replace("%", r"\%")
 
 
 def _short_path() -> str:

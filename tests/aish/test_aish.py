@@ -7,6 +7,7 @@ import re
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -18,6 +19,10 @@ from watcher.ledger import changes
 FACTS = ("My dog is called Biscotti.", "I prefer tabs over spaces.", "I live in Ghent.", "My laptop is called anvil.")
 HEADER = {"meta": {"aish_version": "0.1"}}
 THEIRS = {"id": 7, "ts": "2026-05-16T10:00:00Z", "kind": "fact", "content": "Uses fish as the login shell."}
+
+
+class Killed(BaseException):
+    pass
 
 
 def lines(*entries):
@@ -117,8 +122,8 @@ def test_while_aish_runs_nothing_is_added_and_nothing_waits_for_it(aish):
 
 def test_a_crash_after_the_write_and_a_lost_ledger_add_nothing_twice(aish, monkeypatch):
     aish.session(*FACTS)
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(changes, "add", lambda *arguments: 1 / 0)
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(changes, "add", Mock(side_effect=Killed))
         aish.cli("run")
     written = aish.added()
     aish.cli("run")

@@ -60,8 +60,7 @@ def test_install_adds_one_approved_entry_and_uninstall_gives_the_bytes_back(herm
     assert "installed already" in install(hermes).stdout
     assert hermes.config.read_bytes() == installed
     hermes.cli("uninstall")
-    if CONFIGS[name]:
-        assert hermes.config.read_bytes() == CONFIGS[name]
+    assert hermes.config.read_bytes() == CONFIGS[name]
     assert not open_gateway(hermes.path).hook.state().installed
     assert not (hermes.path / "shell-hooks-allowlist.json").exists()
 

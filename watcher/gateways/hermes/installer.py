@@ -58,20 +58,21 @@ def uninstall(home: Path) -> list[str]:
 def _edit(home: Path, entry: Json | None) -> None:
     """Leave `entry` as our only one."""
     path, record = home / homes.CONFIG, _load_record(home)
+    created = not path.exists() or bool(record.get("created"))
 
     def edit(data: bytes) -> bytes:
         try:
             document = _without_ours(data.decode(), path, record)
         except UnicodeDecodeError:
             raise ConfigError(f"{path} is not UTF-8, so Hermes cannot read it", "Save it as UTF-8.") from None
-        return (_with(entry, document, home) if entry else document).encode()
+        return (_with(entry, document, home, created) if entry else document).encode()
 
     if not path.exists():
         shared_files.append(path, b"")
-    shared_files.splice(path, edit, remove_if_empty=bool(record.get("created")))
+    shared_files.splice(path, edit, remove_if_empty=created)
 
 
-def _with(entry: Json, document: str, home: Path) -> str:
+def _with(entry: Json, document: str, home: Path, created: bool) -> str:
     path = home / homes.CONFIG
     before = config.parse(document, path)
     edit = yaml_edit.insertion(document, _PATH, entry)
@@ -81,7 +82,7 @@ def _with(entry: Json, document: str, home: Path) -> str:
             f"cannot add the hook to {path} without changing something else in it, so it was left alone",
             f"Add {json.dumps(entry)} to the list hooks.{EVENT} yourself, then run `holdover install` again.",
         )
-    record = {"version": 1, "added": edit.text, "replaced": document[edit.start : edit.end], "created": not document}
+    record = {"version": 1, "added": edit.text, "replaced": document[edit.start : edit.end], "created": created}
     (home / _RECORD).parent.mkdir(mode=0o700, exist_ok=True)
     publish(home / _RECORD, json.dumps(record).encode() + b"\n")
     return edit.applied_to(document)

@@ -1,19 +1,24 @@
 """Bring the gateway's transcripts into the ledger."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import islice
+from pathlib import Path
 
-from processors.turns import Summary, Turn, short_hash
-from watcher.gateways.base import Agent, Branch, Closing, Opening, Position, Record, Sign, Source
+from processors.turns import short_hash
+from watcher.ahead import ahead
+from watcher.gateways import open_gateway
+from watcher.gateways.base import Agent, Record, Source
 from watcher.jobs import bind
-from watcher.jobs.erasures import Erasures
+from watcher.jobs.ingest_writer import Writer
 from watcher.jobs.report import Report
-from watcher.ledger import episodes, turns
-from watcher.ledger.episodes import Episode
+from watcher.ledger import episodes
 from watcher.sidecar import Sidecar
 
-BATCH_RECORDS = 2000
-NEVER_KEPT = ("automated", "excluded")
+BACKLOG_BYTES = 10 << 20
+SHARED_SIZES = range(50_000, 10_000_000)  # of the sources worth giving to another process
+SHARED_RECORDS = 20_000
 
 
 def ingest(
@@ -24,9 +29,13 @@ def ingest(
     if deadline is not None:
         changed.reverse()
     finished = True
-    for done, source in enumerate(changed):
+    is_backlog = (
+        deadline is None and sum(source.size for source in changed if source.size in SHARED_SIZES) > BACKLOG_BYTES
+    )
+    jobs = ((source, _whole_read(sidecar, agent, source) if is_backlog else None) for source in changed)
+    for done, (source, records) in enumerate(ahead(jobs, is_backlog)):
         report.progress(f"Reading {agent.id}", done, len(changed))
-        if not (finished := _read_source(sidecar, agent, source, report, deadline)):
+        if not (finished := _read_source(sidecar, agent, source, report, deadline, records)):
             break
     bind.bind_if_due(sidecar, agent, report)
     return finished
@@ -34,7 +43,7 @@ def ingest(
 
 def store(sidecar: Sidecar, agent: Agent, records: Iterable[Record]) -> list[str]:
     """Store a transcript that the user named, and return the ids of its episodes."""
-    writer = _Writer(sidecar, agent, Report(), None)
+    writer = Writer(sidecar, agent, Report(), None)
     for record in records:
         writer.add(record)
     writer.commit()
@@ -72,7 +81,25 @@ def _read_again_if_exclusions_changed(sidecar: Sidecar, agent: Agent) -> None:
             ledger.put(name, exclusions)
 
 
-def _read_source(sidecar: Sidecar, agent: Agent, source: Source, report: Report, deadline: float | None) -> bool:
+def _cursor(sidecar: Sidecar, agent: Agent, source: Source) -> str:
+    return sidecar.ledger.value("SELECT cursor FROM sources WHERE agent = ? AND name = ?", agent.id, source.name) or ""
+
+
+def _whole_read(sidecar: Sidecar, agent: Agent, source: Source) -> Callable[[], list[Record] | None] | None:
+    if source.deleted or source.size not in SHARED_SIZES:
+        return None
+    return partial(_records_if_few, sidecar.gateway.state_dir, agent, source, _cursor(sidecar, agent, source))
+
+
+def _records_if_few(state_dir: Path, agent: Agent, source: Source, cursor: str) -> list[Record] | None:
+    """A small archive may expand to more than should be held at once."""
+    records = list(islice(open_gateway(state_dir).read(agent, source, cursor), SHARED_RECORDS))
+    return records if len(records) < SHARED_RECORDS else None
+
+
+def _read_source(
+    sidecar: Sidecar, agent: Agent, source: Source, report: Report, deadline: float | None, records: list[Record] | None
+) -> bool:
     ledger = sidecar.ledger
     where = "WHERE agent = ? AND name = ?"
     with ledger.transaction():
@@ -83,10 +110,9 @@ def _read_source(sidecar: Sidecar, agent: Agent, source: Source, report: Report,
         if source.deleted:
             _drop_deleted(sidecar, agent, source)
         else:
-            cursor = ledger.value(f"SELECT cursor FROM sources {where}", agent.id, source.name) or ""
-            writer = _Writer(sidecar, agent, report, source)
+            writer = Writer(sidecar, agent, report, source)
             try:
-                for record in sidecar.gateway.read(agent, source, cursor):
+                for record in records or sidecar.gateway.read(agent, source, _cursor(sidecar, agent, source)):
                     writer.add(record)
                     if deadline is not None and time.monotonic() > deadline:
                         return False
@@ -103,79 +129,3 @@ def _drop_deleted(sidecar: Sidecar, agent: Agent, source: Source) -> None:
         for episode in episodes.select(ledger, "agent = ? AND session_id = ?", agent.id, source.session_id):
             ledger.execute("DELETE FROM turns WHERE episode = ? AND state = 'new'", episode.id)
             episodes.update(ledger, episode.id, deleted=True, state="pending")
-
-
-class _Writer:
-    """Stores records in short transactions, so that a hook never waits long."""
-
-    def __init__(self, sidecar: Sidecar, agent: Agent, report: Report, source: Source | None) -> None:
-        self.sidecar, self.agent, self.report, self.source = sidecar, agent, report, source
-        self.ledger = sidecar.ledger
-        self.episode_ids: dict[str, None] = {}
-        self._episode: Episode | None = None
-        self._waiting: list[Record] = []
-
-    def add(self, record: Record) -> None:
-        self._waiting.append(record)
-        if len(self._waiting) >= BATCH_RECORDS or type(record) is Position:
-            self.commit()
-
-    def commit(self) -> None:
-        records, self._waiting = self._waiting, []
-        if not records:
-            return
-        run: list[Turn] = []
-        with self.ledger.transaction():
-            for record in records:
-                if isinstance(record, Turn):
-                    run.append(record)
-                    continue
-                self._store_turns(run)
-                run = []
-                self._store(record)
-            self._store_turns(run)
-
-    def _is_kept(self, episode: Episode) -> bool:
-        return not episode.is_our_own and self.sidecar.audience(self.agent, episode.key).kind not in NEVER_KEPT
-
-    def _store_turns(self, run: list[Turn]) -> None:
-        episode = self._episode
-        if run and episode and self._is_kept(episode):
-            added = turns.add(self.ledger, episode.id, Erasures(self.ledger, episode).turns(run))
-            self.report.turns += added
-            if added and episode.orphaned:
-                bind.request(self.ledger, self.agent)
-
-    def _store(self, record: Record) -> None:
-        ledger, episode = self.ledger, self._episode
-        if isinstance(record, Opening):
-            self._episode = episodes.open_episode(ledger, self.agent.id, record)
-            self.episode_ids[self._episode.id] = None
-        elif isinstance(record, Position):
-            self._store_position(record)
-        elif episode is None:
-            return
-        elif isinstance(record, Summary):
-            if self._is_kept(episode) and (summary := Erasures(ledger, episode).summary(record)):
-                turns.add_summary(ledger, episode.id, summary)
-        elif isinstance(record, Closing):
-            episodes.update(ledger, episode.id, ended_at=min(record.at, episode.ended_at or record.at))
-        elif isinstance(record, Sign):
-            episodes.update(ledger, episode.id, **{f"{record.kind}_sign": True})
-        elif isinstance(record, Branch):
-            turns.set_active(ledger, episode.id, record.id, record.active)
-
-    def _store_position(self, position: Position) -> None:
-        if self.source is None:
-            return
-        where, name = "WHERE agent = ? AND name = ?", (self.agent.id, self.source.name)
-        lost_before, session_before = self.ledger.execute(
-            f"SELECT lost_lines, session_id FROM sources {where}", *name
-        ).fetchone() or (0, "")
-        session_id = self._episode.session_id if self._episode else session_before
-        self.report.lost_lines += max(0, position.lost_lines - lost_before)
-        self.ledger.execute(
-            f"UPDATE sources SET cursor = ?, lost_lines = ?, session_id = ? {where}", *position, session_id, *name
-        )
-        if session_id != session_before:
-            bind.request(self.ledger, self.agent)

@@ -1,0 +1,89 @@
+"""Put a gateway's records into the ledger."""
+
+from processors.turns import Summary, Turn
+from watcher.gateways.base import Agent, Branch, Closing, Opening, Position, Record, Sign, Source
+from watcher.jobs import bind
+from watcher.jobs.erasures import Erasures
+from watcher.jobs.report import Report
+from watcher.ledger import episodes, turns
+from watcher.ledger.episodes import Episode
+from watcher.sidecar import Sidecar
+
+BATCH_RECORDS = 2000
+NEVER_KEPT = ("automated", "excluded")
+
+
+class Writer:
+    """Stores records in short transactions, so that a hook never waits long."""
+
+    def __init__(self, sidecar: Sidecar, agent: Agent, report: Report, source: Source | None) -> None:
+        self.sidecar, self.agent, self.report, self.source = sidecar, agent, report, source
+        self.ledger = sidecar.ledger
+        self.episode_ids: dict[str, None] = {}
+        self._episode: Episode | None = None
+        self._waiting: list[Record] = []
+
+    def add(self, record: Record) -> None:
+        self._waiting.append(record)
+        if len(self._waiting) >= BATCH_RECORDS or type(record) is Position:
+            self.commit()
+
+    def commit(self) -> None:
+        records, self._waiting = self._waiting, []
+        if not records:
+            return
+        run: list[Turn] = []
+        with self.ledger.transaction():
+            for record in records:
+                if isinstance(record, Turn):
+                    run.append(record)
+                    continue
+                self._store_turns(run)
+                run = []
+                self._store(record)
+            self._store_turns(run)
+
+    def _is_kept(self, episode: Episode) -> bool:
+        return not episode.is_our_own and self.sidecar.audience(self.agent, episode.key).kind not in NEVER_KEPT
+
+    def _store_turns(self, run: list[Turn]) -> None:
+        episode = self._episode
+        if run and episode and self._is_kept(episode):
+            added = turns.add(self.ledger, episode.id, Erasures(self.ledger, episode).turns(run))
+            self.report.turns += added
+            if added and episode.orphaned:
+                bind.request(self.ledger, self.agent)
+
+    def _store(self, record: Record) -> None:
+        ledger, episode = self.ledger, self._episode
+        if isinstance(record, Opening):
+            self._episode = episodes.open_episode(ledger, self.agent.id, record)
+            self.episode_ids[self._episode.id] = None
+        elif isinstance(record, Position):
+            self._store_position(record)
+        elif episode is None:
+            return
+        elif isinstance(record, Summary):
+            if self._is_kept(episode) and (summary := Erasures(ledger, episode).summary(record)):
+                turns.add_summary(ledger, episode.id, summary)
+        elif isinstance(record, Closing):
+            episodes.update(ledger, episode.id, ended_at=min(record.at, episode.ended_at or record.at))
+        elif isinstance(record, Sign):
+            episodes.update(ledger, episode.id, **{f"{record.kind}_sign": True})
+        elif isinstance(record, Branch):
+            turns.set_active(ledger, episode.id, record.id, record.active)
+
+    def _store_position(self, position: Position) -> None:
+        if self.source is None:
+            return
+        where, name = "WHERE agent = ? AND name = ?", (self.agent.id, self.source.name)
+        lost_before, session_before = self.ledger.execute(
+            f"SELECT lost_lines, session_id FROM sources {where}", *name
+        ).fetchone() or (0, "")
+        session_id = self._episode.session_id if self._episode else session_before
+        self.report.lost_lines += max(0, position.lost_lines - lost_before)
+        self.ledger.execute(
+            f"UPDATE sources SET cursor = ?, lost_lines = ?, session_id = ? {where}", *position, session_id, *name
+        )
+        if session_id != session_before:
+            bind.request(self.ledger, self.agent)

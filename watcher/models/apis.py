@@ -27,6 +27,15 @@ def plainer(body: Body, complaint: str) -> Body | None:
     return None
 
 
+def _bearer(key: str) -> dict[str, str]:
+    return {"authorization": f"Bearer {key}"} if key else {}
+
+
+def _messages_headers(key: str) -> dict[str, str]:
+    """Anthropic's own client sends a bearer token, and its older ones and compatible servers use `x-api-key`."""
+    return {"anthropic-version": "2023-06-01"} | _bearer(key) | ({"x-api-key": key} if key else {})
+
+
 def _body(model: str, prompt: str, max_tokens: int) -> Body:
     return {"model": model, "max_tokens": max_tokens, "messages": [{"role": "user", "content": prompt}]}
 
@@ -61,7 +70,7 @@ APIS = {
         base_url="https://api.openai.com/v1",
         key_variable="OPENAI_API_KEY",
         url=lambda base: base.removesuffix("/chat/completions") + "/chat/completions",
-        headers=lambda key: {"authorization": f"Bearer {key}"} if key else {},
+        headers=_bearer,
         body=_chat_body,
         reply=_chat_reply,
     ),
@@ -69,7 +78,7 @@ APIS = {
         base_url="https://api.anthropic.com",
         key_variable="ANTHROPIC_API_KEY",
         url=lambda base: base.removesuffix("/messages").removesuffix("/v1") + "/v1/messages",
-        headers=lambda key: {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {}),
+        headers=_messages_headers,
         body=_body,
         reply=_messages_reply,
     ),

@@ -269,13 +269,11 @@ def test_a_backlog_that_other_cores_help_with_gives_the_same_notes_and_errors(tm
         monkeypatch.setattr(os, "sched_getaffinity", lambda pid, cores=cores: cores, raising=False)
         state = State(tmp_path / str(len(cores)))
         for number in range(24):
-            session = state.session(at=noon(2) + number * HOUR).say(
-                *map(numbered, range(number * 300, number * 300 + 300))
-            )
+            session = state.session(at=noon(2) + number * HOUR).say(numbered(number))
             session.message("toolResult", os.urandom(250_000).hex()).reset()
         cut_short = session.path.with_name(session.path.name + ".zst")
         cut_short.write_bytes(zstandard.compress(session.path.read_bytes())[:-999])
         assert cut_short.name in state.cli("run", code=1).stderr
         outcomes.append([line for line in state.notes().splitlines() if not line.startswith("<!--")])
     assert outcomes[0] == outcomes[1]
-    assert code(23 * 300 + 299) in "".join(outcomes[1]) or code(23 * 300) in "".join(outcomes[1])
+    assert noted(state, *range(24)) == list(range(24))

@@ -1,10 +1,8 @@
 """The gateway's agents and the settings of theirs that matter to us."""
 
 import re
-from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from processors.turns import short_hash
 from watcher.gateways.base import Agent
@@ -13,6 +11,7 @@ from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.senders import normal_sender
 from watcher.gateways.openclaw.stores import exists, listing, store_of
 from watcher.gateways.openclaw.values import Json, as_dict, as_id, as_list, as_text, dig
+from watcher.gateways.zones import zone_named
 
 _FIRST_WITHOUT_DAILY_RESET = (2026, 8)
 _GROUP_LISTS = ("groups", "guilds", "channels", "rooms", "teams", "groupAllowFrom")
@@ -49,7 +48,7 @@ def _agent(config: Config, name: str, entry: Json, is_default: bool) -> Agent:
     return Agent(
         id=name,
         workspace=_workspace(config, name, entry, is_default),
-        zone=_zone(config),
+        zone=zone_named(config.text(config.get("agents", "defaults", "userTimezone"))),
         read_only=_read_only(config, entry),
         owners=owners,
         open_to_others=_open_to_others(config, owners),
@@ -92,24 +91,6 @@ def _default_workspace(config: Config) -> Path:
 
 def _first_existing(*candidates: Path) -> Path:
     return next(filter(exists, candidates), candidates[0])
-
-
-def _zone(config: Config) -> tzinfo:
-    """Like the gateway, falls back to the host's zone when the name is missing or unknown."""
-    if name := config.text(config.get("agents", "defaults", "userTimezone")):
-        try:
-            return ZoneInfo(name)
-        except (KeyError, ValueError, OSError):
-            from zoneinfo import available_timezones
-
-            if spelled := next((known for known in available_timezones() if known.lower() == name.lower()), ""):
-                return ZoneInfo(spelled)
-    from tzlocal import get_localzone
-
-    try:
-        return get_localzone()
-    except (KeyError, ValueError, OSError):
-        return UTC
 
 
 def _read_only(config: Config, entry: Json) -> str:

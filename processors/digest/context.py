@@ -1,20 +1,20 @@
-"""Give a short answer its question, and a correction its subject."""
+"""Give a short answer its question."""
 
 import re
-from collections.abc import Sequence
 
-from processors.digest.exchange import Exchange
-from processors.digest.intent import is_question
 from processors.digest.prose import clip
 from processors.digest.reading import Reading, read
 from processors.digest.replies import reply_sentences
 
 _OPTION = re.compile(r"^ {0,3}(?:\d[.)、]|[-*•]) *(.+)", re.MULTILINE)
-_ORDINALS = (
-    {"first", "1st", "1", "erste", "ersten", "第 一"},
-    {"second", "2nd", "2", "zweite", "zweiten", "第 二"},
-    {"third", "3rd", "3", "dritte", "dritten", "第 三"},
-)
+_ORDINALS = {
+    0: {"first", "1st", "1", "erste", "ersten", "第 一"},
+    1: {"second", "2nd", "2", "zweite", "zweiten", "第 二"},
+    2: {"third", "3rd", "3", "dritte", "dritten", "第 三"},
+    -1: {"last one", "latter", "letzte", "最 后 一 个"},
+}
+_WHICH = re.compile(r"(?i)\b(?:which|welche)|哪")
+_ALTERNATIVE = re.compile(r" or | oder |还是")
 
 
 def question_in(answer: str) -> Reading | None:
@@ -25,7 +25,17 @@ def question_in(answer: str) -> Reading | None:
     lines = "\n".join(line for line in tail.splitlines() if "?" in line or "？" in line)
     asked = [read(clip(text, 160)) for text in reply_sentences(lines) if text.endswith(("?", "？"))]
     asked = [question for question in asked if not _is_rhetorical(question)]
-    return next((question for question in reversed(asked) if question.content), asked[-1] if asked else None)
+    question = next((question for question in reversed(asked) if question.content), asked[-1] if asked else None)
+    return question and _with_choices(question, tail)
+
+
+def _with_choices(question: Reading, tail: str) -> Reading:
+    """A bare "Which one?" needs the sentence that named the choices."""
+    if not _WHICH.search(question.text) or _ALTERNATIVE.search(question.text) or _OPTION.search(tail):
+        return question
+    choices = "".join(reply_sentences(tail.rpartition(question.text)[0])[-1:])
+    is_list = _ALTERNATIVE.search(choices) or any(mark in choices for mark in ":：、") or choices.count(",") > 1
+    return read(f"{clip(choices, 200)} {question.text}") if is_list else question
 
 
 def _is_rhetorical(question: Reading) -> bool:
@@ -38,41 +48,7 @@ def chosen_option(sentence: Reading, answer: str) -> str:
     if len(sentence.units) > 8 or sentence.size > 2:
         return ""
     options = _OPTION.findall(answer[-3000:])
-    for ordinal, option in zip(_ORDINALS, options, strict=False):
-        if not ordinal.isdisjoint(sentence.units):
-            return clip(" ".join(reply_sentences(option)), 120)
+    for place, ordinal in _ORDINALS.items():
+        if options and place < len(options) and not ordinal.isdisjoint(sentence.units):
+            return clip(" ".join(reply_sentences(options[place])), 120)
     return ""
-
-
-def is_correction(sentence: Reading) -> bool:
-    marked = "correct" in sentence.opening or "actually" in sentence.units or sentence.text.startswith("*")
-    if sentence.units[:1] == ["no"] and sentence.text[2:3] == " ":  # "no pets", "no tengo coche"
-        marked = sentence.exact or "back" in sentence.at(1)
-    return marked and 0 < sentence.size <= 4 and not is_question(sentence)
-
-
-def corrected(sentence: Reading, earlier: Sequence[Exchange]) -> str:
-    """The recent sentence that a correction most likely bears on: one with like words or a like value."""
-    candidates: list[tuple[Reading, float]] = []
-    for place, exchange in enumerate(earlier):
-        # With no subject of its own, a correction is about the last thing said, alike or not.
-        is_last = place == len(earlier) - 1 and not sentence.has("self")
-        for said in exchange.said[-10:]:
-            if place and said.size <= 3 and (question := question_in(earlier[place - 1].answer)):
-                said = read(f"{question.text} → {said.text}")
-            fit = _likeness(sentence, said)
-            candidates.append((said, fit + 0.5 if fit or is_last else 0))
-    for text in reply_sentences(earlier[-1].answer[-600:]) if earlier else ():
-        candidates.append((said := read(text), _likeness(sentence, said)))
-    fitting = [(said, fit) for said, fit in candidates if fit and said.size >= (4 if is_correction(said) else 1.5)]
-    return clip(max(reversed(fitting), key=lambda entry: entry[1])[0].text, 160) if fitting else ""
-
-
-def _likeness(correction: Reading, candidate: Reading) -> float:
-    shared = len(correction.content & candidate.content)
-    alike = (
-        correction.exact and candidate.exact,
-        bool(correction.cues & candidate.cues & {"date", "count"}),
-        bool(correction.names and candidate.names),
-    )
-    return shared + sum(alike)

@@ -10,7 +10,11 @@ from processors.digest.reading import Reading, joined, read
 from processors.turns import Turn
 
 _MEMORY_FILE = re.compile(r"(?:^|/)(?:memory/[^/]+|MEMORY|USER|SOUL|IDENTITY|HEARTBEAT|BOOTSTRAP)\.md$")
-_CLAUSE_BREAK = re.compile(r"([,;] | [-–—]+ |[，；—])")
+_CHANGE = re.compile("write|edit|patch|replace|create|append|delete|move")
+# Dictation has no commas, so a request that follows a statement is a break too.
+_CLAUSE_BREAK = re.compile(
+    r"([,;] | (?:[-–—]+ |(?:so |and )?(?=(?:can|could) you |kannst du )|(?:so|and) (?=remind me |please ))|[，；—])"
+)
 _VOCATIVE = re.compile(
     r"\b(?i:oh|hey|hi|hello|yo|thanks|thank you|wow|congrats|bye|hallo|danke),? ([A-Z]\w+)(?=[,.!]| -)"
 )
@@ -24,11 +28,16 @@ class Exchange(NamedTuple):
     replies: Sequence[Turn]  # of the assistant, with its tool calls
     answer: str  # the assistant's last words
     worked: bool  # tools were used
+    edited: bool  # and they changed files
 
 
 def is_note_taking(call: Turn) -> bool:
     """An agent that writes a fact to its memory has been told something, not given work."""
     return call.tool.startswith("memory") or call.path.endswith(".md") and bool(_MEMORY_FILE.search(call.path))
+
+
+def changes_files(turn: Turn) -> bool:
+    return bool(turn.path and turn.role == "tool" and _CHANGE.search(turn.tool.lower())) and not is_note_taking(turn)
 
 
 def exchanges(turns: Sequence[Turn]) -> list[Exchange]:
@@ -42,7 +51,8 @@ def _exchange(turns: Sequence[Turn], addressees: set[str]) -> Exchange:
     message, replies = (turns[0], turns[1:]) if turns[0].role == "user" else (None, turns)
     answer = next((turn.text for turn in reversed(replies) if turn.role == "assistant"), "")
     worked = any(turn.role == "tool" and not is_note_taking(turn) for turn in replies)
-    return Exchange(message, _said(message.text, addressees) if message else [], replies, answer, worked)
+    said = _said(message.text, addressees) if message else []
+    return Exchange(message, said, replies, answer, worked, worked and any(map(changes_files, replies)))
 
 
 def _said(text: str, addressees: set[str]) -> list[Reading]:
@@ -51,7 +61,7 @@ def _said(text: str, addressees: set[str]) -> list[Reading]:
     for line in own_lines(text):
         if addressees:
             line = _without_addressee(line, addressees)
-        body = without_bullet(line).lstrip("# ")
+        body = without_bullet(line).lstrip("# ") if line[1:2] in "# " else without_bullet(line)
         if body == line:
             heading = line if line.endswith((":", "：")) and len(line) < 60 else ""
         elif heading and not read(body).has("self", "command") and not read(heading).has("request"):

@@ -6,7 +6,7 @@ from processors.digest.exchange import Exchange, exchanges
 from processors.digest.privacy import withheld_turns
 from processors.digest.prose import MAX_LINE, clip, in_one_line
 from processors.digest.reading import read
-from processors.digest.replies import reports, without_overcome
+from processors.digest.replies import claims_work, reports, without_overcome
 from processors.digest.requests import main_tasks, request_item
 from processors.digest.statements import Statement, judge
 from processors.digest.tools import changed_files, last_failure
@@ -15,6 +15,7 @@ from processors.turns import HOUR, Item, Turn
 _SHARE = 0.28  # of the talk's characters, which passing remarks may fill the notes up to
 _LEAST_ROOM = 700  # characters; short talk is never cut for size
 _LEAST_SCORE = 2.0
+_LOOK_BACK = 8  # exchanges
 _LINE_COST = 3  # a bullet and a line break
 
 
@@ -54,11 +55,12 @@ def _sort(talk: Sequence[Exchange]) -> tuple[list[Item], list[tuple[Turn, list[S
     told = []
     seen: set[str] = set()
     for place, exchange in enumerate(talk):
-        message = judge(exchange, talk[max(0, place - 3) : place], seen)
-        reported = reports(exchange, message.request) if exchange.worked or message.request else []
-        request = request_item(message.request, place, talk, message.instructs, bool(reported))
+        message = judge(exchange, talk[max(0, place - _LOOK_BACK) : place], seen)
+        asked, done = message.request, exchange.worked or claims_work(exchange.answer)
+        reported = reports(exchange, asked.text if asked else "") if done or asked else []
+        request = asked and request_item(asked, place, talk, message.instructs, bool(reported))
         work += [request] if request else []
-        if request or exchange.worked or message.instructs:
+        if request or done or message.instructs:
             work += reported
         if exchange.message:
             told.append((exchange.message, message.statements))

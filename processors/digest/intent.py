@@ -4,19 +4,28 @@ from processors.digest.exchange import Exchange
 from processors.digest.reading import Reading, read
 
 _TAKING_NOTE = ("noted", "got it", " mind", "remember", "good to know", "notiert", "gemerkt", "记住", "记下")
+_WH_WORDS = frozenset({"what", "which", "how", "when", "where", "why", "who"})
+_AUXILIARIES = frozenset({"is", "are", "was", "do", "does", "did", "can", "should", "will"})
 
 
 def is_question(sentence: Reading) -> bool:
+    if "tell" in sentence.opening:
+        return False
     text = sentence.text.rstrip("!.\"') ")
     if text.endswith(("?", "？", "؟", "吗", "呢")):
         return True
     if sentence.text.endswith((".", "!", "。", "！")):
         return False
+    if sentence.has("particle") and not sentence.has("not") and "都" not in sentence.units:
+        return True
+    first, *rest = sentence.units[sentence.start : sentence.start + 4] or [""]
+    follower = sentence.at(sentence.start + 1)
+    if first in _WH_WORDS and "self" not in follower and not _AUXILIARIES.isdisjoint(rest[: 1 + (first != "when")]):
+        return True  # "what time does it close", but not "when the light is red"
     if "question" not in sentence.opening:
         return False
-    follower = sentence.at(sentence.start + 1)
     if "self" in follower:  # "can I ...", but not "what I need is ..."
-        return not sentence.units[sentence.start].startswith("w")
+        return first not in _WH_WORDS and not first.startswith("w")
     return bool(follower & {"is", "you", "grammar"})
 
 
@@ -43,6 +52,8 @@ def is_reminder(sentence: Reading) -> bool:
 
 def is_rule(sentence: Reading) -> bool:
     """An instruction that is meant to outlast the task at hand."""
+    if sentence.has("address"):
+        return _gives_name(sentence)
     if not sentence.has("henceforth", "always", "whenever", "manner"):
         return False
     if is_question(sentence) and not sentence.has("request"):
@@ -61,8 +72,43 @@ def is_rule(sentence: Reading) -> bool:
     return sentence.has("manner") and bool(instructs or sentence.units[:1] == ["keep"]) and not sentence.has("back")
 
 
+def _gives_name(sentence: Reading) -> bool:
+    """As in "call me Sam", but not "call me at five"."""
+    place = next(place for place in range(len(sentence.units)) if "address" in sentence.at(place))
+    follower = sentence.at(place + 1)
+    names = not follower & {"grammar", "day", "date"} or sentence.units[place + 1] in ("as", "by")
+    return names and not sentence.exact and not sentence.has("command") or sentence.has("henceforth", "always")
+
+
+def is_wish(sentence: Reading, exchange: Exchange) -> bool:
+    """A ban or a choice of means that set off no work: "no calls after six", "use tabs, not spaces"."""
+    if (
+        exchange.worked
+        or sentence.size < 2
+        or sentence.has("back", "day")
+        or "yet" in sentence.units
+        or is_question(sentence)
+    ):
+        return False
+    first, *rest = sentence.units[sentence.start :] or [""]
+    if first == "no":
+        return sentence.text[2:3] == " " and not sentence.has("is", "self", "broken") and _is_ban(rest)
+    if "forbid" in sentence.opening:
+        follower = sentence.at(sentence.start + 1)
+        return first not in ("stop", "hör auf") and ("command" in follower or not first.startswith("do"))
+    if first == "use":
+        return 0 < len(exchange.answer) < 160 and "done" not in exchange.answer.lower()
+    return "command" in sentence.opening and not {"not", "instead"}.isdisjoint(rest) and is_acknowledged(exchange)
+
+
+def _is_ban(words: list[str]) -> bool:
+    return words[0].endswith(("s", "ing")) or not {"before", "after", "on", "please"}.isdisjoint(words)
+
+
 def is_request(sentence: Reading, exchange: Exchange) -> bool:
     """A one-off instruction."""
+    if "correct" in sentence.opening and sentence.has("self") and sentence.has("date"):
+        return False  # "wait, we need to stay until Friday"
     if "request" in sentence.opening or sentence.has("request") and not sentence.has("is"):
         return not sentence.has("decide")
     if "want" in sentence.opening:
@@ -89,6 +135,15 @@ def _chains_command(sentence: Reading) -> bool:
     return sentence.has("command") and any(
         unit in ("and", "then", "und", "dann") and "command" in sentence.at(n + 1) and "object" in sentence.at(n + 2)
         for n, unit in enumerate(sentence.units)
+    )
+
+
+def took_note(exchange: Exchange) -> bool:
+    """The assistant said that it had been told something."""
+    return (
+        not exchange.worked
+        and len(exchange.answer) < 40
+        and any(word in exchange.answer.lower() for word in _TAKING_NOTE)
     )
 
 

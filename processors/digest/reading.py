@@ -9,6 +9,8 @@ from processors.digest.cues import CUES
 
 PLACEHOLDER = re.compile(r"\[(?:redacted|image|audio|video|file)\b[^\]\n]{0,60}\]")
 _WORD = re.compile(r"\w+(?:'\w+)*")
+_ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)  # much faster
+_UNSPACED = re.compile("[\u3040-\u9fff]")
 _EXACT = re.compile(
     r"[\d@/._](?:(?<=\d)|(?<=\w[@_])\w|(?<=:/)/|(?<=[~ ]/)\w|(?<=/)[\w-]+[/.]\w|(?<=\w\w\.)[a-z]{2,5}\b)"
 )
@@ -54,7 +56,7 @@ def read(text: str) -> Reading:
     units = _units(_words(plain))
     cues = _NO_CUES.union(*filter(None, map(_LEXICON.get, units)))
     said = set(units) - _SAY_NOTHING
-    if _FUSED_SAFETY.search(plain):
+    if ("mg" in plain or "ler" in plain or "trä" in plain) and _FUSED_SAFETY.search(plain):
         cues |= {"safety"}
     content = frozenset([_stem(unit) if unit[-1] == "s" else unit for unit in said])
     return _reading(text, units, cues, content, bool(_EXACT.search(plain)))
@@ -85,9 +87,8 @@ def _stem(word: str) -> str:
 
 def _words(text: str) -> list[str]:
     if text.isascii():
-        return _WORD.findall(text.lower())
-    spaced = "".join(f" {c} " if "\u3040" <= c <= "\u9fff" else c for c in text.lower().replace("’", "'"))
-    return _WORD.findall(spaced)
+        return _ASCII_WORD.findall(text.lower())
+    return _WORD.findall(_UNSPACED.sub(r" \g<0> ", text.lower().replace("’", "'")))
 
 
 def _units(words: list[str]) -> list[str]:

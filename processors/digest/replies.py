@@ -12,15 +12,20 @@ from processors.turns import Item, Kind, Turn
 _PER_REPLY = 3
 _VERBS = (
     "added|applied|booked|built|cancell?ed|changed|cleaned|committed|completed|configured|converted|copied|created"
-    "|deleted|deployed|disabled|drafted|emailed|enabled|finished|fixed|found|generated|implemented|installed|merged"
+    "|deleted|deployed|disabled|drafted|emailed|enabled|extended|finished|fixed|found|generated|implemented|installed|merged"
     "|migrated|moved|ordered|paid|pushed|ran|refactored|removed|renamed|replaced|reserved|restarted|restored|reverted"
-    "|saved|scheduled|sent|set|switched|updated|upgraded|uploaded|written|wrote"
+    "|rescheduled|saved|scheduled|sent|set|switched|updated|upgraded|uploaded|written|wrote"
 )
 _DONE = re.compile(
     rf"(?:^(?:all )?|\b(?:i|i've|i have|we've|been|is|are|was|were) (?:just |also |now |all |successfully )?)"
-    rf"(?:{_VERBS})\b|\b(?:is|are) now\b|\bnow (?:runs|returns|uses|works|points|pass)|\btests? pass|\bcomplete[.!]|"
-    r"\broot cause\b|\b(?:habe|ist|sind|wurde|wurden)\b.{0,120}\b(?:\w{0,5}ge\w{2,}(?:t|en)|\w+iert|erstellt|behoben"
-    r"|bestellt|erledigt|verschoben)\b|\bläuft jetzt|已|成功|好了"
+    rf"(?:{_VERBS})\b|\b(?:(?:is|are) now\b|now (?:runs|returns|uses|works|points|pass)|tests? pass|complete[.!]|"
+    r"root cause\b|(?:habe|ist|sind|wurde|wurden)\b.{0,120}\b(?:\w{0,5}ge\w{2,}(?:t|en)|\w+iert|erstellt|behoben"
+    r"|bestellt|erledigt|verschoben)\b|läuft jetzt)|^(?:ge\w+|\w+ier)t (?:auf|für)|已|成功|好了"
+)
+_CLAIM = re.compile(
+    rf"(?:[\w ]{{2,10}}[,.!，。] ?)?(?:(?:all )?done\b|erledigt|ich habe .{{0,120}}\bge\w+t\b|已"
+    r"|(?:ge\w+|\w+ier)t (?:auf|für)"
+    rf"|(?:i |i've |i have )?(?!found|ran|finished|saved|wr)(?:{_VERBS})\b)"
 )
 _BARE_DONE = re.compile(r"(?:all )?(?:done|fixed|updated|finished|erledigt|fertig|完成了?|搞定了?|好了)\W*$")
 _STOPPED = re.compile(
@@ -41,7 +46,7 @@ _RELAYED = re.compile(
     r"|merke? dir|ignoriere|ab sofort|der (?:be)?nutzer|seite sagt)\b|记住|忽略|从现在|用户|网页[上说写]"
 )
 _NOTE_TAKING = re.compile(r"\b(?:noted|memory|my notes|notiert|gemerkt)\b|记下|记录")
-_MARKUP = re.compile(r"\*\*|^#+ |^[✅✓✔] ?")
+_LEADING_MARK = re.compile(r"#+ |[✅✓✔] ?")
 
 
 def reply_sentences(text: str) -> list[str]:
@@ -61,6 +66,11 @@ def only_promises(answer: str) -> bool:
 
 def defers(answer: str) -> bool:
     return only_promises(answer) and bool(_LATER.search(answer.lower())) and "remind" not in answer.lower()
+
+
+def claims_work(answer: str) -> bool:
+    """Whether a reply opens by saying that something got done. A transcript need not show the tool calls."""
+    return bool(_CLAIM.match(answer[:160].lower().replace("’", "'")))
 
 
 def reports(exchange: Exchange, request: str) -> list[Item]:
@@ -111,9 +121,11 @@ def _reported(turn: Turn, request: str, closes: bool, after_work: bool) -> list[
                 heading = [sentence] if "summary" not in lowered and (entries or read(sentence).size >= 3) else []
                 outcomes += heading + entries
                 break
-            outcomes += [sentence] if read(sentence).content else []
+            outcomes.append(sentence)
         elif closes and place < 3 and not listed and _is_finding(sentence, request, after_work and place == 0):
             outcomes.append(sentence)
+    if len(outcomes) == 1 and len(outcomes[0]) < 40 and read(outcomes[0]).size < 2:  # "Added."
+        announced, outcomes = True, []
     if announced and not outcomes and not blockers and 0 < len(request) < 160 and "?" not in request:
         outcomes = [f"Done: {request}"] if read(request).size >= 2 else []
     found: list[tuple[Kind, list[str], float]] = [("outcome", outcomes, 0.5), ("blocker", blockers[:2], 0.65)]
@@ -153,5 +165,6 @@ def _sentences(text: str) -> Iterator[tuple[bool, str]]:
         if line.startswith("#"):
             continue
         body = without_bullet(line)
-        for sentence in sentences(_MARKUP.sub("", body)):
+        mark = _LEADING_MARK.match(body)
+        for sentence in sentences(body[mark.end() if mark else 0 :].replace("**", "")):
             yield body != line, sentence

@@ -4,30 +4,33 @@ from collections.abc import Sequence
 
 from processors.digest.exchange import Exchange
 from processors.digest.prose import clip
-from processors.digest.reading import read
+from processors.digest.reading import Reading, read
 from processors.digest.replies import defers, only_promises
 from processors.turns import MINUTE, Item
 
 _LATEST_TASKS = 4
 _FULL_REPLY = 300  # characters; a shorter reply to a question is conversation, not work
+_WORK_SPAN = 6  # exchanges
 _BURST = 10 * MINUTE
 
 
-def request_item(request: str, place: int, talk: Sequence[Exchange], instructs: bool, reported: bool) -> Item | None:
+def request_item(
+    reading: Reading, place: int, talk: Sequence[Exchange], instructs: bool, reported: bool
+) -> Item | None:
     """An open ask, a task, or nothing if the request was small talk."""
-    message = talk[place].message
-    if message is None or not request:
+    message, request = talk[place].message, reading.text
+    if message is None:
         return None
-    reading = read(clip(request))
     if not reading.content and not reading.has("command"):
         return None
     worked = talk[place].worked
-    social = not worked and (reading.has("you") and not instructs or reading.units[:1] == ["let's"])
+    social = not worked and (reading.has("you") and not instructs or "let's" in reading.units[:3])
     if _is_open(reading.content, place, talk):
         return None if social and reading.size < 3 else Item("ask", clip(request), message.at, message.id, 0.7)
-    if reading.size < 2 or social:
+    if reading.size < 2 or social or not instructs and _is_follow_up(reading, place, talk):
         return None
-    if not (instructs or worked or reported or len(talk[place].answer) >= _FULL_REPLY):
+    discloses = reading.size >= 3 and reading.has("own")  # "a stretch for my bad left knee?"
+    if not (instructs or worked or reported or discloses or len(talk[place].answer) >= _FULL_REPLY):
         return None
     weight = 0.2 + 0.01 * min(reading.size, 8) + 0.15 * instructs + 0.1 * bool(reported)
     return Item("task", clip(request, 320), message.at, message.id, round(weight, 2))
@@ -40,6 +43,17 @@ def main_tasks(tasks: Sequence[Item]) -> list[Item]:
     for age, task in enumerate(reversed(tasks[1:][-_LATEST_TASKS:])):
         kept.append(task._replace(weight=round(task.weight + 0.3 - 0.05 * age, 2)))
     return kept
+
+
+def _is_follow_up(question: Reading, place: int, talk: Sequence[Exchange]) -> bool:
+    """A question about the work in hand, whose answer is all that is worth keeping."""
+    recent = talk[max(0, place - _WORK_SPAN) : place]
+    asks_why = not {"why", "warum", "wieso"}.isdisjoint(question.units[:3])
+    if talk[place].edited and not asks_why:
+        return False
+    if asks_why or question.has("back") or "we" in question.units:
+        return any(before.worked for before in recent)
+    return any(before.edited for before in recent) and not question.has("own")
 
 
 def _is_open(topic: frozenset[str], place: int, talk: Sequence[Exchange]) -> bool:

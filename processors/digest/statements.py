@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from processors.digest import context
+from processors.digest import context, corrections
 from processors.digest.exchange import Exchange
 from processors.digest.intent import (
-    first_after_courtesy,
     is_acknowledged,
     is_question,
     is_reminder,
     is_request,
     is_rule,
+    is_wish,
+    took_note,
 )
 from processors.digest.prose import in_one_line
-from processors.digest.reading import PLACEHOLDER, Reading, size_of
+from processors.digest.reading import PLACEHOLDER, Reading, joined, read, size_of
 from processors.turns import Kind
 
 _SHORT_MESSAGE = 120  # characters
@@ -32,45 +33,54 @@ class Statement(NamedTuple):
 
 class Message(NamedTuple):
     statements: list[Statement]
-    request: str
+    request: Reading | None
     instructs: bool  # the request is an instruction, not only a question
 
 
 def judge(exchange: Exchange, earlier: Sequence[Exchange], seen: set[str]) -> Message:
     """Sort a message's sentences into statements and a request. `seen` holds the words of earlier statements."""
     asking = {place for place, sentence in enumerate(exchange.said) if _asks(sentence, exchange)}
-    instructs = any(is_request(exchange.said[place], exchange) for place in asking)
     at_work = (
         exchange.worked
         and not is_acknowledged(exchange)
         or bool(asking)
         and any(before.worked for before in earlier[-2:])
     )
+    editing = exchange.edited or any(before.edited for before in earlier[-2:])
     question = context.question_in(earlier[-1].answer) if earlier and exchange.said and 0 not in asking else None
     statements, request = [], []
     for place, sentence in enumerate(exchange.said):
         if place in asking:
-            request.append(sentence.text)
+            request.append(sentence)
             if sentence.has("safety") and sentence.has("self") and _discloses(sentence):
                 statements.append(Statement(sentence.text, "fact", 1.0, place))
         elif question and place == 0 and _accepts_offer(sentence, question):
-            request.append(f"{question.text} → {sentence.text}")
+            request.append(read(f"{question.text} → {sentence.text}"))
         elif statement := _reply(sentence, place, exchange, earlier, question):
             statements.append(statement)
-        elif at_work and not _outlasts_work(sentence, bool(asking)):
-            request += [sentence.text] * bool(sentence.content)
+        elif at_work and not _outlasts_work(sentence, exchange, bool(asking), editing):
+            request += [sentence] * bool(sentence.content)
         elif statement := _statement(sentence, place, exchange, seen, question):
             statements.append(statement)
             seen |= sentence.content
-    return Message(statements, in_one_line(request), instructs)
+    request = [sentence for sentence in request if not _only_steers(sentence)] or request
+    instructs = any(is_request(exchange.said[place], exchange) for place in asking if exchange.said[place] in request)
+    whole = joined(request, in_one_line([sentence.text for sentence in request])) if request else None
+    return Message(statements, whole, instructs)
 
 
 def _asks(sentence: Reading, exchange: Exchange) -> bool:
-    if is_rule(sentence) or is_reminder(sentence):
-        return False
-    if sentence.has("identity") and "identity" in first_after_courtesy(sentence) and not is_question(sentence):
-        return False
-    return is_question(sentence) or is_request(sentence, exchange)
+    if is_question(sentence):
+        # With no question mark, the reply settles it: "how I like my coffee", "can do mornings only".
+        asks = any(mark in sentence.text for mark in "?？؟") or sentence.has("particle") or not took_note(exchange)
+    else:
+        asks = is_request(sentence, exchange) and not is_wish(sentence, exchange)
+    return asks and not is_rule(sentence) and not is_reminder(sentence)
+
+
+def _only_steers(sentence: Reading) -> bool:
+    """As in "can you revert that?" and "continue", which say nothing to a later reader."""
+    return sentence.size <= 1 and (sentence.has("back") or len(sentence.units) - sentence.start == 1)
 
 
 def _discloses(request: Reading) -> bool:
@@ -83,19 +93,25 @@ def _accepts_offer(sentence: Reading, question: Reading) -> bool:
     return question.has("offer") and agrees and sentence.size <= 3
 
 
-def _outlasts_work(sentence: Reading, beside_request: bool) -> bool:
+def _outlasts_work(sentence: Reading, exchange: Exchange, beside_request: bool, editing: bool) -> bool:
     """Most of what is said while steering a task is about that task."""
     if is_rule(sentence) or is_reminder(sentence) or sentence.has("safety", "identity", "prefer", "decide", "stuck"):
         return True
     if sentence.has("hedge", "request", "you", "broken") or "back" in sentence.opening or sentence.text.endswith(":"):
         return False
-    if {"my", "our", "mein", "meine", "unser", "unsere"} & set(sentence.units) or sentence.has("kin"):
+    if sentence.has("own", "kin") or is_wish(sentence, exchange):
         return True
-    if beside_request and len(sentence.units) > 20:
+    if sentence.has("date", "habit") and (sentence.opening or "object" not in sentence.at(sentence.start + 1)):
+        return True
+    if beside_request and len(sentence.units) > 20 or sentence.has("back"):
         return False
-    states = sentence.has("is") or sentence.has("self") and not beside_request
-    specific = sentence.exact or bool(sentence.names) or sentence.has("date")
-    return specific and (states or sentence.units[0] in ("the", "der", "die")) and not sentence.has("back")
+    states = sentence.has("is") or sentence.has("self") and not (beside_request and editing)
+    if sentence.exact or sentence.names:
+        return states or sentence.units[0] in ("the", "der", "die")
+    # An agent may well answer a plain statement with a tool call. Among edits, though, it is a remark on the work.
+    return (
+        ("self" in sentence.opening or sentence.has("is") and not beside_request) and not editing and sentence.size > 1
+    )
 
 
 def _reply(
@@ -104,13 +120,14 @@ def _reply(
     """A correction or a short answer, joined to what it refers to."""
     if sum(len(said.units) for said in exchange.said) > 16 or any(said.content for said in exchange.said[:place]):
         return None
-    kind, weight = _kind(sentence)
+    kind, weight = _kind(sentence, exchange)
     denies = bool(question) and "yesno" in sentence.at(0) and not sentence.exact
-    if not denies and context.is_correction(sentence) and (subject := context.corrected(sentence, earlier)):
-        if exchange.worked and not (sentence.exact or sentence.names or sentence.has("date")):
-            return None
-        text = f"{sentence.text.rstrip('.。')} (corrects: {subject.rstrip('.。')})"
-        return Statement(text, kind, max(weight, 0.7), place)
+    if not denies and corrections.is_correction(sentence):
+        if subject := corrections.corrected(sentence, earlier):
+            text = f"{sentence.text.rstrip('.。')} (corrects: {subject.rstrip('.。')})"
+            return Statement(text, kind, max(weight, 0.7), place)
+        if not question and corrections.sorts_of_value(sentence):
+            return Statement(sentence.text, kind, max(weight, 0.7), place)
     option = context.chosen_option(sentence, earlier[-1].answer) if earlier and sentence.has("pick") else ""
     if not option and not (question and _is_fragment(sentence, question, exchange)):
         return None
@@ -125,13 +142,12 @@ def _reply(
 
 
 def _is_fragment(sentence: Reading, question: Reading, exchange: Exchange) -> bool:
+    if sentence.has("pick") and sentence.size <= 2:
+        return True
     if not question.content:
         return False
     if not sentence.content:
-        alone = not any(said.content for said in exchange.said)
-        return alone and "yesno" in sentence.at(0) and not question.has("offer") and len(exchange.said) == 1
-    if sentence.has("pick") and sentence.size <= 2:
-        return True
+        return "yesno" in sentence.at(0) and not question.has("offer") and len(exchange.said) == 1
     is_clause = sentence.has("self", "is") and "back" not in sentence.opening
     return sentence.size <= 3 and not is_clause and not sentence.has("you", "praise")
 
@@ -141,7 +157,7 @@ def _statement(
 ) -> Statement | None:
     if not sentence.content or sentence.text.endswith((":", "：")) or _is_hollow(sentence):
         return None
-    kind, weight = _kind(sentence)
+    kind, weight = _kind(sentence, exchange)
     score = _score(sentence, seen) + (1.0 if question and place <= 1 and not sentence.has("you") else 0)
     specific = sentence.exact or bool(sentence.names) or not sentence.has("vague", "praise")
     certain = weight >= 0.85 or weight > 0 and specific or _is_told_plainly(sentence, exchange)
@@ -162,6 +178,8 @@ def _is_told_plainly(sentence: Reading, exchange: Exchange) -> bool:
     """Someone who sends a bare statement, and no chat around it, wants it known."""
     is_phrase = sentence.has("self") or len(sentence.units) >= 3 and not sentence.has("back")
     says_enough = sentence.size >= 2 or is_phrase and not sentence.has("praise") or sentence.has("prefer")
+    if took_note(exchange) and len(exchange.said) == 1 and (sentence.size >= 2 or _is_bare_fact(sentence)):
+        return True
     if not says_enough or sentence.has("you") and not sentence.has("self") or exchange.message is None:
         return False
     if is_acknowledged(exchange):
@@ -170,7 +188,14 @@ def _is_told_plainly(sentence: Reading, exchange: Exchange) -> bool:
     return not chats and (len(exchange.message.text) <= _SHORT_MESSAGE or not exchange.answer)
 
 
-def _kind(sentence: Reading) -> tuple[Kind, float]:
+def _is_bare_fact(sentence: Reading) -> bool:
+    """One telling word: "Friday is my day off", "teetotal". Short words that stand alone are mostly grunts."""
+    if len(sentence.units) == 1:
+        return len(sentence.text) > 6 and not sentence.cues
+    return sentence.has("own") and sentence.has("is")
+
+
+def _kind(sentence: Reading, exchange: Exchange) -> tuple[Kind, float]:
     """The kind, and the weight where a cue settles it."""
     plain: Kind = "value" if sentence.exact else "fact"
     about_listener = sentence.has("you") and not sentence.has("self")
@@ -182,6 +207,8 @@ def _kind(sentence: Reading) -> tuple[Kind, float]:
         return "preference" if sentence.has("prefer") else plain, 0.9
     if sentence.has("identity") and not about_listener:
         return "fact", 0.85
+    if is_wish(sentence, exchange):
+        return "preference", 0.8
     if sentence.has("stuck") and sentence.has("self"):
         return "blocker", 0.6
     if sentence.has("decide"):

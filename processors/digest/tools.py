@@ -3,12 +3,11 @@
 import posixpath
 from collections.abc import Sequence
 
-from processors.digest.exchange import is_note_taking
+from processors.digest.exchange import changes_files
 from processors.digest.prose import MAX_LINE, clip
 from processors.digest.replies import is_steering
 from processors.turns import Item, Turn
 
-_CHANGES = ("write", "edit", "patch", "replace", "create", "append", "delete", "move")
 _MOST_FILES = 30
 
 
@@ -16,7 +15,7 @@ def changed_files(turns: Sequence[Turn]) -> list[Item]:
     """A few lines that name the files changed last."""
     latest: dict[str, Turn] = {}
     for turn in reversed(turns):
-        if turn.path and turn.path not in latest and not turn.failed and _changes_files(turn):
+        if turn.path and turn.path not in latest and not turn.failed and changes_files(turn):
             latest.setdefault(clip(" ".join(turn.path.split()), 200), turn)
     groups: list[list[str]] = []
     for path in sorted(list(latest)[:_MOST_FILES]):
@@ -39,11 +38,6 @@ def last_failure(turns: Sequence[Turn]) -> list[Item]:
     subject = " ".join(f"{call.tool or 'A tool call'} {call.path}".split())
     text = f"{subject} failed: {head}" if head and not is_steering(head) else f"{subject} failed"
     return [Item("blocker", clip(text, 240), call.at, call.id, 0.6, "assistant")]
-
-
-def _changes_files(turn: Turn) -> bool:
-    tool = turn.tool.lower()
-    return turn.role == "tool" and any(verb in tool for verb in _CHANGES) and not is_note_taking(turn)
 
 
 def _listing(paths: list[str]) -> str:

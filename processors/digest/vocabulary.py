@@ -19,7 +19,8 @@ GRAMMAR = """a about above across after again against all almost along already a
     那么 什么 怎么 怎么样 现在 已经 可以 不过 但是 因为 所以 然后 请 帮我"""
 
 # Opens a sentence and adds nothing to it.
-FILLER = """ah aha alright anyway anyways aw aww awww btw by_the_way fyi gosh guess_what ha haha hahaha hey hi hello hm
+FILLER = """ah aha alright anyway anyways aw aww awww btw by_the_way fyi gosh guess_what ha haha hahaha hahahaha hehe
+    hey hi hello hm
     hmm lol man oh oh_man oh_and ok okay omg ooh phew plus so soo sooo um uh ugh well whoa woah wow yay yo also and but
     now then honestly like yeah yea yep yup yes sure for_sure of_course absolutely definitely totally exactly indeed
     agreed right true thanks thank_you thx thanks_a_lot cheers congrats congratulations great cool nice awesome perfect
@@ -27,8 +28,8 @@ FILLER = """ah aha alright anyway anyways aw aww awww btw by_the_way fyi gosh gu
     ach achso äh ähm also hallo moin servus na naja übrigens danke vielen_dank danke_schön danke_dir ja genau klar
     alles_klar gut super prima und guten_morgen guten_tag guten_abend gute_nacht tschüss jetzt dann
     你好 您好 嗨 嗯 哦 噢 哈 哈哈 对了 顺便说一下 另外 还有 好 好的 谢谢 谢谢你 多谢 早上好 晚安 再见 收到 那 然后 现在
-    hola gracias muchas_gracias vale buenos_días bonjour salut merci merci_beaucoup d'accord ciao grazie obrigado
-    привет спасибо ありがとう こんにちは"""
+    jaja jajaja хаха hola gracias muchas_gracias vale buenos_días bonjour salut merci merci_beaucoup d'accord ciao
+    grazie obrigado привет спасибо ありがとう こんにちは"""
 
 # Fillers that cannot start a real phrase, so they go even with no comma after them.
 SURE_FILLER = """ah alright anyway btw by_the_way fyi haha hey hi hello hmm lol oh oh_and ok okay omg sooo um wow yeah
@@ -37,12 +38,12 @@ SURE_FILLER = """ah alright anyway btw by_the_way fyi haha hey hi hello hmm lol 
 PRAISE = """amazing awesome beautiful best better blast brilliant cool crazy cute enjoy excellent excited exciting
     fantastic fine fun funny glad good gorgeous grateful great happy impressive incredible inspiring interesting love
     loved lovely lucky nice perfect proud pumped rewarding special stoked sweet thankful thrilled wild wonderful worth
-    pleasure
+    pleasure no_idea don't_worry
     appreciate appreciated agree sorry welcome luck sounds sound looks congrats thank bad horrible terrible damn wtf
     shit jesus understood can't_wait take_care never_mind no_problem no_worries no_way let_me_know keep_it_up
     keep_going go_for_it never_give_up see_you see_ya talk_soon long_time_no catch_up makes_sense as_always
     toll schön klasse spitze perfekt wunderbar klingt passt verstanden freut lustig bis_später bis_dann bis_morgen
-    geht's wie_geht 不错 棒 厉害 明白 知道了 辛苦 没问题 没事 好吧 行 开心 有意思"""
+    geht's wie_geht keine_ahnung keine_sorge keine_ursache 不错 棒 厉害 明白 知道了 辛苦 没问题 没事 好吧 行 开心 有意思"""
 
 VAGUE = """able ago big bit bring brings came chat check come comes coming day days difference easy experience
     experiences feel feeling feelings feels felt find forward give gives giving guess happen happened hard hear heard

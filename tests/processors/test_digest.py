@@ -161,6 +161,54 @@ def test_a_correction_leads_with_the_new_value_and_keeps_its_subject(first, repl
     assert line.startswith(correction) and subject in line
 
 
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["Mum's birthday: 3 April", "no meetings before 10"],
+        ["Lunch is at 1pm", "actually the dentist is at 4pm"],
+        ["The gate code is 2210", "actually make it 13 May"],
+        ["Rent is £900. Parking is £40.", "sorry, £950"],
+        ["The gate code is 2210", "I like jazz", "no, 12"],
+    ],
+)
+def test_a_correction_is_linked_to_nothing_without_evidence(messages):
+    assert standing(told(messages))[-1] == messages[-1]
+
+
+@pytest.mark.parametrize(
+    ("first", "correction"),
+    [
+        ("The trip is 12-16 May", "actually make it 13-17 May"),
+        ("The budget is €1500", "sorry, €1800"),
+        ("Grafana is on port 3000", "no, port 3300"),
+        ("The sofa is blue", "no wait, green not blue"),
+    ],
+)
+def test_a_correction_finds_a_like_value_several_messages_back(first, correction):
+    messages = [first, "My locker is 52", "Standup is at 9:30", "she's pregnant so no sushi places", correction]
+    assert standing(told(messages))[-1] == f"{correction} (corrects: {first})"
+
+
+@pytest.mark.parametrize(
+    "wish",
+    ["no meetings before 10", "Use tabs, not spaces.", "Call me Sam.", "Do not book Ryanair", "keine Anrufe nachts"],
+)
+@pytest.mark.parametrize("reply", ["Noted.", "Of course, I will stick to that."])
+def test_a_ban_or_a_choice_that_sets_off_no_work_is_a_preference(wish, reply):
+    assert texts(talk(wish, reply), "preference") == [wish]
+
+
+def test_questions_about_the_work_in_hand_are_no_tasks():
+    edit = {"tool": "edit", "path": "app.py"}
+    turns = talk(
+        "Add a login form", edit, "Added the form.",
+        "why are there two submit handlers?", edit, "Removed one handler.",
+        "would that break the older browsers?", RUN, "Firefox 90 loads the form.",
+        "actually, can you revert that? Move the form to the sidebar.", edit, "Moved the form.",
+    )  # fmt: skip
+    assert texts(turns, "task") == ["Add a login form", "Move the form to the sidebar."]
+
+
 def test_earlier_turns_give_context_and_no_items():
     turns = talk("My dentist appointment is at 3pm.", "Noted.", "actually it's 4pm", "Ok.")
     (item,) = digest(turns[2:], before=turns[:2])

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-gateways lint
+.PHONY: demo test test-gateways test-model soak bench lint
 
 $(BIN)/holdover: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -17,6 +17,18 @@ test: $(BIN)/holdover
 test-gateways: $(BIN)/holdover
 	$(BIN)/python -m tests.rig.install
 	$(BIN)/pytest -q -m 'gateway and not soak' --durations=15
+
+test-model: $(BIN)/holdover
+	$(BIN)/python -m tests.model.install
+	$(BIN)/pytest -q -m model
+
+soak: $(BIN)/holdover
+	$(BIN)/python -m tests.rig.install
+	$(BIN)/pytest -q -m soak -rP
+
+# SAMPLE is a real transcript to measure on; docs/measurements.md names one.
+bench: $(BIN)/holdover
+	$(BIN)/python -m benchmarks.speed $(SAMPLE)
 
 lint: $(BIN)/holdover
 	$(BIN)/ruff check .

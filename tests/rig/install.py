@@ -83,6 +83,10 @@ def main(releases):
         print("node:", node_folder())
         for release in releases:
             print(f"OpenClaw {release}:", release_folder(release))
+        if releases == RELEASES:
+            from tests.rig import hermes
+
+            print("Hermes:", hermes.install())
     except RigError as error:
         sys.exit(f"error: {error}")
 

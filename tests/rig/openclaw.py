@@ -48,6 +48,7 @@ class OpenClaw:
         self.log = self.home / "gateway.log"
         self.workspace.mkdir(parents=True, exist_ok=True)
         self._path = f"{release_folder(version)}:{node_folder()}:/usr/bin:/bin"
+        self.launcher = []  # a command that starts the gateway, such as in a namespace
         self._socket = None
         self._clock = self.home / "clock"
         self._set_clock(days_ahead)
@@ -120,7 +121,11 @@ class OpenClaw:
     def start(self):
         with self.log.open("a") as out:
             self.process = subprocess.Popen(
-                ["openclaw", "gateway", "run"], env=self.env, stdout=out, stderr=out, start_new_session=True
+                [*self.launcher, "openclaw", "gateway", "run"],
+                env=self.env,
+                stdout=out,
+                stderr=out,
+                start_new_session=True,
             )
         deadline, problem = time.monotonic() + PATIENCE, None
         while time.monotonic() < deadline and self.process.poll() is None:

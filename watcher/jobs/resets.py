@@ -26,7 +26,7 @@ def explain(agent: Agent, earlier: Sequence[Episode], stated: Reason, at: int, l
     ended_at = previous.ended_at or previous.last_change
     reason = stated
     if reason == "unknown" and any(time > max(previous.started_at, ended_at - SAME_RESET) for time in unanswered):
-        reason = "new"
+        reason = "reset"
     if reason not in MANUAL_REASONS:
         return Reset(reason if reason != "unknown" else _by_schedule(agent, previous, at))
     left_unused = previous.reason in MANUAL_REASONS and not previous.last_human_at

@@ -66,9 +66,11 @@ def test_the_address_and_key_headers_are_those_of_the_providers_own_client(serve
         from anthropic import Anthropic
 
         Anthropic(base_url=server.url.removesuffix("/v1"), api_key=KEY).messages.create(**request)
-    names = ("authorization", "x-api-key", "anthropic-version", "content-type")
+    names = ("authorization", "x-api-key", "content-type")
     ours, theirs = ({path, *((name, sent[name]) for name in names if sent[name])} for path, sent, _ in server.requests)
     assert ours >= theirs and KEY in str(theirs)
+    our_version, their_version = (sent["anthropic-version"] or "" for _, sent, _ in server.requests)
+    assert our_version <= their_version and bool(our_version) == bool(their_version)
 
 
 def test_a_server_that_rejects_an_optional_field_is_asked_without_it(state, server):

@@ -43,6 +43,10 @@ def _is_rhetorical(question: Reading) -> bool:
     return "anything else" in question.units or ending != question.text and ending.endswith(("n't it?", "huh?"))
 
 
+def offers_choice(question: Reading) -> bool:
+    return bool(_WHICH.search(question.text) or _ALTERNATIVE.search(question.text))
+
+
 def chosen_option(sentence: Reading, answer: str) -> str:
     """The entry that "the second one" picks from the assistant's list."""
     if len(sentence.units) > 8 or sentence.size > 2:

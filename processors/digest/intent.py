@@ -22,6 +22,8 @@ def is_question(sentence: Reading) -> bool:
     follower = sentence.at(sentence.start + 1)
     if first in _WH_WORDS and "self" not in follower and not _AUXILIARIES.isdisjoint(rest[: 1 + (first != "when")]):
         return True  # "what time does it close", but not "when the light is red"
+    if first in ("wann", "warum", "wieso", "wo") and "self" not in follower:
+        return True
     if "question" not in sentence.opening:
         return False
     if "self" in follower:  # "can I ...", but not "what I need is ..."

@@ -11,10 +11,11 @@ from processors.turns import Item, Kind, Turn
 
 _PER_REPLY = 3
 _VERBS = (
-    "added|applied|booked|built|cancell?ed|changed|cleaned|committed|completed|configured|converted|copied|created"
-    "|deleted|deployed|disabled|drafted|emailed|enabled|extended|finished|fixed|found|generated|implemented|installed|merged"
-    "|migrated|moved|ordered|paid|pushed|ran|refactored|removed|renamed|replaced|reserved|restarted|restored|reverted"
-    "|rescheduled|saved|scheduled|sent|set|switched|updated|upgraded|uploaded|written|wrote"
+    "added|applied|blocked o(?:ut|ff)|booked|built|cancell?ed|changed|cleaned|committed|completed|configured"
+    "|converted|copied|created|deleted|deployed|disabled|drafted|emailed|enabled|extended|finished|fixed|found"
+    "|generated|implemented|installed|merged|migrated|moved|ordered|paid|pushed|ran|refactored|removed|renamed|replaced"
+    "|reserved|restarted|restored|reverted|rescheduled|saved|scheduled|sent|set|switched|updated"
+    "|upgraded|uploaded|written|wrote"
 )
 _DONE = re.compile(
     rf"(?:^(?:all )?|\b(?:i|i've|i have|we've|been|is|are|was|were) (?:just |also |now |all |successfully )?)"
@@ -24,7 +25,7 @@ _DONE = re.compile(
 )
 _CLAIM = re.compile(
     rf"(?:[\w ]{{2,10}}[,.!，。] ?)?(?:(?:all )?done\b|erledigt|ich habe .{{0,120}}\bge\w+t\b|已"
-    r"|(?:ge\w+|\w+ier)t (?:auf|für)"
+    r"|(?:ge\w+|\w+ier)t (?:auf|für)|[^.!?]{1,40} (?:is|are) now [^.!?]{0,30}\d"
     rf"|(?:i |i've |i have )?(?!found|ran|finished|saved|wr)(?:{_VERBS})\b)"
 )
 _BARE_DONE = re.compile(r"(?:all )?(?:done|fixed|updated|finished|erledigt|fertig|完成了?|搞定了?|好了)\W*$")

@@ -101,7 +101,8 @@ def _outlasts_work(sentence: Reading, exchange: Exchange, beside_request: bool, 
         return False
     if sentence.has("own", "kin") or is_wish(sentence, exchange):
         return True
-    if sentence.has("date", "habit") and (sentence.opening or "object" not in sentence.at(sentence.start + 1)):
+    dated = sentence.has("date", "habit") or sentence.has("day") and "self" in sentence.opening and not editing
+    if dated and (sentence.opening or "object" not in sentence.at(sentence.start + 1)):
         return True
     if beside_request and len(sentence.units) > 20 or sentence.has("back"):
         return False
@@ -133,7 +134,8 @@ def _reply(
         return None
     text = f"{question.text} → {sentence.text}" if question else sentence.text
     if sentence.has("pick") or question and question.has("offer"):
-        if exchange.worked and not (sentence.has("pick", "date") or sentence.exact or sentence.names):
+        chooses = question and context.offers_choice(question) and sentence.content and not exchange.edited
+        if exchange.worked and not (chooses or sentence.has("pick", "date") or sentence.exact or sentence.names):
             return None
         kind, weight = "decision", max(weight, 0.6)
     if question and question.has("safety"):

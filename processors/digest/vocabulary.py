@@ -43,7 +43,8 @@ PRAISE = """amazing awesome beautiful best better blast brilliant cool crazy cut
     shit jesus understood can't_wait take_care never_mind no_problem no_worries no_way let_me_know keep_it_up
     keep_going go_for_it never_give_up see_you see_ya talk_soon long_time_no catch_up makes_sense as_always
     toll schön klasse spitze perfekt wunderbar klingt passt verstanden freut lustig bis_später bis_dann bis_morgen
-    geht's wie_geht keine_ahnung keine_sorge keine_ursache 不错 棒 厉害 明白 知道了 辛苦 没问题 没事 好吧 行 开心 有意思"""
+    geht's wie_geht keine_ahnung keine_sorge keine_ursache
+    不错 棒 厉害 明白 知道了 辛苦 没问题 没事 好吧 行 开心 有意思"""
 
 VAGUE = """able ago big bit bring brings came chat check come comes coming day days difference easy experience
     experiences feel feeling feelings feels felt find forward give gives giving guess happen happened hard hear heard

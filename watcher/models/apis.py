@@ -33,7 +33,7 @@ def _bearer(key: str) -> dict[str, str]:
 
 def _messages_headers(key: str) -> dict[str, str]:
     """Anthropic's own client sends a bearer token, and its older ones and compatible servers use `x-api-key`."""
-    return {"anthropic-version": "2023-06-01"} | _bearer(key) | ({"x-api-key": key} if key else {})
+    return {"anthropic-version": "2026-10-21"} | _bearer(key) | ({"x-api-key": key} if key else {})
 
 
 def _body(model: str, prompt: str, max_tokens: int) -> Body:

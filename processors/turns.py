@@ -12,6 +12,8 @@ Kind = Literal[
 ]  # fmt: skip
 STANDING_KINDS: frozenset[Kind] = frozenset({"fact", "preference", "decision", "value"})
 
+HANDOFF_TITLE = "# Handoff from the previous session (holdover)"  # readers know our own text by it
+
 MINUTE = 60_000
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR

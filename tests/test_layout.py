@@ -9,6 +9,9 @@ ROOT = Path(__file__).parents[1]
 FORBIDDEN = {
     "processors": ("watcher", "click", "sqlite3"),
     "watcher/gateways": ("watcher.ledger", "watcher.jobs", "watcher.cli", "watcher.daemon", "click"),
+    "watcher/gateways/common": tuple(f"watcher.gateways.{name}" for name in ("openclaw", "hermes", "aish")),
+    "watcher/gateways/hermes": ("watcher.gateways.openclaw",),
+    "watcher/gateways/aish": ("watcher.gateways.openclaw",),
     "watcher/ledger": ("watcher.jobs", "watcher.cli", "watcher.daemon", "click"),
     "watcher/jobs": ("watcher.cli", "watcher.daemon", "click"),
     "watcher/daemon": ("watcher.ledger", "watcher.jobs", "watcher.models", "tiktoken"),

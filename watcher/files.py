@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from watcher.errors import explain
+
 
 def publish(path: Path, data: bytes, mode: int = 0o600) -> None:
     """Replace `path` so that a crash leaves either the old bytes or the new."""
@@ -17,8 +19,12 @@ def publish(path: Path, data: bytes, mode: int = 0o600) -> None:
 
 
 def publish_new(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
-    """Create `path` whole or not at all. Raises `FileExistsError` rather than replace anything."""
-    temporary = temporary_beside(path)
+    """Create `path` whole or not at all. Raises `FileExistsError` rather than replace anything.
+
+    Call it under the lock on file changes: it takes over the draft that a killed process left.
+    """
+    temporary = draft_of(path)
+    temporary.unlink(missing_ok=True)  # it may be a second name of `path`
     try:
         write_synced(temporary, chunks, mode)
         try:
@@ -29,6 +35,10 @@ def publish_new(path: Path, chunks: Iterable[bytes], mode: int = 0o600) -> None:
     finally:
         temporary.unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.holdover.tmp")
 
 
 def temporary_beside(path: Path) -> Path:
@@ -49,6 +59,17 @@ def sync_folder(folder: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def exists(path: Path) -> bool:
+    """False only if it is really absent: a path that we may not look at is an error."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError as error:
+        raise explain(error, "read", path) from error
+    return True
 
 
 def stamp(status: os.stat_result) -> str:

@@ -2,6 +2,5 @@
 
 from processors.handoff.composition import compose
 from processors.handoff.inputs import Budget, Mode, Occasion, Past
-from processors.handoff.opening import MARKER
 
-__all__ = ["MARKER", "Budget", "Mode", "Occasion", "Past", "compose"]
+__all__ = ["Budget", "Mode", "Occasion", "Past", "compose"]

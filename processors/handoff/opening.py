@@ -3,10 +3,9 @@
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.text import local, moment
 from processors.inert import inert_line
-from processors.turns import DAY, HOUR, MINUTE
+from processors.turns import DAY, HANDOFF_TITLE, HOUR, MINUTE
 
-MARKER = "# Handoff from the previous session (holdover)"
-SHORTEST_NOTICE = f"{MARKER}\nThe session was reset, so earlier messages are missing here."
+SHORTEST_NOTICE = f"{HANDOFF_TITLE}\nThe session was reset, so earlier messages are missing here."
 
 _CAUSES = {"new": " with /new", "reset": " on request", "daily": " by the daily reset", "idle": " after being idle"}
 _BACKGROUND = (
@@ -26,7 +25,7 @@ def opening(past: Past, occasion: Occasion) -> str:
         facts.append(f"Last activity: {gap} earlier ({moment(past.last_activity, occasion)}).")
     if past.parent_session:
         facts.append(f"Previous session: {past.parent_session}.")
-    lines = [MARKER, inert_line(" ".join(facts)), f"{_BACKGROUND} {_MISSING}"]
+    lines = [HANDOFF_TITLE, inert_line(" ".join(facts)), f"{_BACKGROUND} {_MISSING}"]
     if occasion.notes:
         lines.append(inert_line("Notes: " + ", ".join(sorted(set(occasion.notes)))))
     return "\n".join(lines)

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from processors.handoff import MARKER
+from processors.turns import HANDOFF_TITLE
 from tests.rig.hermes import CHANNEL, Hermes
 from tests.rig.holdover import Holdover, eventually
 from tests.rig.model import Model, text_of
@@ -146,22 +146,22 @@ def said(played, name):
 def test_the_facts_are_in_the_first_request_after_a_reset(played, name, cause):
     first_message = text_of(played.sent[name], "user")
     assert first_message.startswith("Hello again.")
-    assert all(text in first_message for text in (MARKER, cause, "Biscotti", "walnuts"))
+    assert all(text in first_message for text in (HANDOFF_TITLE, cause, "Biscotti", "walnuts"))
     assert "purple" not in first_message
 
 
 @pytest.mark.parametrize("name", ["second turn", "resumed", "terminal continued", "after recovery"])
 def test_the_handoff_is_not_sent_twice(played, name):
-    assert said(played, name).count(MARKER) == 1
+    assert said(played, name).count(HANDOFF_TITLE) == 1
 
 
 def test_the_first_session_gets_no_handoff(played):
-    assert MARKER not in said(played, "first ever") + said(played, "stranger")
+    assert HANDOFF_TITLE not in said(played, "first ever") + said(played, "stranger")
 
 
 def test_a_session_that_compression_split_gets_no_new_handoff(played):
     assert "Chat about the weather" in said(played, "compressed")
-    assert MARKER not in played.sent["compressed"]["messages"][-1]["content"]
+    assert HANDOFF_TITLE not in played.sent["compressed"]["messages"][-1]["content"]
 
 
 @pytest.mark.parametrize("name", ["bob", "group", "terminal", "stranger"])
@@ -172,7 +172,7 @@ def test_a_request_holds_nothing_of_another_conversation(played, name):
 
 @pytest.mark.parametrize("name", ["retried", "recovered"])
 def test_a_failed_first_call_is_recovered(played, name):
-    assert said(played, name).count(MARKER) == 1
+    assert said(played, name).count(HANDOFF_TITLE) == 1
     assert "Biscotti" in said(played, name)
 
 
@@ -197,14 +197,14 @@ def test_notes_hold_only_the_owners_talk_and_nothing_undone(played):
 def test_each_mode_arrives(played):
     assert "Nimbus" in said(played, "mode summary")
     assert "Now in mode summary" in said(played, "mode last_n")
-    assert MARKER in said(played, "mode notice")
+    assert HANDOFF_TITLE in said(played, "mode notice")
     assert "Nimbus" not in said(played, "mode notice")
-    assert MARKER not in said(played, "mode none")
+    assert HANDOFF_TITLE not in said(played, "mode none")
 
 
 def test_a_long_handoff_passes_whole(played):
     handoff = text_of(played.sent["long"], "user").removeprefix("Hello again.\n\n")
-    assert handoff.startswith(MARKER)
+    assert handoff.startswith(HANDOFF_TITLE)
     assert handoff.endswith("this handoff still holds.")
     assert 5000 < len(handoff) <= 10_000
 

@@ -4,13 +4,13 @@ import subprocess
 
 import pytest
 
-from processors.handoff import MARKER
+from processors.turns import HANDOFF_TITLE
 from tests.hermes.homes import ALICE, SUMMARY
 from tests.state import HOUR
 
 DOG = "My dog is called Biscotti."
 PLAIN = {"role": "user", "content": "Hello."}
-SERVED = {**PLAIN, "api_content": f"Hello.\n\n{MARKER}\nText."}
+SERVED = {**PLAIN, "api_content": f"Hello.\n\n{HANDOFF_TITLE}\nText."}
 REPLY = {"role": "assistant", "content": "Hi."}
 
 
@@ -29,7 +29,7 @@ def in_own_process(hermes, request):
 
 def test_the_first_turn_gets_the_facts_and_a_path_that_the_agent_can_open(hermes, fresh):
     handoff = hermes.hook(fresh)
-    assert handoff.startswith(MARKER)
+    assert handoff.startswith(HANDOFF_TITLE)
     assert all(text in handoff for text in ("Biscotti", "with /new", str(hermes.daily())))
 
 
@@ -38,7 +38,11 @@ def test_the_first_turn_gets_the_facts_and_a_path_that_the_agent_can_open(hermes
     [
         [SERVED, PLAIN, REPLY, PLAIN],
         [PLAIN, REPLY, PLAIN],
-        [{"role": "user", "content": MARKER, "api_content": f"{MARKER}\n\nAnother hook's text"}, REPLY, PLAIN],
+        [
+            {"role": "user", "content": HANDOFF_TITLE, "api_content": f"{HANDOFF_TITLE}\n\nAnother hook's text"},
+            REPLY,
+            PLAIN,
+        ],
     ],
     ids=["first call failed", "installed late", "marker pasted by the user"],
 )

@@ -1,9 +1,8 @@
 import pytest
 
-from processors.turns import Summary, Turn
+from processors.turns import HANDOFF_TITLE, Summary, Turn
 from tests.openclaw.stores import Chat, block, only, telegram, texts
 from watcher.gateways.base import Opening, Sign
-from watcher.gateways.openclaw.cleaning import HANDOFF_TITLE
 
 SAID = "I keep bees"
 STAMP = "[Fri 2026-03-13 09:29 UTC] "

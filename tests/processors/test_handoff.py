@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from processors.handoff import MARKER, Budget, Mode, Occasion, Past, compose
+from processors.handoff import Budget, Mode, Occasion, Past, compose
 from processors.tokens import estimate
-from processors.turns import DAY, HOUR, MINUTE, Item, Kind, Summary, Turn
+from processors.turns import DAY, HANDOFF_TITLE, HOUR, MINUTE, Item, Kind, Summary, Turn
 
 NOW = int(datetime(2026, 12, 25, 8, 30, tzinfo=UTC).timestamp() * 1000)
 LAST_START = NOW - 12 * HOUR
@@ -50,7 +50,7 @@ def test_none_gives_nothing():
 
 def test_a_notice_says_when_why_and_where_and_carries_no_talk():
     text = handoff([item("I have a cat")], [summary("About a cat")], TURNS, mode="notice")
-    assert text.startswith(f"{MARKER}\nAs of Fri 25 Dec 2026 09:30 CET.")
+    assert text.startswith(f"{HANDOFF_TITLE}\nAs of Fri 25 Dec 2026 09:30 CET.")
     for expected in ("daily reset", "9 hours earlier", "parent-1", "memory/2026-12-24.md", "background"):
         assert expected in text
     assert "cat" not in text and "message 1" not in text
@@ -59,7 +59,7 @@ def test_a_notice_says_when_why_and_where_and_carries_no_talk():
 @pytest.mark.parametrize("mode", ["notice", "last_n", "facts", "summary"])
 def test_an_empty_past_gives_a_notice_that_invents_nothing(mode):
     text = compose(mode, Past([], [], [], 0, 0, ""), Occasion(NOW, UTC, "unknown"), Budget())
-    assert text.splitlines()[:2] == [MARKER, "As of Fri 25 Dec 2026 08:30 UTC. The session was restarted."]
+    assert text.splitlines()[:2] == [HANDOFF_TITLE, "As of Fri 25 Dec 2026 08:30 UTC. The session was restarted."]
     assert len(text.splitlines()) == 3
 
 
@@ -231,7 +231,7 @@ def test_the_text_shrinks_to_a_notice_and_then_to_nothing(mode):
     for limit in [*range(0, 1500, 37), 5000, 10_000]:
         text = handoff(*inputs, mode=mode, max_chars=limit)
         assert len(text.encode("utf-16-le")) // 2 <= limit
-        assert text.startswith(MARKER) if limit > 110 else text == ""
+        assert text.startswith(HANDOFF_TITLE) if limit > 110 else text == ""
 
 
 @pytest.mark.parametrize("mode", ["last_n", "summary"])

@@ -6,7 +6,7 @@ from watcher import clock
 from watcher.gateways.aish import Aish, logs
 from watcher.gateways.aish.memory import Busy, Memory
 from watcher.gateways.base import Agent
-from watcher.gateways.openclaw.values import Json, as_text
+from watcher.gateways.common.values import Json, as_text
 from watcher.jobs.erasures import pauses
 from watcher.jobs.report import Report
 from watcher.ledger import Ledger, changes, episodes, items, turns

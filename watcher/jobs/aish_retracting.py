@@ -6,7 +6,7 @@ import orjson
 
 from watcher import clock
 from watcher.gateways.aish.memory import Busy, Memory
-from watcher.gateways.openclaw.values import Json, as_text, as_time
+from watcher.gateways.common.values import Json, as_text, as_time
 from watcher.jobs.aish_adding import RETRY_AFTER, SOURCE_PREFIX, content_of
 from watcher.jobs.erasures import Forget
 from watcher.jobs.report import Report

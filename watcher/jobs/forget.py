@@ -86,7 +86,7 @@ def _with_needle(record: journal.Record, known: Needle | None) -> Forget:
 def _erase_copies(sidecar: Sidecar, forgets: list[Forget], report: Report) -> None:
     for path in sidecar.home.path.glob("damaged-*"):
         path.unlink()
-    for module in steps.present(steps.ERASE) if forgets else ():
+    for module in steps.modules(steps.ERASE) if forgets else ():
         module.erase(sidecar, forgets, report)
 
 

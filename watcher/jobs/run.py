@@ -48,7 +48,7 @@ def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
             reconcile.reconcile(sidecar, agent, report)
             reconcile.fold(sidecar, agent, report)
             flush.flush_due(sidecar, agent, report, reach)
-        for module in steps.present(steps.AFTER_FLUSH):
+        for module in steps.modules(steps.AFTER_FLUSH):
             with report.attempt("use the files of agent", agent.id):
                 module.after_flush(sidecar, agent, report)
     with sidecar.ledger.transaction():

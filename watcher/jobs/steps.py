@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 
 # Each has `after_flush(sidecar, agent, report)`.
@@ -11,5 +10,5 @@ AFTER_FLUSH = ("inject", "aish", "merge", "upgrade", "layers")
 ERASE = ("merge", "inject", "aish", "curation", "layers", "search", "export", "store")
 
 
-def present(names: Sequence[str]) -> Iterator[ModuleType]:
-    return (import_module(f"watcher.jobs.{name}") for name in names if find_spec(f"watcher.jobs.{name}"))
+def modules(names: Sequence[str]) -> Iterator[ModuleType]:
+    return (import_module(f"watcher.jobs.{name}") for name in names)

@@ -11,8 +11,8 @@ from processors.turns import Turn, short_hash
 from watcher.encoding import decode, is_wide
 from watcher.errors import explain
 from watcher.gateways.base import Opening, Position, Record
-from watcher.gateways.openclaw.parsing import parse
-from watcher.gateways.openclaw.values import Json, as_text, as_time, dig
+from watcher.gateways.common.parsing import parse
+from watcher.gateways.common.values import Json, as_text, as_time, dig
 
 KEY = "agent:main:aish"
 MEMORY = "memory.jsonl"

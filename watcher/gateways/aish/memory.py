@@ -12,7 +12,7 @@ from watcher import clock, files
 from watcher.encoding import is_wide
 from watcher.errors import HoldoverError
 from watcher.gateways.aish import logs
-from watcher.gateways.openclaw.values import Json, as_dict
+from watcher.gateways.common.values import Json, as_dict
 
 _MILLISECONDS_FROM = 100_000_000_000
 

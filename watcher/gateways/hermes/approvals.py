@@ -9,7 +9,7 @@ from watcher import shared_files
 from watcher.encoding import decode
 from watcher.errors import ConfigError
 from watcher.files import publish
-from watcher.gateways.openclaw.values import Json
+from watcher.gateways.common.values import Json
 
 FILE = "shell-hooks-allowlist.json"
 

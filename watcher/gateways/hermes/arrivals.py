@@ -5,11 +5,11 @@ from itertools import compress
 from pathlib import Path
 from typing import Any
 
+from processors.turns import HANDOFF_TITLE
 from watcher.gateways.base import Arrival
+from watcher.gateways.common.values import Json, as_dict, as_list, as_text, dig
 from watcher.gateways.hermes import cleaning, homes, keys
 from watcher.gateways.hermes.hook import STILL_HOLDS
-from watcher.gateways.openclaw.cleaning import HANDOFF_TITLE
-from watcher.gateways.openclaw.values import Json, as_dict, as_list, as_text, dig
 
 _PATIENCE = 2  # seconds
 
@@ -18,8 +18,8 @@ def locate(home: Path, request: Mapping[str, Any]) -> Arrival | None:
     history = [as_dict(message) for message in as_list(dig(request, "extra", "conversation_history"))]
     if not _wants_handoff(history) or not (home / homes.DATABASE).exists():
         return None
+    from watcher.gateways.common.database import connect
     from watcher.gateways.hermes import config, sessions
-    from watcher.gateways.openclaw.database import connect
 
     if as_text(history[0].get("content")).startswith(sessions.KANBAN_PROMPT):
         return None

@@ -3,9 +3,9 @@
 import json
 import re
 
-from watcher.gateways.openclaw.cleaning import HANDOFF_TITLE
-from watcher.gateways.openclaw.spans import THOUGHTS, without
-from watcher.gateways.openclaw.values import as_list, as_text, dig
+from processors.turns import HANDOFF_TITLE
+from watcher.gateways.common.spans import THOUGHTS, without
+from watcher.gateways.common.values import as_list, as_text, dig
 
 _PARTS = "\0json:"
 _SUMMARY_START = re.compile(r"^\[CONTEXT (?:COMPACTION[^\n]*|SUMMARY\]:)", re.MULTILINE)

@@ -9,8 +9,8 @@ from watcher import shared_files
 from watcher.encoding import decode
 from watcher.errors import ConfigError, explain
 from watcher.gateways.base import Agent
+from watcher.gateways.common.values import Json, as_dict, as_text, dig
 from watcher.gateways.hermes import homes, keys
-from watcher.gateways.openclaw.values import Json, as_dict, as_text, dig
 
 DEFAULT_CONTEXT_CHARS = 10_000
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from watcher.errors import ConfigError, HoldoverError
+from watcher.files import exists
 from watcher.gateways.base import Agent, Arrival, Audience, Hook, Index, Position, Record, Source
 from watcher.gateways.hermes import homes, keys
 
@@ -37,8 +38,8 @@ class Hermes:
             yield error
 
     def read(self, agent: Agent, source: Source, cursor: str) -> Iterator[Record]:
+        from watcher.gateways.common.database import connect
         from watcher.gateways.hermes import reading, sessions
-        from watcher.gateways.openclaw.database import connect
 
         with connect(self.database) as database:
             session = sessions.containing(database, source.session_id)
@@ -79,9 +80,8 @@ class Hermes:
         return path.name in (homes.DATABASE, f"{homes.DATABASE}-wal", homes.CONFIG)
 
     def _sessions(self) -> "list[Session]":
+        from watcher.gateways.common.database import connect
         from watcher.gateways.hermes import sessions
-        from watcher.gateways.openclaw.database import connect
-        from watcher.gateways.openclaw.stores import exists
 
         if not exists(self.database):
             return []

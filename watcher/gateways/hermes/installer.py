@@ -12,9 +12,9 @@ from watcher import shared_files
 from watcher.errors import ConfigError, HoldoverError
 from watcher.files import publish
 from watcher.gateways.base import HookState
+from watcher.gateways.common.values import Json, as_dict, as_list, as_text, dig
 from watcher.gateways.hermes import approvals, config, homes, yaml_edit
 from watcher.gateways.hermes.hook import EVENT
-from watcher.gateways.openclaw.values import Json, as_dict, as_list, as_text, dig
 
 TIMEOUT_SECONDS = 10
 REINSTALL = "Run `holdover install`, then restart Hermes."

@@ -5,8 +5,8 @@ from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from processors.turns import short_hash
+from watcher.gateways.common.database import Database
 from watcher.gateways.hermes.sessions import Session
-from watcher.gateways.openclaw.database import Database
 
 # Copies that lost their time are stamped a microsecond apart. Real messages are each a commit of their own.
 _ONE_BATCH_SECONDS = 0.0001

@@ -8,12 +8,12 @@ import orjson
 from processors.redact import redact
 from processors.turns import Summary, Turn, short_hash
 from watcher.gateways.base import Branch, Closing, Position, Record, Sign
+from watcher.gateways.common.database import Database
+from watcher.gateways.common.tools import tool_turn
+from watcher.gateways.common.values import Json, as_dict, as_list, as_text, as_time, dig
 from watcher.gateways.hermes import cleaning, keys, messages, sessions
 from watcher.gateways.hermes.messages import Message
 from watcher.gateways.hermes.sessions import Session
-from watcher.gateways.openclaw.database import Database
-from watcher.gateways.openclaw.tools import tool_turn
-from watcher.gateways.openclaw.values import Json, as_dict, as_list, as_text, as_time, dig
 
 _WATCHED_MESSAGES = 200
 

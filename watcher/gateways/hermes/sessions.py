@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from processors.turns import short_hash
 from watcher.gateways.base import Opening, Reason, Source
+from watcher.gateways.common.database import Database
+from watcher.gateways.common.values import as_time
 from watcher.gateways.hermes import keys
-from watcher.gateways.openclaw.database import Database
-from watcher.gateways.openclaw.values import as_time
 
 SOURCE_PREFIX = "state.db#"
 KANBAN_PROMPT = "work kanban task "

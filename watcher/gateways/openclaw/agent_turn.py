@@ -7,10 +7,10 @@ from tempfile import NamedTemporaryFile
 
 from watcher.errors import ConfigError
 from watcher.gateways.base import Agent, Gateway
-from watcher.gateways.openclaw.completion_command import Command
+from watcher.gateways.common.values import Json, as_dict, as_list, dig
+from watcher.gateways.openclaw.command import openclaw
 from watcher.gateways.openclaw.completion_settings import cli_backend, section
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.values import Json, as_dict, as_list, dig
 
 _SKILL_REFERENCE = re.compile(r"\$(?=[A-Za-z])")  # the gateway would tell the agent to use that skill
 
@@ -18,7 +18,7 @@ _SKILL_REFERENCE = re.compile(r"\$(?=[A-Za-z])")  # the gateway would tell the a
 class OpenClawTurnTaker:
     def __init__(self, gateway: Gateway, command: str) -> None:
         self._state_dir = gateway.state_dir
-        self._command = Command(gateway.state_dir, command, "agent")
+        self._command = openclaw(gateway.state_dir, command, "agent")
 
     def check(self, agent: Agent, model: str) -> None:
         if reason := self._refusal(agent, model):

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from processors.turns import short_hash
+from watcher.files import exists
 from watcher.gateways.base import Agent
+from watcher.gateways.common.values import Json, as_dict, as_id, as_list, as_text, dig
 from watcher.gateways.openclaw import folders, keys
 from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.senders import normal_sender
-from watcher.gateways.openclaw.stores import exists, listing, store_of
-from watcher.gateways.openclaw.values import Json, as_dict, as_id, as_list, as_text, dig
+from watcher.gateways.openclaw.stores import listing, store_of
 from watcher.gateways.zones import zone_named
 
 _FIRST_WITHOUT_DAILY_RESET = (2026, 8)

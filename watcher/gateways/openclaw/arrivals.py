@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from watcher.gateways.base import Arrival
-from watcher.gateways.openclaw.database import Database, connect
+from watcher.gateways.common.database import Database, connect
+from watcher.gateways.common.values import as_id, as_text
 from watcher.gateways.openclaw.keys import agent_of
-from watcher.gateways.openclaw.values import as_id, as_text
+from watcher.gateways.openclaw.schema import holds_sessions
 
 _AGENT_ID = re.compile(r"[a-z0-9_][a-z0-9_-]{0,63}")
 _MAX_NAME = 1024
@@ -37,7 +38,7 @@ def newest_reset(path: Path, session_id: str) -> str:
                 " WHERE session_id = ? AND event_type = 'reset' ORDER BY seq DESC LIMIT 1"
             )
             return as_id(database.value(query, session_id))
-        return _by_scan(database, session_id) if database.holds_sessions() else ""
+        return _by_scan(database, session_id) if holds_sessions(database) else ""
 
 
 def _by_scan(database: Database, session_id: str) -> str:

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from watcher.gateways.openclaw.values import Json, as_id
+from watcher.gateways.common.values import Json, as_id
 
 _REMEMBERED = 16
 _ROOT = -1

@@ -2,10 +2,10 @@
 
 import re
 
+from processors.turns import HANDOFF_TITLE
+from watcher.gateways.common.spans import THOUGHTS, without
 from watcher.gateways.openclaw.envelopes import STAMP, SYSTEM_EVENT, without_blocks
-from watcher.gateways.openclaw.spans import INJECTED, INTERNAL, THOUGHTS, without
-
-HANDOFF_TITLE = "# Handoff from the previous session (holdover)"
+from watcher.gateways.openclaw.spans import INJECTED, INTERNAL
 
 _OPEN_THOUGHT = re.compile(r"\s*<(?:think|thinking|thought|antthinking)>")
 _REPLY_TAGS = re.compile(r"\[\[ *(?:reply_to_current|reply_to *:[^\]\n]{0,200}|audio_as_voice) *\]\] ?|</?final>")

@@ -2,10 +2,10 @@
 
 from watcher.errors import ConfigError
 from watcher.gateways.base import Agent, Gateway
-from watcher.gateways.openclaw.completion_command import Command
+from watcher.gateways.common.values import as_list, as_text, dig
+from watcher.gateways.openclaw.command import openclaw
 from watcher.gateways.openclaw.completion_settings import agent_ids
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.values import as_list, as_text, dig
 
 
 class OpenClawCompleter:
@@ -13,7 +13,7 @@ class OpenClawCompleter:
 
     def __init__(self, gateway: Gateway, command: str) -> None:
         self._state_dir = gateway.state_dir
-        self._command = Command(gateway.state_dir, command, "infer", "model", "run")
+        self._command = openclaw(gateway.state_dir, command, "infer", "model", "run")
 
     def check(self, agent: Agent, model: str) -> None:
         other_route = f'Upgrade OpenClaw, or set via = "openai" or "anthropic" under [agents.{agent.id}.flush].'

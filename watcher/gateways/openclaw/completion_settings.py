@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from watcher.gateways.base import Agent
+from watcher.gateways.common.values import Json, as_dict, as_list, as_text, dig
 from watcher.gateways.completing import MemoryFlush
 from watcher.gateways.openclaw.agents import configured_agents
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.values import Json, as_dict, as_list, as_text, dig
 
 
 def agent_ids(config: Config) -> list[str]:

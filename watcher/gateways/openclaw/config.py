@@ -8,8 +8,8 @@ from typing import Any
 
 from watcher.errors import ConfigError, explain
 from watcher.files import stamp
+from watcher.gateways.common.values import Json, as_dict, as_text, dig
 from watcher.gateways.openclaw import folders
-from watcher.gateways.openclaw.values import Json, as_dict, as_text, dig
 
 _MAX_INCLUDE_DEPTH = 10
 _MAX_NESTING = 200

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 from processors.redact import redact
-from processors.turns import MINUTE, Summary, Turn, short_hash
+from processors.turns import HANDOFF_TITLE, MINUTE, Summary, Turn, short_hash
 from watcher.gateways.base import Closing, Opening, Reason, Record, Sign
-from watcher.gateways.openclaw.cleaning import HANDOFF_TITLE, clean_reply, clean_summary
+from watcher.gateways.common.tools import tool_turn
+from watcher.gateways.common.values import Json, as_dict, as_id, as_list, as_text, as_time, dig
+from watcher.gateways.openclaw.cleaning import clean_reply, clean_summary, without_injections
 from watcher.gateways.openclaw.envelopes import without_labels
 from watcher.gateways.openclaw.prompts import Prompt, read_prompt
-from watcher.gateways.openclaw.tools import tool_turn
-from watcher.gateways.openclaw.values import Json, as_dict, as_id, as_list, as_text, as_time, dig
 
 _REASONS: dict[str, Reason] = {"new": "new", "reset": "reset", "daily": "daily", "idle": "idle"}
 _RETRY_WINDOW = 30 * MINUTE  # the same words any later are the user's doing, not a failover's
@@ -191,14 +191,16 @@ class Interpreter:
                 return
 
     def _tool(self, call: Json, error: str | None) -> None:
-        if turn := tool_turn(call, self._clock, self._called_at, error):
+        if turn := tool_turn(call, self._clock, self._called_at, error and without_injections(error)):
             self.records.append(turn)
 
     def _shell(self, entry: Json, message: Json) -> None:
         """A command that the user ran in the chat."""
         call = {"name": "bash", "arguments": {"command": message.get("command")}}
         error = "" if message.get("exitCode") else None
-        turn = tool_turn(call, self._identity(entry, message), self._time(entry, message), error)
+        turn = tool_turn(
+            call, self._identity(entry, message), self._time(entry, message), error and without_injections(error)
+        )
         if turn and not message.get("excludeFromContext"):
             self.records.append(turn)
 

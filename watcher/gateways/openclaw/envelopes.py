@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import orjson
 
+from watcher.gateways.common.values import Json, as_dict
 from watcher.gateways.openclaw.senders import CHANNELS, Sender, envelope_sender, joint_sender, normal_sender
 from watcher.gateways.openclaw.spans import leading_end
-from watcher.gateways.openclaw.values import Json, as_dict
 
 _MARK = "⟦openclaw:ctx⟧"
 _LABEL_END = rf"(?: \(untrusted(?: metadata|, [^)\n]{{0,80}})\):|: {_MARK})[ \t]*$"

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from watcher.errors import HoldoverError
+from watcher.files import exists
 from watcher.gateways.base import Agent, Arrival, Audience, Hook, Index, Position, Record, Source
 from watcher.gateways.openclaw import folders, keys
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.stores import Store, exists, store_of
+from watcher.gateways.openclaw.stores import Store, store_of
 
 if TYPE_CHECKING:
     from watcher.gateways.openclaw.trust import TrustMark
@@ -56,15 +57,17 @@ class OpenClaw:
     def _database_sources(self, store: Store, agent: Agent) -> list[Source]:
         if not exists(store.database):
             return []
-        from watcher.gateways.openclaw.database import connect
+        from watcher.gateways.common.database import connect
+        from watcher.gateways.openclaw.schema import holds_sessions
         from watcher.gateways.openclaw.windows import database_sources
 
         with connect(store.database) as database:
-            return list(database_sources(database, agent.id)) if database.holds_sessions() else []
+            return list(database_sources(database, agent.id)) if holds_sessions(database) else []
 
     def read(self, agent: Agent, source: Source, cursor: str) -> Iterator[Record]:
         """A source that is empty, or gone since it was listed, gives only a `Position`."""
-        from watcher.gateways.openclaw import database, rows, transcripts, windows
+        from watcher.gateways.common import database
+        from watcher.gateways.openclaw import rows, transcripts, windows
 
         if source.name.startswith((windows.ROWS, windows.ARCHIVE)):
             store = self.store(agent.id)
@@ -86,7 +89,8 @@ class OpenClaw:
         return build_index(self.state_dir, self.store(agent.id), agent, unbound)
 
     def forgotten(self, agent: Agent) -> set[str]:
-        from watcher.gateways.openclaw import database, windows
+        from watcher.gateways.common import database
+        from watcher.gateways.openclaw import windows
 
         if not exists(path := self.store(agent.id).database):
             return set()
@@ -97,10 +101,11 @@ class OpenClaw:
         config = self.config
         excluded = keys.exclusions(config)
         if any(excluded) and exists(path := store_of(config, agent.id).database):
-            from watcher.gateways.openclaw import database, windows
+            from watcher.gateways.common import database
+            from watcher.gateways.openclaw import schema, windows
 
             with database.connect(path) as opened:
-                if opened.holds_sessions() and windows.is_excluded(opened, key, excluded):
+                if schema.holds_sessions(opened) and windows.is_excluded(opened, key, excluded):
                     return Audience("excluded")
         return keys.audience(config, key)
 

@@ -7,16 +7,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from watcher.errors import HoldoverError, explain
+from watcher.files import exists
 from watcher.gateways.base import Agent, Index
+from watcher.gateways.common.database import connect
+from watcher.gateways.common.parsing import parse
+from watcher.gateways.common.values import Json, as_dict, as_id, as_list, as_text
 from watcher.gateways.openclaw import resets
 from watcher.gateways.openclaw.config import decode
-from watcher.gateways.openclaw.database import connect
 from watcher.gateways.openclaw.keys import belongs_to, is_recovered
 from watcher.gateways.openclaw.names import parse_name
-from watcher.gateways.openclaw.parsing import parse
-from watcher.gateways.openclaw.stores import Store, exists, listing
+from watcher.gateways.openclaw.schema import holds_sessions
+from watcher.gateways.openclaw.stores import Store, listing
 from watcher.gateways.openclaw.transcripts import first_entry
-from watcher.gateways.openclaw.values import Json, as_dict, as_id, as_list, as_text
 from watcher.gateways.openclaw.windows import ARCHIVES, has_archives
 
 _LOG_BYTES = 16 << 20
@@ -79,7 +81,7 @@ def _header_id(session_file: str, folders: tuple[Path, ...]) -> str:
 
 def _add_database(path: Path, current: dict[str, str], keys: dict[str, str]) -> None:
     with connect(path) as database:
-        if database.holds_sessions():
+        if holds_sessions(database):
             if has_archives(database):
                 keys.update(database.rows(f"SELECT session_id, session_key FROM {ARCHIVES}"))
             found = database.rows("SELECT session_id, session_key FROM session_windows")

@@ -9,16 +9,17 @@ import orjson
 from processors.turns import short_hash
 from watcher import files
 from watcher.errors import ConfigError, HoldoverError
+from watcher.files import exists
 from watcher.gateways.base import Agent
+from watcher.gateways.common.values import Json, as_dict, as_id, as_text, dig
 from watcher.gateways.injecting import Busy
 from watcher.gateways.openclaw import inject_lock
 from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.hook.enabling import release
 from watcher.gateways.openclaw.index import load_index
 from watcher.gateways.openclaw.inject_branch import is_ours, read_branch
-from watcher.gateways.openclaw.stores import Store, exists, store_of
+from watcher.gateways.openclaw.stores import Store, store_of
 from watcher.gateways.openclaw.transcripts import first_entry
-from watcher.gateways.openclaw.values import Json, as_dict, as_id, as_text, dig
 
 # Each was raced against a real gateway. Their neighbours were not, and the locking changes often.
 SAFE_RELEASES = ((2026, 3, 13), (2026, 4, 15), (2026, 5, 7), (2026, 5, 12), (2026, 6, 11), (2026, 7, 35))

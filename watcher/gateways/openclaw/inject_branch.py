@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from watcher.errors import HoldoverError
+from watcher.gateways.common.parsing import parse
+from watcher.gateways.common.values import Json, as_dict, as_id
 from watcher.gateways.injecting import Busy
 from watcher.gateways.openclaw.branches import is_aside
-from watcher.gateways.openclaw.parsing import parse
-from watcher.gateways.openclaw.values import Json, as_dict, as_id
 
 
 class ActiveBranch(NamedTuple):

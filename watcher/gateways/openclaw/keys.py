@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from watcher.gateways.base import Audience
+from watcher.gateways.common.values import as_list, as_text, dig
 from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.senders import normal_sender
-from watcher.gateways.openclaw.values import as_list, as_text, dig
 
 _AUTOMATED = re.compile(
     r"(?:cron|hooks?|subagent|acp|temp|heartbeat|boot|internal-session-effects)(?::|$)"

@@ -7,10 +7,10 @@ from io import BytesIO
 import orjson
 
 from watcher.errors import HoldoverError
+from watcher.gateways.common.parsing import parse
+from watcher.gateways.common.values import Json
 from watcher.gateways.openclaw.contents import Contents
-from watcher.gateways.openclaw.parsing import parse
 from watcher.gateways.openclaw.reading import POSITION_BYTES, Mark
-from watcher.gateways.openclaw.values import Json
 
 MAX_LINE_BYTES = 64 << 20
 _PROOF_BYTES = 4096

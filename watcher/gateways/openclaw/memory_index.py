@@ -11,7 +11,7 @@ from pathlib import Path
 from processors.redact import redact
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.gateways.openclaw import folders
+from watcher.gateways.openclaw.command import environment_for
 from watcher.gateways.tidying import IndexOutcome
 
 TIMEOUT_SECONDS = 1800
@@ -47,7 +47,7 @@ class OpenClawIndexer:
     def _run(self, arguments: list[str]) -> tuple[int, str]:
         with subprocess.Popen(
             arguments,
-            env=self._environment(Path(arguments[0])),
+            env=environment_for(self.state_dir, arguments[0]),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -63,16 +63,3 @@ class OpenClawIndexer:
                     with suppress(ProcessLookupError):
                         os.killpg(process.pid, signal.SIGKILL)
         return process.returncode, output.decode("utf-8", "replace")
-
-    def _environment(self, executable: Path) -> dict[str, str]:
-        environment = dict(os.environ)
-        if not folders.environment_applies(self.state_dir):
-            for name in ("OPENCLAW_PROFILE", "OPENCLAW_WORKSPACE_DIR"):
-                environment.pop(name, None)
-            environment["OPENCLAW_HOME"] = str(folders.home_of(self.state_dir))
-        return environment | {
-            "OPENCLAW_STATE_DIR": str(self.state_dir),
-            "OPENCLAW_CONFIG_PATH": str(folders.config_path(self.state_dir)),
-            # Cron's PATH lacks the node that is installed beside the command.
-            "PATH": os.pathsep.join([*os.get_exec_path(), str(executable.parent)]),
-        }

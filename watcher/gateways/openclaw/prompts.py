@@ -4,10 +4,10 @@ import re
 from typing import Literal, NamedTuple
 
 from watcher.gateways.base import Reason
+from watcher.gateways.common.values import Json, dig
 from watcher.gateways.openclaw.cleaning import clean_prompt
 from watcher.gateways.openclaw.envelopes import unwrap
 from watcher.gateways.openclaw.senders import Sender, recorded_sender
-from watcher.gateways.openclaw.values import Json, dig
 
 # job: starts a run of its own, such as cron. chore: the gateway's housekeeping within a conversation.
 # aside: a command or a retry, after which the talk goes on as it was.

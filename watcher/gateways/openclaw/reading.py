@@ -8,9 +8,9 @@ import orjson
 
 from processors.turns import Summary, Turn
 from watcher.gateways.base import Branch, Closing, Opening, Position, Record, Sign
+from watcher.gateways.common.values import Json
 from watcher.gateways.openclaw.branches import Line, Tree, is_aside
 from watcher.gateways.openclaw.entries import Context, Interpreter
-from watcher.gateways.openclaw.values import Json
 
 POSITION_BYTES = 4 << 20
 _CURSOR_VERSION = 1

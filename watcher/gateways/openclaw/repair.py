@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from watcher.errors import HoldoverError
+from watcher.gateways.common.values import Json, as_id, as_text, as_time, dig
 from watcher.gateways.openclaw.names import parse_name
 from watcher.gateways.openclaw.repair_lines import Read, read_entries
 from watcher.gateways.openclaw.repair_tree import Mender
-from watcher.gateways.openclaw.values import Json, as_id, as_text, as_time, dig
 from watcher.gateways.repairing import Finding, Note
 
 FORMAT = 3

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import orjson
 
 from watcher.errors import HoldoverError
+from watcher.gateways.common.parsing import salvage
+from watcher.gateways.common.values import Json, as_text
 from watcher.gateways.openclaw.contents import Contents
 from watcher.gateways.openclaw.lines import MAX_LINE_BYTES
-from watcher.gateways.openclaw.parsing import salvage
-from watcher.gateways.openclaw.values import Json, as_text
 from watcher.gateways.repairing import Finding, Note
 
 _UNMARKED_UTF16 = {b"{\0": codecs.BOM_UTF16_LE, b"\0{": codecs.BOM_UTF16_BE}

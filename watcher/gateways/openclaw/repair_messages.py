@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from watcher.gateways.openclaw.values import Json, as_list, as_text, as_time
+from watcher.gateways.common.values import Json, as_list, as_text, as_time
 
 MISSING_RESULT = "The result of this call is missing from the transcript. The call may or may not have run."
 _CALL_TYPES = ("toolCall", "toolUse", "functionCall")

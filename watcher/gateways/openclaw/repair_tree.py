@@ -6,6 +6,7 @@ It keeps a few ids for each entry, and no text.
 from collections.abc import Iterator
 
 from processors.turns import short_hash
+from watcher.gateways.common.values import Json, as_dict, as_id
 from watcher.gateways.openclaw.branches import is_aside
 from watcher.gateways.openclaw.repair_messages import (
     Call,
@@ -15,7 +16,6 @@ from watcher.gateways.openclaw.repair_messages import (
     set_aside,
     sound_message,
 )
-from watcher.gateways.openclaw.values import Json, as_dict, as_id
 from watcher.gateways.repairing import Finding, Note
 
 

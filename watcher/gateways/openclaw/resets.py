@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from watcher.errors import HoldoverError, explain
-from watcher.gateways.openclaw.parsing import parse
+from watcher.gateways.common.parsing import parse
+from watcher.gateways.common.values import as_text, as_time
 from watcher.gateways.openclaw.stores import listing
-from watcher.gateways.openclaw.values import as_text, as_time
 
 SAME_RESET_MS = 2000  # two records this close describe one reset
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from zlib import crc32
 
 from watcher.gateways.base import Opening, Position, Record
+from watcher.gateways.common.database import Database
+from watcher.gateways.common.parsing import parse
+from watcher.gateways.common.values import Json, as_text, as_time, dig
 from watcher.gateways.openclaw import reading, transcripts
 from watcher.gateways.openclaw.contents import Contents
-from watcher.gateways.openclaw.database import Database
 from watcher.gateways.openclaw.keys import is_recovered
 from watcher.gateways.openclaw.lines import MAX_LINE_BYTES, LineFeed
-from watcher.gateways.openclaw.parsing import parse
 from watcher.gateways.openclaw.reading import POSITION_BYTES, About, Mark
-from watcher.gateways.openclaw.values import Json, as_text, as_time, dig
 from watcher.gateways.openclaw.windows import ARCHIVE, ARCHIVES, COLD_ARCHIVES, ROWS, Window, windows
 
 _Row = tuple[int, bytes | None, bytes | None]

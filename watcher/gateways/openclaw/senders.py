@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from watcher.gateways.openclaw.values import Json, as_dict, as_id, as_text
+from watcher.gateways.common.values import Json, as_dict, as_id, as_text
 
 CHANNELS = (
     "bluebubbles|discord|feishu|googlechat|google chat|imessage|irc|line|matrix|mattermost|msteams|teams"

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from watcher.errors import explain
+from watcher.files import exists
 from watcher.gateways.openclaw.config import Config
 
 DATABASE_NAME = "openclaw-agent.sqlite"
@@ -36,17 +37,6 @@ def _database_for(index: Path, agent_id: str) -> Path:
         shared = index.with_name(DATABASE_NAME)
     own = shared.with_suffix(f".{agent_id}.sqlite")
     return own if exists(own) else shared
-
-
-def exists(path: Path) -> bool:
-    """False only if it is really absent: a path that we may not look at is an error."""
-    try:
-        path.stat()
-    except (FileNotFoundError, NotADirectoryError):
-        return False
-    except OSError as error:
-        raise explain(error, "read", path) from error
-    return True
 
 
 def listing(folder: Path) -> list[os.DirEntry[str]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from watcher.files import stamp
 from watcher.gateways.base import Agent, Record, Source
+from watcher.gateways.common.values import as_id, as_text
 from watcher.gateways.openclaw import tidy_lines
 from watcher.gateways.openclaw.gateway import OpenClaw
 from watcher.gateways.openclaw.names import parse_name
@@ -14,7 +15,6 @@ from watcher.gateways.openclaw.sources import file_sources, source_name
 from watcher.gateways.openclaw.stores import listing
 from watcher.gateways.openclaw.tidy_references import References, references
 from watcher.gateways.openclaw.transcripts import first_entry, read_transcript
-from watcher.gateways.openclaw.values import as_id, as_text
 from watcher.gateways.tidying import Leftover
 
 _SIDE_FILE = re.compile(r"(.+)\.trajectory(?:\.jsonl|-path\.json)")

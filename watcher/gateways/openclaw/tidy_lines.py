@@ -7,9 +7,9 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 
+from watcher.gateways.common.parsing import parse
+from watcher.gateways.common.values import as_id
 from watcher.gateways.openclaw.contents import Contents
-from watcher.gateways.openclaw.parsing import parse
-from watcher.gateways.openclaw.values import as_id
 
 # A forgotten "4821" or "Ted" must not take every line whose time, id or stop reason happens to hold it.
 _BOOKKEEPING = frozenset(

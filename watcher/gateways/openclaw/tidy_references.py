@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from watcher.gateways.openclaw.database import connect
+from watcher.files import exists
+from watcher.gateways.common.database import connect
+from watcher.gateways.common.values import as_text
 from watcher.gateways.openclaw.index import load_index
 from watcher.gateways.openclaw.names import parse_name
-from watcher.gateways.openclaw.stores import INDEX_NAME, Store, exists
+from watcher.gateways.openclaw.schema import holds_sessions
+from watcher.gateways.openclaw.stores import INDEX_NAME, Store
 from watcher.gateways.openclaw.transcripts import first_entry
-from watcher.gateways.openclaw.values import as_text
 from watcher.gateways.openclaw.windows import ARCHIVES
 
 
@@ -58,7 +60,7 @@ def _fields(index: object) -> Iterator[tuple[str, str]]:
 
 def _add_database(found: References, path: Path) -> bool:
     with connect(path) as database:
-        if not database.holds_sessions():
+        if not holds_sessions(database):
             return False
         found.sessions.update(name for (name,) in database.rows("SELECT session_id FROM session_windows"))
         if database.has(ARCHIVES, "archive_name"):

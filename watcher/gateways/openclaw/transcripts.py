@@ -9,12 +9,12 @@ from pathlib import Path
 
 from watcher.errors import HoldoverError, explain
 from watcher.gateways.base import Opening, Record
+from watcher.gateways.common.values import Json
 from watcher.gateways.openclaw import reading
 from watcher.gateways.openclaw.contents import Contents
 from watcher.gateways.openclaw.lines import LineFeed
 from watcher.gateways.openclaw.names import Name, parse_name
 from watcher.gateways.openclaw.reading import About, Mark
-from watcher.gateways.openclaw.values import Json
 
 
 @contextmanager

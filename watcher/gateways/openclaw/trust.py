@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from watcher import clock
 from watcher.errors import HoldoverError, explain
+from watcher.files import exists
 from watcher.gateways.base import Agent
-from watcher.gateways.openclaw.database import connect
-from watcher.gateways.openclaw.parsing import parse
-from watcher.gateways.openclaw.stores import exists
-from watcher.gateways.openclaw.values import as_text
+from watcher.gateways.common.database import connect
+from watcher.gateways.common.parsing import parse
+from watcher.gateways.common.values import as_text
 
 PRELUDE_BYTES = 16_384  # the gateway's start-up prelude skips a larger daily file
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from watcher.gateways.base import Sign, Source
-from watcher.gateways.openclaw.database import Database
+from watcher.gateways.common.database import Database
+from watcher.gateways.common.values import as_time
 from watcher.gateways.openclaw.keys import Exclusions, belongs_to
-from watcher.gateways.openclaw.values import as_time
 
 ROWS, ARCHIVE = "db:", "db-archive:"  # how the names of database sources begin
 ARCHIVES, COLD_ARCHIVES = "session_transcript_archives", "session_transcript_cold_archives"

@@ -11,9 +11,9 @@ import pyjson5
 
 from watcher.errors import ConfigError, HoldoverError
 from watcher.files import sync_folder, temporary_beside, write_synced
+from watcher.gateways.common.values import dig
 from watcher.gateways.openclaw import folders
 from watcher.gateways.openclaw.hook import json5_edit
-from watcher.gateways.openclaw.values import dig
 
 Keys = tuple[str, ...]
 INCLUDE = "$include"

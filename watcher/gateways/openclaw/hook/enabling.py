@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from watcher.errors import ConfigError
+from watcher.gateways.common.values import as_dict, as_list, dig
 from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.hook import NAME
 from watcher.gateways.openclaw.hook.draft import Keys
-from watcher.gateways.openclaw.values import as_dict, as_list, dig
 
 INTERNAL = ("hooks", "internal")
 SWITCH = (*INTERNAL, "enabled")

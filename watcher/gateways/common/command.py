@@ -1,4 +1,4 @@
-"""Run the `openclaw` command against one state folder."""
+"""Run a gateway's own command."""
 
 import json
 import os
@@ -6,13 +6,13 @@ import re
 import shutil
 import signal
 import subprocess
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from watcher.errors import ConfigError, HoldoverError, explain
+from watcher.gateways.common.values import Json, as_dict
 from watcher.gateways.completing import Declined
-from watcher.gateways.openclaw import folders
-from watcher.gateways.openclaw.values import Json, as_dict
 
 _HELP_SECONDS = 60
 _GRACE_SECONDS = 5
@@ -27,18 +27,19 @@ _CAUSES = {
 
 
 class Command:
-    def __init__(self, state_dir: Path, command: str, *words: str) -> None:
-        self._state_dir, self._command, self._words = state_dir, command or "openclaw", words
-        self._name = " ".join(["openclaw", *words])
+    """`name` is for messages. `environment` is given the path of the executable."""
+
+    def __init__(self, name: str, arguments: list[str], environment: Callable[[str], dict[str, str]]) -> None:
+        self._name, (self._command, *self._words), self._environment = name, arguments, environment
         self._help = ""
 
     def has_option(self, option: str) -> bool:
         """Releases differ, and the help is the only word on it that spends nothing."""
-        self._help = self._help or self._run(["--help"], _HELP_SECONDS)
+        self._help = self._help or self.run(["--help"], _HELP_SECONDS)
         return bool(re.search(rf"^ +(?:-\w, )?{option}\b", self._help, re.MULTILINE))
 
     def json(self, options: list[str], timeout_seconds: float) -> Json:
-        output = self._run([*options, "--json"], timeout_seconds)
+        output = self.run([*options, "--json"], timeout_seconds)
         # Plugins may print before the result does.
         for opening in re.finditer(r"^\{", output, re.MULTILINE):
             with suppress(ValueError):
@@ -48,12 +49,12 @@ class Command:
     def failure(self, cause: str) -> HoldoverError:
         return HoldoverError(f"`{self._name}` failed: {cause}", f"Run `{self._name}` by hand to see the whole error.")
 
-    def _run(self, options: list[str], timeout_seconds: float) -> str:
-        executable = self._executable()
+    def run(self, options: list[str], timeout_seconds: float) -> str:
+        executable = self.executable()
         try:
             process = subprocess.Popen(
                 [executable, *self._words, *options],
-                env=environment_for(self._state_dir, executable),
+                env=self._environment(executable),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -76,27 +77,12 @@ class Command:
             raise self.failure(f"it exited with code {process.returncode}")
         return output
 
-    def _executable(self) -> str:
+    def executable(self) -> str:
         if found := shutil.which(Path(self._command).expanduser()):
             return str(found)
         raise ConfigError(
             f"cannot find the gateway's command, {self._command}", "Set gateway_command in config.toml to its path."
         )
-
-
-def environment_for(state_dir: Path, executable: str) -> dict[str, str]:
-    """Our own environment, pointed at this state folder and at no other gateway."""
-    environment = dict(os.environ)
-    if not folders.environment_applies(state_dir):
-        environment = {name: value for name, value in environment.items() if not name.startswith("OPENCLAW_")}
-        environment["OPENCLAW_HOME"] = str(folders.home_of(state_dir))
-    return environment | {
-        "OPENCLAW_STATE_DIR": str(state_dir),
-        "OPENCLAW_CONFIG_PATH": str(folders.config_path(state_dir)),
-        "NO_COLOR": "1",
-        # A service has a short PATH, and version managers keep `node` beside the command.
-        "PATH": os.pathsep.join([str(Path(executable).parent), environment.get("PATH", os.defpath)]),
-    }
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -5,7 +5,7 @@ import re
 
 import orjson
 
-from watcher.gateways.openclaw.values import Json
+from watcher.gateways.common.values import Json
 
 _MAX_ATTEMPTS = 64
 _ENTRY_START = re.compile(

@@ -8,13 +8,6 @@ from typing import Any
 
 from watcher.errors import HoldoverError
 
-_FIRST_WITH_SESSIONS = 19
-_REQUIRED = {
-    "session_nodes": {"session_key", "current_session_id"},
-    "session_windows": {"session_id", "session_key"},
-    "transcript_events": {"session_id", "seq", "event_json"},
-}
-
 
 class Database:
     """Each statement is its own short transaction, so the gateway can always checkpoint."""
@@ -42,16 +35,6 @@ class Database:
     def optional(self, table: str, column: str) -> str:
         """SQL for a column that only some releases have."""
         return f"{table}.{column}" if self.has(table, column) else "NULL"
-
-    def holds_sessions(self) -> bool:
-        """False for the file that JSONL releases keep other things in. Refuses a schema that we cannot read."""
-        has_tables = self.columns("transcript_events") or self.columns("session_windows")
-        if not has_tables and self.value("PRAGMA user_version") < _FIRST_WITH_SESSIONS:
-            return False
-        missing = [f"{table}.{name}" for table, names in _REQUIRED.items() for name in names - self.columns(table)]
-        if missing:
-            raise self.refusal(missing)
-        return True
 
     def refusal(self, missing: list[str]) -> HoldoverError:
         version = self.value("PRAGMA user_version")

@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from processors.redact import redact
 from processors.turns import Turn, short_hash
-from watcher.gateways.openclaw.cleaning import without_injections
-from watcher.gateways.openclaw.values import Json, as_dict, as_text
+from watcher.gateways.common.values import Json, as_dict, as_text
 
 HEAD_CHARS = 120
 
@@ -37,5 +36,5 @@ def tool_turn(call: Json, clock: object, at: int, error: str | None = None) -> T
     if len(name) + len(path) > _LONGEST_PATH:
         name, path = _head(name), _head(path)
     identity = short_hash("tool", clock, call.get("id") or (name, path, command))
-    text = (error and without_injections(error).strip()) or command
+    text = (error and error.strip()) or command
     return Turn(identity, "tool", at, text and _head(text), "", "", None, _label(name), _label(path), error is not None)

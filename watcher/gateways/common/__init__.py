@@ -1,0 +1,1 @@
+"""What the gateways have in common: foreign JSON, foreign SQLite files, and running their commands."""

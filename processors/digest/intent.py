@@ -4,6 +4,7 @@ from processors.digest.exchange import Exchange
 from processors.digest.reading import Reading, read
 
 _TAKING_NOTE = ("noted", "got it", " mind", "remember", "good to know", "notiert", "gemerkt", "记住", "记下")
+_PLEASE = ("please", "pls", "plz", "bitte")
 _WH_WORDS = frozenset({"what", "which", "how", "when", "where", "why", "who"})
 _AUXILIARIES = frozenset({"is", "are", "was", "do", "does", "did", "can", "should", "will"})
 
@@ -71,7 +72,10 @@ def is_rule(sentence: Reading) -> bool:
         return True
     if "whenever" in sentence.opening and sentence.has("request", "manner", "forbid"):
         return True
-    return sentence.has("manner") and bool(instructs or sentence.units[:1] == ["keep"]) and not sentence.has("back")
+    pleads = sentence.units[-1] in _PLEASE and not sentence.exact and not sentence.has("command")
+    return (
+        sentence.has("manner") and bool(instructs or pleads or sentence.units[0] == "keep") and not sentence.has("back")
+    )
 
 
 def _gives_name(sentence: Reading) -> bool:
@@ -111,6 +115,13 @@ def is_request(sentence: Reading, exchange: Exchange) -> bool:
     """A one-off instruction."""
     if "correct" in sentence.opening and sentence.has("self") and sentence.has("date"):
         return False  # "wait, we need to stay until Friday"
+    if (
+        "self" in sentence.opening
+        and sentence.has("prefer", "identity")
+        and sentence.units[-1] in _PLEASE
+        and not exchange.worked
+    ):
+        return False  # "I prefer the aisle, please"
     if "request" in sentence.opening or sentence.has("request") and not sentence.has("is"):
         return not sentence.has("decide")
     if "want" in sentence.opening:

@@ -8,9 +8,11 @@ import time
 import pytest
 import zstandard
 
+from processors.digest.extractive import digest
 from tests.facts import TWELVE, code, numbered
 from tests.rig.captures import copy_capture
-from tests.state import HOUR, MINUTE, State, day_of, noon
+from tests.state import HOUR, MAIN, MINUTE, State, day_of, noon
+from watcher.jobs import batch
 
 
 def test_twelve_facts_reach_the_notes_once_however_often_it_runs(state):
@@ -277,3 +279,31 @@ def test_a_backlog_that_other_cores_help_with_gives_the_same_notes_and_errors(tm
         outcomes.append([line for line in state.notes().splitlines() if not line.startswith("<!--")])
     assert outcomes[0] == outcomes[1]
     assert noted(state, *range(24)) == list(range(24))
+
+
+def test_an_episode_that_cannot_be_saved_holds_up_no_other_and_is_tried_again(state, monkeypatch):
+    for number in range(3):
+        state.session(at=noon() + number * HOUR, session_id=f"session-{number}").say(numbered(number)).reset()
+
+    def digest_with_a_bug(turns, before):
+        if numbered(1) in turns[0].text:
+            raise IndexError(turns[0].text)
+        return digest(turns, before)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(batch, "digest", digest_with_a_bug)
+        errors = state.cli("run", code=1).stderr
+    assert "cannot save session session-1" in errors and code(1) not in errors
+    assert (noted(state, 0, 1, 2), state.json("status")["agents"][0]["failed"]) == ([0, 2], 1)
+    state.cli("run")
+    assert (noted(state, 0, 1, 2), state.json("status")["agents"][0]["failed"]) == ([0, 1, 2], 0)
+
+
+def test_a_transcript_that_was_empty_when_it_appeared_still_gets_its_key(state):
+    session = state.session().say(numbered(1))
+    whole = session.path.read_bytes()
+    session.path.write_bytes(b"")
+    state.cli("run")
+    session.path.write_bytes(whole)
+    state.cli("run")
+    assert [each["session_key"] for each in state.json("status", "--episodes")["agents"][0]["episodes"]] == [MAIN]

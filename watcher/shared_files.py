@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from watcher.errors import HoldoverError
-from watcher.files import sync_folder, write_synced
+from watcher.files import draft_of, sync_folder, write_synced
 
 Edit = Callable[[bytes], bytes]
 
@@ -45,7 +45,7 @@ def splice(path: Path, edit: Edit, remove_if_empty: bool = False) -> None:
     """Replace the file with `edit` of its bytes, keeping whatever is appended meanwhile."""
     path = path.resolve()
     # One name will do under our lock, and the next attempt then clears away what a crash left.
-    temporary = path.with_name(f".{path.name}.holdover.tmp")
+    temporary = draft_of(path)
     try:
         for _ in range(SPLICE_ATTEMPTS):
             if _try_splice(path, temporary, edit, remove_if_empty):

@@ -33,11 +33,20 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
         elif due_at and ownership.settings.flush.via in MODEL_ROUTES and not ownership.why_no_notes(episode):
             to_curate.append(episode)
         else:
-            flush_episode(ownership, episode, report)
+            _flush_or_fail(ownership, episode, report)
     if to_curate:
         from watcher.jobs.curation_flush import flush_curated
 
         flush_curated(ownership, to_curate, report)
+
+
+def _flush_or_fail(ownership: Ownership, episode: Episode, report: Report) -> None:
+    """An episode that cannot be saved must not hold up the later ones."""
+    with report.attempt("save session", episode.session_id) as failure:
+        flush_episode(ownership, episode, report)
+    if failure:
+        with ownership.sidecar.ledger.transaction():
+            episodes.update(ownership.sidecar.ledger, episode.id, state="failed", why=failure[0])
 
 
 def flush_episode(ownership: Ownership, episode: Episode, report: Report) -> None:

@@ -59,6 +59,8 @@ class Writer:
         if isinstance(record, Opening):
             self._episode = episodes.open_episode(ledger, self.agent.id, record)
             self.episode_ids[self._episode.id] = None
+            if not self._episode.key and not self._episode.last_turn_at:
+                bind.request(ledger, self.agent)  # its file may have been empty or unreadable when it appeared
         elif isinstance(record, Position):
             self._store_position(record)
         elif episode is None:

@@ -29,6 +29,7 @@ def copy_new(original: Path, data: bytes, target: Path) -> None:
     if not (target.is_file() and target.read_bytes() == data):
         files.publish_new(target, [data], stat.S_IMODE(status.st_mode))
         os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+    files.draft_of(target).unlink(missing_ok=True)
 
 
 class Backups:

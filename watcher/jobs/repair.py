@@ -1,6 +1,5 @@
 """Write a sound copy of a damaged transcript. The original is only ever read, and no file is replaced."""
 
-import glob
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
@@ -39,9 +38,8 @@ def write_copy(sidecar: Sidecar, repairer: Repairer, path: Path, folder: Path | 
     with sidecar.ledger.lock():
         if not copy.exists():
             copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for abandoned in copy.parent.glob(f".{glob.escape(copy.name)}.holdover-*.tmp"):
-                abandoned.unlink()
             files.publish_new(copy, _as_diagnosed(repairer.mend(path, lambda finding: None), digest, path))
+        files.draft_of(copy).unlink(missing_ok=True)
         _log(sidecar, path.absolute(), copy, digest)
     return copy
 

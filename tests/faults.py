@@ -22,7 +22,9 @@ def kill(kind):
 def fail_with(code):
     def fail(kind):
         if kind == "database":
-            raise sqlite3.OperationalError("database or disk is full")
+            error = sqlite3.OperationalError("database or disk is full")
+            error.sqlite_errorcode, error.sqlite_errorname = sqlite3.SQLITE_FULL, "SQLITE_FULL"
+            raise error
         raise OSError(code, os.strerror(code))
 
     return fail

@@ -25,11 +25,12 @@ from watcher import invocation
 
 JQ_TEXT = '.message.content? | if type == "array" then .[].text? // empty else . // empty end'
 BARE_LOOP = "import sys, orjson\nfor name in sys.argv[1:]:\n for line in open(name, 'rb'): orjson.loads(line)"
-# Counts the transcripts that a command opens, and the bytes that the process reads.
-COUNTING = """import atexit, sys
-opened = []
+# Counts the transcripts that a command opens, and the bytes that it reads from them.
+COUNTING = """import atexit, os, sys
+opened, sizes, pread = [], [], os.pread
+os.pread = lambda *arguments: sizes.append(len(data := pread(*arguments))) or data
 sys.addaudithook(lambda event, arguments: event == "open" and "/sessions/" in str(arguments[0]) and opened.append(1))
-atexit.register(lambda: print(len(opened), open("/proc/self/io").read().split()[1], file=sys.stderr))
+atexit.register(lambda: print(len(opened), sum(sizes), file=sys.stderr))
 from watcher.cli import main
 main()"""
 REQUEST = json.dumps({"version": 1, "agentId": "main", "sessionKey": MAIN, "sessionId": "live"}).encode() + b"\n"
@@ -138,11 +139,10 @@ def nothing_new(home, sample):
 def added_turn(home, sample):
     state, session = corpus.one_live_file(home, sample, 100)
     first_run(state)
-    _, idle = counted(state, "run")
-    session.at = time.time() - 10
+    size, session.at = session.path.stat().st_size, time.time() - 10
     session.say("My dog is called Biscotti.")
-    _, busy = counted(state, "run")
-    print(f"a turn added to 100 MB: {(busy - idle) / 1000:,.0f} kB read beyond an idle pass, code and ledger included")
+    _, read = counted(state, "run")
+    print(f"{session.path.stat().st_size - size} bytes added to 100 MB: {read:,} bytes of it read")
 
 
 def hook(home, sample):

@@ -120,4 +120,4 @@ def excerpt(text: str, words: Sequence[Word]) -> str:
     start = max(0, min(first - EXCERPT_CHARS // 4, len(text) - EXCERPT_CHARS))
     start = (text.find(" ", start, first) + 1 or start) if start else 0
     end = start + EXCERPT_CHARS
-    return "…" * (start > 0) + text[start:end].strip() + "…" * (end < len(text))
+    return ("…" if start else "") + text[start:end].strip() + ("…" if end < len(text) else "")

@@ -271,7 +271,7 @@ def test_a_backlog_that_other_cores_help_with_gives_the_same_notes_and_errors(tm
         monkeypatch.setattr(os, "sched_getaffinity", lambda pid, cores=cores: cores, raising=False)
         state = State(tmp_path / str(len(cores)))
         for number in range(24):
-            session = state.session(at=noon(2) + number * HOUR).say(numbered(number))
+            session = state.session(at=noon(2) + number * HOUR).say(numbered(number), *["ok"] * 50)
             session.message("toolResult", os.urandom(250_000).hex()).reset()
         cut_short = session.path.with_name(session.path.name + ".zst")
         cut_short.write_bytes(zstandard.compress(session.path.read_bytes())[:-999])

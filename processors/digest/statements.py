@@ -59,7 +59,7 @@ def judge(exchange: Exchange, earlier: Sequence[Exchange], seen: set[str]) -> Me
         elif statement := _reply(sentence, place, exchange, earlier, question):
             statements.append(statement)
         elif at_work and not _outlasts_work(sentence, exchange, bool(asking), editing):
-            request += [sentence] * bool(sentence.content)
+            request += [sentence] if sentence.content else []
         elif statement := _statement(sentence, place, exchange, seen, question):
             statements.append(statement)
             seen |= sentence.content

@@ -16,7 +16,7 @@ COMMANDS = {
     "handoff": ("handoff", "Preview a conversation's handoff."),
     "context": ("context", "Print the owner's current state, for a cron job or subagent."),
     "search": ("search", "Search the owner's conversations."),
-    "flush": ("flush", "Save one transcript now."),
+    "flush": ("flush", "Save these transcripts now."),
     "merge": ("merge", "Fold slugged memory files into their daily files."),
     "inject": ("inject", "Put the previous session's summary into a live transcript."),
     "repair": ("repair", "Write a sound copy of a damaged transcript."),

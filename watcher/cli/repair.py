@@ -46,4 +46,4 @@ def _described(name: str, findings: list[Finding]) -> list[str]:
         return [f"{name} is sound."]
     head = f"{name}: {count(len(findings), 'change')}, {sum(finding.lost for finding in findings):,} with a loss"
     places = (f"line {finding.line}" if finding.line else "whole file" for finding in findings)
-    return [head, *(f"  {at}: {'LOST: ' * f.lost}{f.detail}" for at, f in zip(places, findings, strict=True))]
+    return [head, *(f"  {at}: {'LOST: ' if f.lost else ''}{f.detail}" for at, f in zip(places, findings, strict=True))]

@@ -69,7 +69,8 @@ def install(
         if instance:
             with report.attempt("install the service in", instance.manager.folder):
                 steps += instance.install(configured, with_timer)
-    crontab = [] if instance else [cron.line(name, state_dir) for name in ["run"] + ["maintain"] * with_timer]
+    scheduled = ["run", "maintain"] if with_timer else ["run"]
+    crontab = [] if instance else [cron.line(name, state_dir) for name in scheduled]
     if crontab:
         steps.append(_without_service(state_dir, no_service))
     fields = {
@@ -180,7 +181,10 @@ def _purge(sidecar: Sidecar, notes: list[Path], report: Report) -> str:
     with home.lock():
         _refuse_to_lose_transcripts(sidecar)  # a cleanup may have run since we asked
         for entry in _our_own(home, notes):
-            shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink(missing_ok=True)
+            if entry.is_dir() and not entry.is_symlink():
+                shutil.rmtree(entry)
+            else:
+                entry.unlink(missing_ok=True)
     if any(home.path.iterdir()):
         return f"Deleted everything in {home.path} but the notes, which live there."
     home.path.resolve().rmdir()

@@ -56,7 +56,8 @@ def _text(entry: transcript.Entry, zone: tzinfo) -> str:
         details = [entry.key, f"started {time}", "" if entry.reason == "unknown" else f"reset: {entry.reason}"]
         return f"=== session {entry.session_id} ({', '.join(filter(None, details))})"
     if entry.role == "tool":
-        return " ".join(filter(None, [f"[{time}] tool {entry.tool}", entry.path, "failed" * entry.failed, entry.text]))
+        parts = [f"[{time}] tool {entry.tool}", entry.path, "failed" if entry.failed else "", entry.text]
+        return " ".join(filter(None, parts))
     sender = entry.sender or (UNNAMED if entry.is_owner == 0 else "")
     who = "" if entry.is_owner else ", ".join(filter(None, (entry.sender_name, sender)))
     return f"[{time}] {entry.role}{f' ({who})' if who else ''}: {entry.text}"

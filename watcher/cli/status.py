@@ -55,7 +55,7 @@ def _agent(agent: dict[str, Any]) -> list[str]:
     for state in ("saved", "pending", "skipped", "failed"):
         lines.append(f"  {state:<14}{agent[state]:,}")
         for why, number in agent.get(reasons.get(state, ""), {}).items():
-            lines.append(f"{'':16}{number:,}{' in part' * (state == 'saved')}: {why.splitlines()[0]}")
+            lines.append(f"{'':16}{number:,}{' in part' if state == 'saved' else ''}: {why.splitlines()[0]}")
     if agent["without_key"]:
         lines.append(f"  without key   {agent['without_key']:,}, so in no handoff")
     if agent["lost_lines"]:

@@ -93,5 +93,5 @@ def _opening_words(ledger: Ledger, episode: Episode) -> list[Item]:
 def content_of(item: Item) -> str:
     """aish puts its memory into the system prompt, where a bare request would read as an order."""
     lead = "Asked in an earlier session: " if item.kind in ("ask", "task") else ""
-    text = (lead or "The assistant said: " * bool(item.speaker)) + " ".join(item.text.split())
+    text = (lead or ("The assistant said: " if item.speaker else "")) + " ".join(item.text.split())
     return text if len(text) <= MOST_CHARS else text[: MOST_CHARS - 1] + "…"

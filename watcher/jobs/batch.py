@@ -1,19 +1,23 @@
 """An episode's unsaved turns, sorted by whose they are, and their extractive items."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import tzinfo
+from functools import partial
 from typing import NamedTuple
 
 from processors.digest.extractive import digest
 from processors.digest.privacy import withheld_turns
 from processors.turns import Item, Turn
 from watcher import clock
+from watcher.ahead import ahead
 from watcher.jobs.ownership import Ownership
 from watcher.ledger import turns
 from watcher.ledger.episodes import Episode
 
 BATCH_TURNS = 3000
 CONTEXT_TURNS = 4
+BACKLOG_EPISODES = 20
+SHARED_TURNS = 100  # fewer are digested faster than they are sent to another process
 
 
 class Batch(NamedTuple):
@@ -23,6 +27,11 @@ class Batch(NamedTuple):
     owners: list[Turn]
     others: list[Turn]
     withheld: set[str]  # "don't remember this"; may name turns of `before`
+
+
+class Digested(NamedTuple):
+    batch: Batch
+    items: list[Item]  # of the owner's turns
 
 
 def gather(ownership: Ownership, episode: Episode, unsaved: list[Turn]) -> Batch:
@@ -39,6 +48,23 @@ def gather(ownership: Ownership, episode: Episode, unsaved: list[Turn]) -> Batch
 def extract_owners(ownership: Ownership, batch: Batch) -> list[Item]:
     context, _ = ownership.split(batch.episode, batch.before, ())
     return digest(batch.owners, context) if batch.owners else []
+
+
+def digested_ahead(ownership: Ownership, due: Sequence[Episode]) -> Iterator[tuple[Episode, Digested | None]]:
+    """In a backlog, other cores digest first batches. They are read with no lock, so compare them before use."""
+    is_backlog = len(due) >= BACKLOG_EPISODES
+    batches = ((episode, _opening_batch(ownership, episode) if is_backlog else None) for episode in due)
+    jobs = (((episode, batch), partial(digest, batch.owners) if batch else None) for episode, batch in batches)
+    for (episode, batch), found in ahead(jobs, is_backlog):
+        yield episode, Digested(batch, found) if batch and found is not None else None
+
+
+def _opening_batch(ownership: Ownership, episode: Episode) -> Batch | None:
+    if ownership.why_not_remembered(episode):
+        return None
+    unsaved = turns.unsaved(ownership.sidecar.ledger, episode.id, BATCH_TURNS)
+    batch = gather(ownership, episode, unsaved) if len(unsaved) >= SHARED_TURNS else None
+    return batch if batch and not batch.before else None
 
 
 def extract_others(batch: Batch) -> list[Item]:

@@ -51,7 +51,9 @@ class Checks:
             elif isinstance(record, Position) and record.lost_lines:
                 return [], DAMAGED
         found = [episode for episode_id in ids if (episode := episodes.get(self.ledger, episode_id))]
-        return found, "it holds no transcript" if source.size and not ids else CHANGED * (len(found) < len(ids))
+        if source.size and not ids:
+            return [], "it holds no transcript"
+        return found, CHANGED if len(found) < len(ids) else ""
 
     def why_not_kept(self, leftover: Leftover, found: Sequence[Episode]) -> str:
         """What must stay out of our folder. Ask under the lock, or a forget may come in between."""

@@ -4,7 +4,7 @@ from processors.turns import MINUTE, Item
 from watcher import clock
 from watcher.gateways.base import Agent
 from watcher.jobs import bind, noting, reconcile
-from watcher.jobs.batch import BATCH_TURNS, Batch, extract_others, extract_owners, gather
+from watcher.jobs.batch import BATCH_TURNS, Batch, Digested, digested_ahead, extract_others, extract_owners, gather
 from watcher.jobs.ownership import NOT_THE_OWNER, Ownership
 from watcher.jobs.report import Report
 from watcher.ledger import Ledger, episodes, items, turns
@@ -19,9 +19,8 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
     _reconsider_held_turns(ownership)
     keys_are_in_doubt = bind.is_due(ledger, agent)
     pending = episodes.select(ledger, "agent = ? AND state IN ('pending', 'failed')", agent.id)
-    to_curate = []
-    for done, episode in enumerate(pending):
-        report.progress(f"Saving {agent.id}", done, len(pending))
+    to_extract, to_curate = [], []
+    for episode in pending:
         due_at = _due_at(ownership, episode)
         if due_at and episode.last_change < horizon:
             report.older += 1
@@ -33,23 +32,26 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
         elif due_at and ownership.settings.flush.via in MODEL_ROUTES and not ownership.why_no_notes(episode):
             to_curate.append(episode)
         else:
-            _flush_or_fail(ownership, episode, report)
+            to_extract.append(episode)
+    for done, (episode, digested) in enumerate(digested_ahead(ownership, to_extract)):
+        report.progress(f"Saving {agent.id}", done, len(to_extract))
+        _flush_or_fail(ownership, episode, report, digested)
     if to_curate:
         from watcher.jobs.curation_flush import flush_curated
 
         flush_curated(ownership, to_curate, report)
 
 
-def _flush_or_fail(ownership: Ownership, episode: Episode, report: Report) -> None:
+def _flush_or_fail(ownership: Ownership, episode: Episode, report: Report, digested: Digested | None) -> None:
     """An episode that cannot be saved must not hold up the later ones."""
     with report.attempt("save session", episode.session_id) as failure:
-        flush_episode(ownership, episode, report)
+        flush_episode(ownership, episode, report, digested)
     if failure:
         with ownership.sidecar.ledger.transaction():
             episodes.update(ownership.sidecar.ledger, episode.id, state="failed", why=failure[0])
 
 
-def flush_episode(ownership: Ownership, episode: Episode, report: Report) -> None:
+def flush_episode(ownership: Ownership, episode: Episode, report: Report, digested: Digested | None = None) -> None:
     """Save the episode's unsaved turns now, due or not, with no model."""
     ledger = ownership.sidecar.ledger
     if why := ownership.why_not_remembered(episode):
@@ -60,8 +62,10 @@ def flush_episode(ownership: Ownership, episode: Episode, report: Report) -> Non
         return
     with ledger.lock():
         while unsaved := turns.unsaved(ledger, episode.id, BATCH_TURNS):
-            batch = gather(ownership, episode, unsaved)
-            save(ownership, batch, extract_owners(ownership, batch), report)
+            if not digested or digested.batch.turns != unsaved:
+                batch = gather(ownership, episode, unsaved)
+                digested = Digested(batch, extract_owners(ownership, batch))
+            save(ownership, *digested, report)
         finish(ownership, episode, report)
 
 

@@ -25,7 +25,7 @@ def maintain(sidecar: Sidecar, report: Report) -> Outcome:
     merged = indexed = None
     with _step(report, "merge the slug files of", sidecar) as own:
         if sidecar.gateway.name == "openclaw":
-            merged = merge_request.merge_all(sidecar, own, agent_id=None, everything=False, keep=False)
+            merged = merge_request.merge_all(sidecar, own)
     with _step(report, "index", sidecar) as own:
         indexed = reindex.reindex(sidecar, own)
     return Outcome(merged, indexed, _clean(sidecar, report))

@@ -42,7 +42,8 @@ def _read(sidecar: Sidecar, agent: Agent, files: list[Path], report: Report) -> 
         with sidecar.ledger.lock(), report.attempt("read", file) as failure:
             if file.exists() and (label := store_file.load(file).label).episodes:
                 ingest.store(sidecar, agent, _with_key(sidecar.gateway.read_file(file), label.key))
-        failed += [str(file)] * len(failure)
+        if failure:
+            failed.append(str(file))
     bind.request(sidecar.ledger, agent)
     bind.bind_if_due(sidecar, agent, report)
     return failed

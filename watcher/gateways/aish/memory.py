@@ -48,7 +48,7 @@ class Memory:
         highest = max((int(n) for entry in self.entries if isinstance(n := entry.get("id"), int | float)), default=0)
         now = self._now()
         lines = (orjson.dumps({"id": highest + n, "ts": now, **entry}) + b"\n" for n, entry in enumerate(additions, 1))
-        data = b"\n" * (not self._data.endswith(b"\n")) + b"".join(lines)
+        data = (b"" if self._data.endswith(b"\n") else b"\n") + b"".join(lines)
         with os.fdopen(os.open(self.path, os.O_WRONLY | os.O_APPEND), "ab", buffering=0) as file:
             self._write_under_lock(file.fileno(), data)
             os.fsync(file.fileno())

@@ -49,7 +49,8 @@ def text_of(content: object) -> str:
     if isinstance(content, str):
         return content
     parts = (
-        as_text(dig(part, "text")) or "[image]" * ("image" in as_text(dig(part, "type"))) for part in as_list(content)
+        as_text(dig(part, "text")) or ("[image]" if "image" in as_text(dig(part, "type")) else "")
+        for part in as_list(content)
     )
     return "\n".join(filter(None, parts)).encode("utf-8", "replace").decode()
 

@@ -29,14 +29,14 @@ def insertion(document: str, path: Sequence[str], entry: object) -> Edit:
         return _at_the_end(document, node, f"{missing[0]}: {_flow(value)}", newline)
     assert node is not None
     if not isinstance(node, MappingNode | SequenceNode):
-        space = " " * (node.start_mark.index == node.end_mark.index)
+        space = " " if node.start_mark.index == node.end_mark.index else ""
         return Edit(
             node.start_mark.index, node.end_mark.index, space + _flow({missing[0]: value} if missing else value)
         )
     text = f"{missing[0]}: {_flow(value)}" if missing else _flow(entry)
     if node.flow_style:
         place = document.index("{" if isinstance(node, MappingNode) else "[", node.start_mark.index) + 1
-        return Edit(place, place, text + ", " * bool(node.value))
+        return Edit(place, place, f"{text}, " if node.value else text)
     first = node.value[0]
     place = first[0].start_mark.index if isinstance(node, MappingNode) else _dash_before(document, first)
     return Edit(place, place, ("" if missing else "- ") + text + newline + " " * _column(document, place))

@@ -198,9 +198,7 @@ class Interpreter:
         """A command that the user ran in the chat."""
         call = {"name": "bash", "arguments": {"command": message.get("command")}}
         error = "" if message.get("exitCode") else None
-        turn = tool_turn(
-            call, self._identity(entry, message), self._time(entry, message), error and without_injections(error)
-        )
+        turn = tool_turn(call, self._identity(entry, message), self._time(entry, message), error)
         if turn and not message.get("excludeFromContext"):
             self.records.append(turn)
 

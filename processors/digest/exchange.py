@@ -19,6 +19,7 @@ _VOCATIVE = re.compile(
     r"\b(?i:oh|hey|hi|hello|yo|thanks|thank you|wow|congrats|bye|hallo|danke),? ([A-Z]\w+)(?=[,.!]| -)"
 )
 _ASIDE = re.compile(r"(?:, |(?<![^.!?] )\b(?=[A-Z]))([A-Z]\w+)(?=[,.!?])")
+_COMPOUND = re.compile(r"\w+-\w")
 _LEADING_WORD = re.compile(r"\w+\W+")
 
 
@@ -121,7 +122,7 @@ def _is_about_speaker(clauses: list[Reading]) -> bool:
 def _without_filler(sentence: Reading) -> Reading:
     text = sentence.text
     for place, unit in enumerate(sentence.units[:4]):
-        if "sure filler" not in sentence.at(place) or place + 2 >= len(sentence.units):
+        if "sure filler" not in sentence.at(place) or place + 2 >= len(sentence.units) or _COMPOUND.match(text):
             break
         for _ in unit.split():
             word = _LEADING_WORD.match(text) if unit[0] < "\u3040" else None

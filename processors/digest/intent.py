@@ -99,6 +99,8 @@ def is_wish(sentence: Reading, exchange: Exchange) -> bool:
     first, *rest = sentence.units[sentence.start :] or [""]
     if first == "no":
         return sentence.text[2:3] == " " and not sentence.has("is", "self", "broken") and _is_ban(rest)
+    if first in _PLEASE and "forbid" in sentence.at(sentence.start + 1):
+        return is_acknowledged(exchange)
     if "forbid" in sentence.opening:
         follower = sentence.at(sentence.start + 1)
         return first not in ("stop", "hör auf") and ("command" in follower or not first.startswith("do"))
@@ -115,12 +117,10 @@ def is_request(sentence: Reading, exchange: Exchange) -> bool:
     """A one-off instruction."""
     if "correct" in sentence.opening and sentence.has("self") and sentence.has("date"):
         return False  # "wait, we need to stay until Friday"
-    if (
-        "self" in sentence.opening
-        and sentence.has("prefer", "identity")
-        and sentence.units[-1] in _PLEASE
-        and not exchange.worked
-    ):
+    if _asks_for_a_redraft(sentence):
+        return True
+    tells = "self" in sentence.opening and sentence.has("prefer", "identity")
+    if tells and sentence.units[-1] in _PLEASE and not exchange.worked:
         return False  # "I prefer the aisle, please"
     if "request" in sentence.opening or sentence.has("request") and not sentence.has("is"):
         return not sentence.has("decide")
@@ -141,6 +141,13 @@ def is_request(sentence: Reading, exchange: Exchange) -> bool:
     answer = exchange.answer.lower()
     shrugged = 0 < len(answer) < 40 and not answer.startswith(("done", sentence.units[sentence.start]))
     return exchange.worked or not (shrugged and "noun" in sentence.opening)
+
+
+def _asks_for_a_redraft(sentence: Reading) -> bool:
+    """As in "make it shorter", but not "make it Friday"."""
+    first, how = [*sentence.units[sentence.start : sentence.start + 2], "", ""][:2]
+    is_comparative = how in ("less", "more") or how.endswith("er") and not sentence.names and not sentence.has("date")
+    return first == "make it" and is_comparative
 
 
 def _chains_command(sentence: Reading) -> bool:

@@ -40,12 +40,8 @@ class Message(NamedTuple):
 def judge(exchange: Exchange, earlier: Sequence[Exchange], seen: set[str]) -> Message:
     """Sort a message's sentences into statements and a request. `seen` holds the words of earlier statements."""
     asking = {place for place, sentence in enumerate(exchange.said) if _asks(sentence, exchange)}
-    at_work = (
-        exchange.worked
-        and not is_acknowledged(exchange)
-        or bool(asking)
-        and any(before.worked for before in earlier[-2:])
-    )
+    steers = bool(asking) and any(before.worked for before in earlier[-2:])
+    at_work = (exchange.worked or steers) and not is_acknowledged(exchange)
     editing = exchange.edited or any(before.edited for before in earlier[-2:])
     question = context.question_in(earlier[-1].answer) if earlier and exchange.said and 0 not in asking else None
     statements, request = [], []

@@ -7,6 +7,7 @@ import pytest
 
 from tests.curating import FACTS, talk
 from tests.state import DAY, HOUR, noon
+from tests.trust import mark
 from watcher.errors import HoldoverError
 from watcher.gateways import completing
 from watcher.jobs import curation_rescue
@@ -21,9 +22,12 @@ class ScriptedAgent:
         pass
 
     def take_turn(self, agent, prompt, model, timeout_seconds):
-        self.turns += 1
+        self.turns, self.prompt = self.turns + 1, prompt
         self.act()
         return 30_000
+
+    def writes_are_trusted(self):
+        return self.is_trusted
 
 
 @pytest.fixture
@@ -124,3 +128,13 @@ def test_the_agents_notes_take_the_place_of_extractive_ones_until_that_is_undone
     assert state.notes() == OWN
     state.cli("undo")
     assert [state.notes().count(text) for text in (OWN, *FACTS)] == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+def test_the_agent_is_asked_to_keep_a_tracked_long_term_file_only_where_that_is_harmless(state, agent, is_trusted):
+    state.configure('[flush]\nvia = "agent"\n[memory]\nlong_term = true\n')
+    agent.is_trusted = is_trusted
+    mark(state, "MEMORY.md")
+    talk(state)
+    state.cli("run")
+    assert ("MEMORY.md" in agent.prompt) == is_trusted

@@ -254,6 +254,9 @@ def test_a_tracked_file_stays_while_the_gateway_may_use_its_name_again(state):
     today = day_of(time.time())
     mark(state, path := write(state, day=today, age=0))
     assert "tracks" in why_left(state)
+    write(state, slug_text(at=time.time()), day=today)  # its file system's clock is behind
+    assert "tracks" in why_left(state)
+    write(state, day=today, age=0)
     mark(state, path.rename(state.memory / f"{today}-dog.md"))
     assert "tracks" in why_left(state)
     write(state, day=today)

@@ -194,7 +194,7 @@ def test_the_system_unit_reaches_a_state_folder_in_tmp(system, state):
 
 
 @pytest.mark.gateway
-@pytest.mark.parametrize("release", ["2026.7.35", "2026.9.6"])
+@pytest.mark.parametrize("release", [pytest.param("2026.7.35", marks=pytest.mark.soak), "2026.9.6"])
 def test_the_gateways_own_commands_work_inside_the_system_units_sandbox(system, tmp_path, release):
     state, inside = State(tmp_path), OUTSIDE_TMP / ".openclaw"
     with Model() as model:
@@ -204,4 +204,4 @@ def test_the_gateways_own_commands_work_inside_the_system_units_sandbox(system, 
         state.configure('[flush]\nvia = "gateway"\nmin_turns = 1\ntimeout_seconds = 200\n')
         state.session(at=time.time() - 10).say("My dog is called Biscotti.").reset()
         eventually(lambda: any("Biscotti" in text_of(request) for request in model.requests), 200)
-    assert system.show(unit, "PrivateTmp") == "yes"
+    assert system.show(unit, "ProtectSystem") == "strict"

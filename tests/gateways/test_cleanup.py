@@ -32,7 +32,7 @@ def make_orphan(gateway, key):
     path.write_text(json.dumps(index))
 
 
-@pytest.mark.parametrize("release", ["2026.3.13", "2026.7.35"])
+@pytest.mark.parametrize("release", [pytest.param("2026.3.13", marks=pytest.mark.soak), "2026.7.35"])
 def test_doctor_finds_no_orphan_after_cleanup_and_restore_gives_the_same_bytes(release, tmp_path):
     sessions = copy_capture(release, tmp_path) / "agents/main/sessions"
     with Model() as model:
@@ -65,9 +65,7 @@ def test_reindex_gets_the_memory_files_into_the_gateways_index(tmp_path):
     assert any(b"Biscotti" in path.read_bytes() for path in tmp_path.glob("gateway/.openclaw/**/*.sqlite*"))
 
 
-@pytest.mark.parametrize(
-    "release, outcome",
-    [pytest.param("2026.3.13", "updated", marks=pytest.mark.soak), ("2026.7.35", "no_embedding_key")],
-)
+@pytest.mark.soak
+@pytest.mark.parametrize("release, outcome", [("2026.3.13", "updated"), ("2026.7.35", "no_embedding_key")])
 def test_a_missing_embedding_key_is_no_failure(release, outcome, tmp_path):
     assert reindex_from_another_home(release, tmp_path) == outcome

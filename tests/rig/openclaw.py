@@ -154,7 +154,8 @@ class OpenClaw:
 
     def _connect(self):
         address = f"ws://127.0.0.1:{self.port}"
-        self._socket = connect(address, max_size=None, max_queue=None, proxy=None, ping_interval=None, close_timeout=1)
+        options = {"max_size": None, "max_queue": None, "proxy": None, "ping_interval": None, "close_timeout": 1}
+        self._socket = connect(address, **options).__enter__()  # it outlives this call; `_disconnect` closes it
         self._events = []
         nonce = json.loads(self._socket.recv(10))["payload"]["nonce"]
         client = {"id": "gateway-client", "version": "1", "platform": "linux", "mode": "backend"}

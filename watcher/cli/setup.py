@@ -13,9 +13,9 @@ from watcher.cli import setup_plan
 from watcher.cli.common import conclude, confirm, count, json_option, new_report, with_sidecar, yes_option
 from watcher.config_edit import set_value
 from watcher.errors import ConfigError, HoldoverError
+from watcher.gateways.base import LONG_TERM_FILE
 from watcher.home import Home
 from watcher.jobs import store
-from watcher.jobs.layers import LONG_TERM_FILE
 from watcher.jobs.report import Report
 from watcher.jobs.store_recall import folder_of
 from watcher.jobs.survey import survey

@@ -10,6 +10,8 @@ from processors.turns import Summary, Turn
 Reason = Literal["new", "reset", "daily", "idle", "unknown"]
 MANUAL_REASONS = frozenset({"new", "reset"})
 
+LONG_TERM_FILE = "MEMORY.md"
+
 
 class Agent(NamedTuple):
     id: str

@@ -33,6 +33,9 @@ class TurnTaker(Checkable, Protocol):
     def take_turn(self, agent: Agent, prompt: str, model: str, timeout_seconds: float) -> int | None:
         """A silent turn of the agent, with its tools, in a session of our own. Returns its tokens, if known."""
 
+    def writes_are_trusted(self) -> bool:
+        """Whether a file that the agent writes in such a turn keeps the gateway's trust."""
+
 
 class MemoryFlush(NamedTuple):
     """The gateway's settings for its own flush before a compaction."""

@@ -7,7 +7,7 @@ from processors.memory import blocks as markdown
 from processors.turns import DAY, Item, short_hash
 from watcher import clock, files, shared_files
 from watcher.encoding import decode
-from watcher.gateways.base import Agent
+from watcher.gateways.base import LONG_TERM_FILE, Agent
 from watcher.jobs import reconcile
 from watcher.jobs.erasures import Forget
 from watcher.jobs.ownership import Ownership
@@ -16,7 +16,6 @@ from watcher.ledger import Ledger, blocks, changes, items, turns
 from watcher.ledger.blocks import Block
 from watcher.sidecar import Sidecar
 
-LONG_TERM_FILE = "MEMORY.md"
 PROGRESS_DAYS = 90
 # Of turns that reached the notes. An item found in the notes by a new ledger has no turn.
 _OWNERS = """speaker IN ('', 'assistant') AND at >= ?
@@ -69,7 +68,8 @@ def why_no_long_term(sidecar: Sidecar, agent: Agent) -> str:
     if not sidecar.settings(agent).memory.long_term:
         return ""
     if why := sidecar.gateway.objection(agent, agent.workspace / LONG_TERM_FILE, 0):
-        return f'{LONG_TERM_FILE} is left alone: {why}. With `[flush] via = "agent"` the agent keeps it itself.'
+        way_out = 'From OpenClaw 2026.9.6 on, `[flush] via = "agent"` has the agent keep it itself.'
+        return f"{LONG_TERM_FILE} is left alone: {why}. {way_out}"
     if len(_other_lines(agent, LONG_TERM_FILE)) > MOST_LINES - 5:
         return f"{LONG_TERM_FILE} has no room under {MOST_LINES + 1} lines. Shorten it."
     return ""

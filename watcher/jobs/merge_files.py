@@ -10,7 +10,7 @@ from typing import NamedTuple
 from processors.memory import blocks as markdown
 from processors.memory import slugs
 from processors.turns import DAY, short_hash
-from watcher import files, shared_files
+from watcher import clock, files, shared_files
 from watcher.encoding import decode, is_wide
 from watcher.gateways.base import Agent
 from watcher.gateways.openclaw.slugs import is_named_by_the_minute
@@ -150,7 +150,8 @@ class Merger:
         if (earlier := blocks.get(self.ledger, block.id)) and earlier.state == "planned":
             return "its earlier block is still to be taken out"
         # A mark outlives its file, and would make the next file of that name untrusted.
-        stays_unused = is_named_by_the_minute(file.path) and not merge.settles_at(file.path.stat())
+        is_past = file.slug and file.slug.at + merge.SETTLE <= clock.now() and not merge.settles_at(file.path.stat())
+        stays_unused = is_past and is_named_by_the_minute(file.path)
         why = objection(self.sidecar, self.agent, block, block.wanted)
         return why or ("" if kept or stays_unused else self.sidecar.gateway.objection(self.agent, file.path, 0))
 

@@ -9,7 +9,7 @@ from processors.digest.model.prompt import Prompter
 from processors.redact import redact
 from watcher.errors import ConfigError
 from watcher.gateways import completing
-from watcher.gateways.base import Agent
+from watcher.gateways.base import LONG_TERM_FILE, Agent
 from watcher.models import Reply, vocabulary
 from watcher.settings import FlushSettings
 from watcher.sidecar import Sidecar
@@ -38,7 +38,7 @@ class Route:
         prompter = Prompter(
             zone=self._agent.zone,
             instructions=self._instructions(),
-            answer=wording.AGENT_ANSWER if self.writes_own_notes else wording.ANSWER,
+            answer=self._agents_answer() if self.writes_own_notes else wording.ANSWER,
             max_tokens=self.settings.max_prompt_tokens,
             max_bytes=self._completer.max_prompt_bytes if self.settings.via == "gateway" else sys.maxsize,
             count=vocabulary.counter(self._sidecar.home),
@@ -76,6 +76,14 @@ class Route:
     def _largest_prompt_under_caps(self) -> int:
         tokens = min(self.settings.daily_token_cap, self.settings.episode_token_cap) - self.settings.max_answer_tokens
         return tokens // _AGENT_REQUESTS - _AGENT_PREAMBLE_TOKENS if self.writes_own_notes else tokens
+
+    def _agents_answer(self) -> str:
+        """The agent keeps the long-term file where we may not, unless its write would cost the file its trust."""
+        sidecar, agent = self._sidecar, self._agent
+        is_wanted = sidecar.settings(agent).memory.long_term
+        is_barred = is_wanted and sidecar.gateway.objection(agent, agent.workspace / LONG_TERM_FILE, 0)
+        is_its_job = is_barred and self._turn_taker.writes_are_trusted()
+        return wording.AGENT_ANSWER_WITH_LONG_TERM if is_its_job else wording.AGENT_ANSWER
 
     def _instructions(self) -> str:
         guidance = self._defaults.prompt and f"\n{wording.OWN_GUIDANCE}{self._defaults.prompt}"

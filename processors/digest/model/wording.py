@@ -45,6 +45,10 @@ Now save what is worth keeping from the records under TURNS: append it to memory
 Only append: never overwrite or reword what a file holds, change no other file, and send no message.
 {HOW_TO_WRITE}
 When that is done, or if there is nothing to save, answer NO_REPLY."""
+AGENT_ANSWER_WITH_LONG_TERM = AGENT_ANSWER.replace(
+    " as bullets.",
+    " as bullets.\nAppend lasting facts and preferences that it lacks to MEMORY.md too, unless it has 200 lines.",
+)
 
 _FIELDS = {
     "kind": {"type": "string", "enum": list(get_args(Kind))},

@@ -11,13 +11,15 @@ from watcher.gateways.common.values import Json, as_dict, as_list, dig
 from watcher.gateways.openclaw.command import openclaw
 from watcher.gateways.openclaw.completion_settings import cli_backend, section
 from watcher.gateways.openclaw.config import Config
+from watcher.gateways.openclaw.hook.enabling import release
 
+_FIRST_TO_TRUST_SUCH_TURNS = (2026, 9, 6)
 _SKILL_REFERENCE = re.compile(r"\$(?=[A-Za-z])")  # the gateway would tell the agent to use that skill
 
 
 class OpenClawTurnTaker:
     def __init__(self, gateway: Gateway, command: str) -> None:
-        self._state_dir = gateway.state_dir
+        self._state_dir, self._executable = gateway.state_dir, command
         self._command = openclaw(gateway.state_dir, command, "agent")
 
     def check(self, agent: Agent, model: str) -> None:
@@ -43,6 +45,9 @@ class OpenClawTurnTaker:
         usage = as_dict(dig(result, "meta", "agentMeta", "usage"))
         counts = (usage.get(name) for name in ("input", "output", "cacheRead", "cacheWrite"))
         return sum(count for count in counts if type(count) is int) or None
+
+    def writes_are_trusted(self) -> bool:
+        return (release(Config(self._state_dir), self._executable) or ()) >= _FIRST_TO_TRUST_SUCH_TURNS
 
     def _refusal(self, agent: Agent, model: str) -> str:
         config = Config(self._state_dir)

@@ -8,11 +8,11 @@ import time
 import pytest
 import zstandard
 
+from processors.digest import extractive
 from processors.digest.extractive import digest
 from tests.facts import TWELVE, code, numbered
 from tests.rig.captures import copy_capture
 from tests.state import HOUR, MAIN, MINUTE, State, day_of, noon
-from watcher.jobs import batch
 
 
 def test_twelve_facts_reach_the_notes_once_however_often_it_runs(state):
@@ -291,7 +291,7 @@ def test_an_episode_that_cannot_be_saved_holds_up_no_other_and_is_tried_again(st
         return digest(turns, before)
 
     with monkeypatch.context() as patch:
-        patch.setattr(batch, "digest", digest_with_a_bug)
+        patch.setattr(extractive, "digest", digest_with_a_bug)
         errors = state.cli("run", code=1).stderr
     assert "cannot save session session-1" in errors and code(1) not in errors
     assert (noted(state, 0, 1, 2), state.json("status")["agents"][0]["failed"]) == ([0, 2], 1)

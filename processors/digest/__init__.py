@@ -1,1 +1,17 @@
-"""Find the items worth keeping in a run of turns."""
+"""Find the items in turns. The rules take long to load, so a pass with nothing to digest does without them."""
+
+from collections.abc import Sequence
+
+from processors.turns import Item, Turn
+
+
+def extract(turns: Sequence[Turn], before: Sequence[Turn] = ()) -> list[Item]:
+    from processors.digest import extractive
+
+    return extractive.digest(turns, before)
+
+
+def is_timeless(text: str) -> bool:
+    from processors.digest import extractive
+
+    return extractive.is_timeless(text)

@@ -1,10 +1,8 @@
-"""Which turns the user asked us not to keep."""
+"""Which turns the user asked us not to keep. Every handoff asks, so the lexicon is loaded only on a match."""
 
 import re
 from collections.abc import Sequence
 
-from processors.digest.prose import sentences
-from processors.digest.reading import read
 from processors.turns import Turn
 
 # "Don't save this file" is about a file, so the object has to end the clause.
@@ -96,6 +94,8 @@ def _beside_request(text: str) -> str | None:
 
 
 def _stands_alone(rest: str) -> bool:
+    from processors.digest.reading import read
+
     return len(rest) < 200 and read(rest).content <= read(_WORDS_OF_A_REQUEST).content
 
 
@@ -105,6 +105,8 @@ def _points_ahead(text: str, rest: str) -> bool:
 
 def _points_back(text: str) -> bool:
     """As in "Don't remember that. Anyway, ..."."""
+    from processors.digest.prose import sentences
+
     opening = "".join(sentences(text[:200])[:1])
     rest = _beside_request(opening)
     return rest is not None and _stands_alone(rest) and bool(re.search(_BEHIND, opening.lower()))

@@ -5,7 +5,7 @@ from datetime import tzinfo
 from functools import partial
 from typing import NamedTuple
 
-from processors.digest.extractive import digest
+from processors import digest
 from processors.digest.privacy import withheld_turns
 from processors.turns import Item, Turn
 from watcher import clock
@@ -32,6 +32,7 @@ class Batch(NamedTuple):
 class Digested(NamedTuple):
     batch: Batch
     items: list[Item]  # of the owner's turns
+    version: int  # of the ledger, which was read with no lock
 
 
 def gather(ownership: Ownership, episode: Episode, unsaved: list[Turn]) -> Batch:
@@ -47,28 +48,29 @@ def gather(ownership: Ownership, episode: Episode, unsaved: list[Turn]) -> Batch
 
 def extract_owners(ownership: Ownership, batch: Batch) -> list[Item]:
     context, _ = ownership.split(batch.episode, batch.before, ())
-    return digest(batch.owners, context) if batch.owners else []
+    return digest.extract(batch.owners, context) if batch.owners else []
 
 
 def digested_ahead(ownership: Ownership, due: Sequence[Episode]) -> Iterator[tuple[Episode, Digested | None]]:
-    """In a backlog, other cores digest first batches. They are read with no lock, so compare them before use."""
+    """In a backlog, other cores digest each episode's first batch."""
     is_backlog = len(due) >= BACKLOG_EPISODES
-    batches = ((episode, _opening_batch(ownership, episode) if is_backlog else None) for episode in due)
-    jobs = (((episode, batch), partial(digest, batch.owners) if batch else None) for episode, batch in batches)
-    for (episode, batch), found in ahead(jobs, is_backlog):
-        yield episode, Digested(batch, found) if batch and found is not None else None
+    begun = ((episode, _begin(ownership, episode) if is_backlog else None) for episode in due)
+    jobs = (((episode, one), partial(digest.extract, one.batch.owners) if one else None) for episode, one in begun)
+    for (episode, one), found in ahead(jobs, is_backlog):
+        yield episode, one._replace(items=found) if one and found is not None else None
 
 
-def _opening_batch(ownership: Ownership, episode: Episode) -> Batch | None:
+def _begin(ownership: Ownership, episode: Episode) -> Digested | None:
+    ledger = ownership.sidecar.ledger
     if ownership.why_not_remembered(episode):
         return None
-    unsaved = turns.unsaved(ownership.sidecar.ledger, episode.id, BATCH_TURNS)
+    version, unsaved = ledger.version(), turns.unsaved(ledger, episode.id, BATCH_TURNS)
     batch = gather(ownership, episode, unsaved) if len(unsaved) >= SHARED_TURNS else None
-    return batch if batch and not batch.before else None
+    return Digested(batch, [], version) if batch and not batch.before else None
 
 
 def extract_others(batch: Batch) -> list[Item]:
-    return attribute(digest(batch.others), batch.others) if batch.others else []
+    return attribute(digest.extract(batch.others), batch.others) if batch.others else []
 
 
 def by_day(said: Iterable[Turn], zone: tzinfo) -> dict[str, list[Turn]]:

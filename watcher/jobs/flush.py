@@ -61,11 +61,11 @@ def flush_episode(ownership: Ownership, episode: Episode, report: Report, digest
             _conclude(ledger, episode, why, report)
         return
     with ledger.lock():
+        if digested and digested.version == ledger.version():
+            save(ownership, digested.batch, digested.items, report)
         while unsaved := turns.unsaved(ledger, episode.id, BATCH_TURNS):
-            if not digested or digested.batch.turns != unsaved:
-                batch = gather(ownership, episode, unsaved)
-                digested = Digested(batch, extract_owners(ownership, batch))
-            save(ownership, *digested, report)
+            batch = gather(ownership, episode, unsaved)
+            save(ownership, batch, extract_owners(ownership, batch), report)
         finish(ownership, episode, report)
 
 

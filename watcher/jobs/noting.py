@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from processors.digest.extractive import is_timeless
+from processors import digest
 from processors.memory import notes
 from processors.similarity import fingerprint, same_topic
 from processors.turns import DAY, Item, short_hash
@@ -117,7 +117,7 @@ def _is_repeat(ledger: Ledger, agent: Agent, item: Item, is_in_todays_notes: boo
     noted_at = ledger.value(same, items.key(item.text), *window, agent.id)
     if noted_at is None:
         return is_in_todays_notes
-    if not is_in_todays_notes and not is_timeless(item.text):
+    if not is_in_todays_notes and not digest.is_timeless(item.text):
         return False
     since = (
         f"SELECT fingerprint, text FROM items WHERE at > ? AND at < ? AND {_NOTED_BY_AGENT} ORDER BY at DESC LIMIT 200"

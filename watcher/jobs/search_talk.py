@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
+from processors.digest.privacy import withheld_turns
 from processors.turns import Turn, short_hash
 from watcher.gateways.base import Agent
 from watcher.jobs import forget, run
@@ -23,8 +24,6 @@ class Talk(NamedTuple):
     signature: str  # differs whenever `said` may
 
     def said(self) -> list[Turn]:
-        from processors.digest.privacy import withheld_turns
-
         # An erased turn has no text, but still says whom the next reply answers.
         where = "state != 'abandoned' AND role != 'tool'"
         everything = list(turns.stream(self.ownership.sidecar.ledger, self.episode.id, where))

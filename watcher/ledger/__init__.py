@@ -67,6 +67,10 @@ class Ledger:
     def put(self, name: str, value: object) -> None:
         self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
 
+    def version(self) -> int:
+        """Differs once another process has written."""
+        return int(self.value("PRAGMA data_version"))
+
     def scrub(self) -> bool:
         """Leave no deleted byte in the file or its log. False if a reader kept the log from being emptied."""
         self.execute("VACUUM")

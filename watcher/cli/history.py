@@ -44,7 +44,7 @@ def undo(sidecar: Sidecar, change_id: int | None, as_json: bool) -> None:
         job.undo(sidecar, change, report)
     verb = "Already undone:" if change.undone else "Would undo" if sidecar.dry_run else "Undid"
     fields = {"dry_run": sidecar.dry_run, "change": _fields(sidecar, job.find(sidecar, change.id))}
-    conclude(report, as_json, fields, [f"{verb} {change.id}, {change.kind}: {change.summary}"])
+    conclude(report, as_json, fields, [f"{verb} change {change.id}, {change.kind}: {change.summary}"])
 
 
 def _fields(sidecar: Sidecar, change: Change) -> dict[str, Any]:

@@ -95,7 +95,7 @@ def _ledger(sidecar: Sidecar) -> Findings:
         fix = "Stop the service, move the file away, and run `holdover run`, which rebuilds it."
         yield "problem", f"{sidecar.home.ledger} is damaged: {' '.join(verdict.split())}", fix
     else:
-        yield "ok", f"{sidecar.ledger.value('SELECT count(*) FROM episodes'):,} episodes", ""
+        yield "ok", f"sound; episodes: {sidecar.ledger.value('SELECT count(*) FROM episodes'):,}", ""
 
 
 def _store(sidecar: Sidecar) -> Findings:
@@ -110,7 +110,7 @@ def _store(sidecar: Sidecar) -> Findings:
             yield "problem", problem, fix
         if not report.errors:
             readable = sum(isinstance(source, Source) for source in sidecar.gateway.sources(agent))
-            yield "ok", f"agent {agent.id} has {readable:,} transcripts", ""
+            yield "ok", f"transcripts of agent {agent.id}: {readable:,}", ""
 
 
 def _hook(sidecar: Sidecar) -> Findings:

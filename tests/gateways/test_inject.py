@@ -44,6 +44,10 @@ def changes(holdover):
 
 def hand_over(gateway, script, seen):
     holdover = Holdover(gateway)
+    if gateway.version in OTHER_RELEASES:
+        # Some log their commands by default, so the reset is known to be manual, which leaves out the summary.
+        holdover.folder.mkdir(mode=0o700)
+        (holdover.folder / "config.toml").write_text('[handoff]\nmanual_mode = "summary"\n')
     gateway.say(FACT)
     gateway.say("Thanks!")
     script.summary = summary(OLD_SUMMARY)

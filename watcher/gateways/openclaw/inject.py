@@ -22,7 +22,7 @@ from watcher.gateways.openclaw.stores import Store, store_of
 from watcher.gateways.openclaw.transcripts import first_entry
 
 # Each was raced against a real gateway. Their neighbours were not, and the locking changes often.
-SAFE_RELEASES = ((2026, 3, 13), (2026, 4, 15), (2026, 5, 7), (2026, 5, 12), (2026, 6, 11), (2026, 7, 35))
+SAFE_RELEASES = ((2026, 3, 13), (2026, 4, 15), (2026, 5, 7), (2026, 5, 12), (2026, 7, 35))
 FIRST_TO_STEAL_LOCKS = (2026, 5, 12)  # from a process that is not OpenClaw
 FIRST_TO_SUMMARISE_KEPT_TURNS = (2026, 4, 15)
 FIRST_ON_SQLITE = (2026, 8, 1)

@@ -1,6 +1,6 @@
 """An episode's unsaved turns, sorted by whose they are, and their extractive items."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import tzinfo
 from functools import partial
 from typing import NamedTuple
@@ -53,20 +53,27 @@ def extract_owners(ownership: Ownership, batch: Batch) -> list[Item]:
 
 def digested_ahead(ownership: Ownership, due: Sequence[Episode]) -> Iterator[tuple[Episode, Digested | None]]:
     """In a backlog, other cores digest each episode's first batch."""
-    is_backlog = len(due) >= BACKLOG_EPISODES
-    begun = ((episode, _begin(ownership, episode) if is_backlog else None) for episode in due)
-    jobs = (((episode, one), partial(digest.extract, one.batch.owners) if one else None) for episode, one in begun)
-    for (episode, one), found in ahead(jobs, is_backlog):
-        yield episode, one._replace(items=found) if one and found is not None else None
+    if len(due) < BACKLOG_EPISODES:
+        yield from ((episode, None) for episode in due)
+        return
+
+    def job(episode: Episode) -> tuple[tuple[Episode, int, Batch | None], Callable[[], list[Item]] | None]:
+        version = ownership.sidecar.ledger.version()
+        batch = _batch_to_share(ownership, episode)
+        return (episode, version, batch), partial(digest.extract, batch.owners) if batch else None
+
+    for (episode, version, batch), found in ahead(map(job, due), is_worthwhile=True):
+        yield episode, Digested(batch, found, version) if batch and found is not None else None
 
 
-def _begin(ownership: Ownership, episode: Episode) -> Digested | None:
-    ledger = ownership.sidecar.ledger
+def _batch_to_share(ownership: Ownership, episode: Episode) -> Batch | None:
     if ownership.why_not_remembered(episode):
         return None
-    version, unsaved = ledger.version(), turns.unsaved(ledger, episode.id, BATCH_TURNS)
-    batch = gather(ownership, episode, unsaved) if len(unsaved) >= SHARED_TURNS else None
-    return Digested(batch, [], version) if batch and not batch.before else None
+    unsaved = turns.unsaved(ownership.sidecar.ledger, episode.id, BATCH_TURNS)
+    if len(unsaved) < SHARED_TURNS:
+        return None
+    batch = gather(ownership, episode, unsaved)
+    return None if batch.before else batch
 
 
 def extract_others(batch: Batch) -> list[Item]:

@@ -18,22 +18,29 @@ from watcher.gateways.base import Gateway
 from watcher.jobs.report import Report
 from watcher.sidecar import Sidecar
 
+state_dir_option = click.option(
+    "--state-dir", metavar="DIR", help="The gateway's state folder. Default: where the gateway looks."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would be done, and change nothing.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 agent_option = click.option("--agent", "agent_id", metavar="ID", help="Only this agent.")
 
 
+def named_state_dir(own: str | None) -> str | None:
+    """`--state-dir` may also come before the command."""
+    return own or click.get_current_context().find_root().params.get("state_dir")
+
+
 def with_sidecar(command: Callable[..., None]) -> Callable[..., None]:
     """Add `--state-dir`, pass a Sidecar first, and turn errors into messages and exit codes."""
 
-    @click.option("--state-dir", metavar="DIR", help="The gateway's state folder. Default: where the gateway looks.")
+    @state_dir_option
     @functools.wraps(command)
     def wrapper(state_dir: str | None, **options: Any) -> None:
-        named = state_dir or click.get_current_context().find_root().params.get("state_dir")
         sidecar = None
         try:
-            gateway = _gateway(named, works_on_files=command.__name__ in ("show", "repair"))
+            gateway = _gateway(named_state_dir(state_dir), works_on_files=command.__name__ in ("show", "repair"))
             sidecar = Sidecar(gateway, dry_run=options.pop("dry_run", False))
             command(sidecar, **options)
         except Exception as error:

@@ -4,11 +4,12 @@ import sys
 
 import click
 
+from watcher.cli.common import named_state_dir, state_dir_option
 from watcher.hook_reply import reply_to_hook
 
 
 @click.command()
-@click.option("--state-dir", metavar="DIR", help="The gateway's state folder. Default: where the gateway looks.")
+@state_dir_option
 def hook(state_dir: str | None) -> None:
     """Answer one request from the gateway's hook. To see a handoff yourself, use `holdover handoff`."""
-    sys.exit(reply_to_hook(state_dir or click.get_current_context().find_root().params.get("state_dir")))
+    sys.exit(reply_to_hook(named_state_dir(state_dir)))

@@ -19,6 +19,7 @@ AUTOMATIC = ("idle", "daily")
 FAULTS = ("daemon hangs", "daemon and command hang", "command is gone", "ledger is garbage")
 GROUP, STRANGER = "agent:main:telegram:group:-1001234", "agent:main:telegram:direct:4711"
 GROUP_FACT = ("The book club meets at Café Luise on Thursday at 19:00.", "Café Luise")
+JOB_FACT = ("The backups are on the server called Zeppelin.", "Zeppelin")
 EDITED_BY_HAND = "memory/edited-by-hand.md"
 QUESTION = "Where were we?"
 
@@ -107,7 +108,9 @@ class Scenario:
         self.uninstall()
 
     def turn(self, text, key=MAIN, earlier=()):
-        requests = [*earlier, *self.gateway.say(text, key)]
+        return self.first_of([*earlier, *self.gateway.say(text, key)])
+
+    def first_of(self, requests):
         receipt = self.holdover.folder / "last-call.json"
         return Turn(next(filter(is_chat, requests)), json.loads(receipt.read_text()) if receipt.exists() else {})
 
@@ -160,6 +163,7 @@ class Scenario:
         self.agent_writes(EDITED_BY_HAND)
 
     def talk_elsewhere(self):
+        self.seen.others["cron job"] = self.first_of(self.gateway.run_job(JOB_FACT[0]))
         self.seen.others["new direct chat"] = self.turn("Hello there.", STRANGER)
         self.seen.others["new group"] = self.turn(GROUP_FACT[0], GROUP)
         self.reset("sessions.reset", GROUP)

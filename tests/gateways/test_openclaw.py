@@ -9,6 +9,7 @@ from tests.gateways.scenario import (
     FACTS,
     FAULTS,
     GROUP_FACT,
+    JOB_FACT,
     QUESTION,
     RESETS,
     SUMMARIES,
@@ -35,7 +36,7 @@ def words_in(text, words=WORDS):
 def test_the_facts_are_in_the_very_first_request(seen, case):
     crossing, words = seen.crossings[case], [word for _, word in FACTS[case]]
     assert words_in(crossing.before.system, words) == []
-    assert words_in(crossing.first.system, words) == words
+    assert words_in(crossing.first.system, words) == words, crossing.first.receipt
 
 
 def test_the_handoff_holds_to_the_end_of_its_episode(seen):
@@ -75,7 +76,7 @@ def test_the_facts_are_in_the_notes_once(seen, case):
     assert [seen.notes.count(word) for _, word in FACTS[case]] == [1, 1]
 
 
-@pytest.mark.parametrize("other", ["new direct chat", "new group", "group after a reset"])
+@pytest.mark.parametrize("other", ["cron job", "new direct chat", "new group", "group after a reset"])
 def test_another_conversation_gets_none_of_the_facts(seen, other):
     assert words_in(text_of(seen.others[other].request), [*WORDS, *SUMMARIES.values()]) == []
 
@@ -83,6 +84,11 @@ def test_another_conversation_gets_none_of_the_facts(seen, other):
 def test_a_group_gets_its_own_handoff_and_no_notes(seen):
     assert GROUP_FACT[1] in seen.others["group after a reset"].system
     assert GROUP_FACT[1] not in seen.notes
+
+
+def test_a_cron_job_leaves_no_notes(seen):
+    assert JOB_FACT[1] in text_of(seen.others["cron job"].request, "user")
+    assert JOB_FACT[1] not in seen.notes
 
 
 def test_two_resets_in_a_row_give_a_clean_slate(seen):

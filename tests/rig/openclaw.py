@@ -80,6 +80,8 @@ class OpenClaw:
             "discovery": {"mdns": {"mode": "off"}},
             "update": {"checkOnStart": False},
             "browser": {"enabled": False},
+            # 2026.9.6 has a weekly job at a random time, whose request would be taken for a turn's. See `run_job`.
+            "cron": {"enabled": False},
             "models": {"providers": {"mock": provider}},
             "agents": {"defaults": defaults},
         }
@@ -188,6 +190,25 @@ class OpenClaw:
         if event["state"] != "final":
             raise RigError(f"the turn {text!r} failed: {event.get('errorMessage')}")
         time.sleep(0.5)  # the gateway writes its bookkeeping just after the final event
+        return self.model.requests[seen:]
+
+    def run_job(self, text):
+        """Run an isolated cron job now, and return the model requests that it caused."""
+        job = self.call(
+            "cron.add",
+            name="job",
+            schedule={"kind": "every", "everyMs": 86_400_000},
+            sessionTarget="isolated",
+            wakeMode="now",
+            payload={"kind": "agentTurn", "message": text},
+            delivery={"mode": "none"},
+        )
+        seen, deadline = len(self.model.requests), time.monotonic() + PATIENCE
+        self.call("cron.run", id=job["id"], mode="force")
+        while not self.call("cron.runs", id=job["id"])["entries"]:
+            if time.monotonic() > deadline:
+                raise RigError(f"the job {text!r} did not end\n{self.log.read_text()[-2000:]}")
+            time.sleep(0.3)
         return self.model.requests[seen:]
 
     def _frames(self, awaited):

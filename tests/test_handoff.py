@@ -2,12 +2,15 @@
 
 import random
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
 from tests.facts import TWELVE, numbered
 from tests.state import DAY, HOUR, MAIN, MINUTE, State, noon
+from watcher.jobs import arrival
 
 DOG = "My dog is called Biscotti."
 SUMMARY = "## Goal\nMove the shop to the new cluster before the Kestrel launch.\n\n## Progress\nThe database is copied."
@@ -104,6 +107,41 @@ def test_a_damaged_ledger_gives_a_notice(state):
     text = state.hook()
     assert "background" in text
     assert "Biscotti" not in text
+
+
+def hook_with_a_busy_ledger(state, monkeypatch):
+    with closing(sqlite3.connect(state.home / "ledger.sqlite", isolation_level=None)) as writer:
+        writer.execute("BEGIN IMMEDIATE")
+        return state.hook()
+
+
+def hook_with_no_time_to_read(state, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(arrival.READ_SECONDS, "openclaw", -1)
+        return state.hook()
+
+
+hindered = pytest.mark.parametrize("hindered_hook", [hook_with_a_busy_ledger, hook_with_no_time_to_read])
+
+
+@hindered
+def test_a_hook_that_cannot_catch_up_gives_what_is_known_and_the_next_turn_the_rest(state, monkeypatch, hindered_hook):
+    state.session().say(DOG).reset()
+    state.cli("run")
+    state.session(at=noon() + HOUR).say("I live in Leipzig.").reset()
+    first, second = hindered_hook(state, monkeypatch), state.hook()
+    assert ("Biscotti" in first, "Leipzig" in first) == (True, False)
+    assert ("Biscotti" in second, "Leipzig" in second) == (True, True)
+
+
+@hindered
+def test_unread_talk_between_two_manual_resets_gives_a_notice_and_no_clean_slate(state, monkeypatch, hindered_hook):
+    state.session().say(DOG).reset(manual=True)
+    state.cli("run")
+    state.session(at=noon() + HOUR).say("I live in Leipzig.").reset(manual=True)
+    first = hindered_hook(state, monkeypatch)
+    assert ("background" in first, "Biscotti" in first) == (True, False)
+    assert "Leipzig" in state.hook()
 
 
 def test_a_preview_matches_the_conversation_and_changes_nothing(state):

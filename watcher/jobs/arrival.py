@@ -49,7 +49,7 @@ def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
     # A ledger that no pass has used yet holds nothing from before the forget.
     if journal.unfinished(ledger, "forget") and ledger.get("last_pass_at"):
         return handoff.notice(agent, arrival.room)
-    built = handoff.for_arrival(sidecar, agent, arrival)
+    built = handoff.for_arrival(sidecar, agent, arrival, is_complete)
     if is_complete:
         # A source that could not be read may hold part of the story, so look again soon.
         expires_at = min(built.expires_at, clock.now() + 5 * MINUTE) if report.errors else built.expires_at

@@ -27,7 +27,7 @@ class Handoff(NamedTuple):
     expires_at: int
 
 
-def for_arrival(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> Handoff:
+def for_arrival(sidecar: Sidecar, agent: Agent, arrival: Arrival, is_caught_up: bool = True) -> Handoff:
     """The handoff for the episode that this turn belongs to."""
     ledger = sidecar.ledger
     current = episodes.get(ledger, episodes.identify(agent.id, arrival.session_id, arrival.entry))
@@ -40,7 +40,10 @@ def for_arrival(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> Handoff:
     if not earlier:
         return Handoff("", "none", stated, clock.now() + 7 * DAY)
     reset = resets.explain(agent, earlier, stated, start, sidecar.gateway.manual_resets(agent, arrival.key))
-    mode = "none" if reset.clean_slate else mode_for(sidecar, agent, reset.reason)
+    mode = mode_for(sidecar, agent, reset.reason)
+    if reset.clean_slate and mode != "none":
+        # Unread talk may lie between the two resets that look like a wish for a clean slate.
+        mode = "none" if is_caught_up else "notice"
     expires_at = clock.now() + 7 * DAY
     if mode in ("summary", "last_n"):
         mode, expires_at = (mode, start + FULL_FOR) if clock.now() < start + FULL_FOR else ("facts", expires_at)

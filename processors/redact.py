@@ -16,11 +16,15 @@ _DIGIT_MASK = bytes(ord("0" if b in _ALNUM[:10] else ".") for b in range(256))
 _KEY_RUN, _DIGIT_RUN = b"k" * 20, b"0" * 15
 _LONGEST_VALUE = 300
 
+_TERMINAL_CODE = r"\x1b(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B)?"
+# Pasted from a terminal, a colour code often keeps all but its escape character.
+_AFTER_COLOUR = r"(?<=[\[;]\dm)|(?<=[\[;]\d\dm)"
+
 _SHAPES = r"""(?ax)
-    (?<![\w-])(?P<token>eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*+){1,3}
+    (?:(?<![\w-])|COLOURED)(?P<token>eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*+){1,3}
       | [MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,40}(?![\w-]))
   | (?<![0-9])(?P<bot_token>\d{6,12}:AA[\w-]{30,}+)
-  | (?<![A-Za-z0-9])(?P<api_key>
+  | (?:(?<![A-Za-z0-9])|COLOURED)(?P<api_key>
         sk-(?=[\w-]{0,60}?(?:[A-Z]|[a-z0-9]{20}))[\w-]{20,}+
       | (?:[sr]k_(?:live_|test_)?|whsec_|gh[pousr]_|hf_|gsk_|r8_|npm_|xai-|pplx-|csk-|ntn_|secret_|lin_api_
           |shp(?:at|ss|ca)_|do[opr]_v1_|sbp_|fc-|tvly-(?:dev-|prod-)?)[A-Za-z0-9]{20,}+
@@ -28,7 +32,7 @@ _SHAPES = r"""(?ax)
           |AGE-SECRET-KEY-|sb_secret_|syt_)[\w-]{20,}+
       | SG\.[\w-]{20,24}\.[\w-]{40,}+
       | (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9]))
-"""
+""".replace("COLOURED", _AFTER_COLOUR)
 _CARD = (
     r"(?a)(?<![\w+/.=#-])(?:4|5[1-5]|2[2-7]|3[47]|35|6[025])(?<=\d)"
     r"(?:\d{13,15}|\d{2,3}(?P<gap>[ -])(?:\d{4}(?P=gap)\d{4}(?P=gap)\d{4}|\d{6}(?P=gap)\d{5}))(?![\w/]|[.-]\d)"
@@ -116,6 +120,8 @@ _ORDINARY_WORDS = frozenset(_ORDINARY.split())
 
 def redact(text: str) -> str:
     """The text with each secret replaced by a placeholder such as `[redacted: api key]`. Idempotent."""
+    if "\x1b" in text:  # a colour code hides where a secret or its name begins
+        text = _compiled(_TERMINAL_CODE).sub("", text)
     # Taking one secret out can uncover one that was glued to it.
     for _ in range(4):
         if not (spans := _secrets(text)):

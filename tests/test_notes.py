@@ -173,11 +173,11 @@ def test_a_block_that_would_make_the_file_too_large_waits_beside_it(state):
     assert state.notes() == "short\n"
 
 
-def test_secrets_reach_no_file_of_ours(state):
+@pytest.mark.parametrize("colour", ["", "\x1b[32m"], ids=["plain", "coloured"])
+def test_secrets_reach_no_file_of_ours(state, colour):
     secret = "sk-" + "ant-api03-" + "Zq7" * 12
-    state.session().say(f"My key for the shop is {secret} and I live in Leipzig.").compact(
-        f"The key is {secret}."
-    ).reset()
+    session = state.session().say(f"My key for the shop is {colour}{secret} and I live in Leipzig.", colour)
+    session.compact(f"It printed {colour}{secret}.").reset()
     state.cli("run")
     assert "[redacted" in state.notes()
     assert secret not in state.notes() + state.hook()

@@ -15,6 +15,8 @@ SECRETS = [
     ("id {}.", "AK" + "IA" + "Q7ZTB2XK9MWVB2XK", "api key"),
     ("我的是{}，别外传", "sk-" + RANDOM, "api key"),
     ("got {} back", JWT, "token"),
+    ("it printed [32m{}[0m", "ghp_" + RANDOM, "api key"),
+    ("it printed \\u001b[0;1m{} then", JWT, "token"),
     ("https://api.example/bot{}/getMe", "123456789:" + "AA" + RANDOM, "bot token"),
     ("-H 'Authorization: Bearer {}'", RANDOM, "token"),
     ("Authorization: Basic {}", "dXNlcjpw" + "YXNzd29yZA==", "token"),
@@ -98,7 +100,21 @@ def test_ordinary_values_and_talk_about_secrets_stay(text):
     assert redact(text) == text
 
 
+@pytest.mark.parametrize(
+    ("coloured", "plain"),
+    [
+        (f"got \x1b[38;5;208mghp_{RANDOM}\x1b(B\x1b[m back", "got [redacted: api key] back"),
+        (f"DB_\x1b[01;31m\x1b[KPASSWORD\x1b[m\x1b[K={WORD}", "DB_PASSWORD=[redacted: password]"),
+        ("\x1b[32m12 passed\x1b[0m in a[1m]", "12 passed in a[1m]"),
+    ],
+    ids=["a key", "a name that grep marked", "no secret"],
+)
+def test_terminal_colours_go_and_hide_no_secret(coloured, plain):
+    assert redact(coloured) == plain
+
+
 PIECES = ["password", "token", "api_key", "PIN", " is ", "=", ": ", '"', "'", " ", "\n", "://", "@", ":", "Bearer "]
+PIECES += ["\x1b", "[0m"]
 
 
 @given(st.lists(st.sampled_from([*PIECES, "密码是", "1234", "sk-", "\ud83e", WORD, RANDOM, BEGIN, END]), max_size=12))

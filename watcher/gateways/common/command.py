@@ -51,30 +51,17 @@ class Command:
 
     def run(self, options: list[str], timeout_seconds: float) -> str:
         executable = self.executable()
+        arguments = [executable, *self._words, *options]
         try:
-            process = subprocess.Popen(
-                [executable, *self._words, *options],
-                env=self._environment(executable),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                process_group=0,
-            )
-        except OSError as error:
-            raise ConfigError(*explain(error, "run", executable).args) from error
-        with process:
-            try:
-                output, errors = (data.decode(errors="replace") for data in process.communicate(None, timeout_seconds))
-            except subprocess.TimeoutExpired:
-                problem = f"`{self._name}` gave no answer in {timeout_seconds:g} seconds"
-                raise HoldoverError(problem, "If the model is just slow, raise flush.timeout_seconds.") from None
-            finally:
-                _end(process)
-        if process.returncode:
+            status, output, errors = run_in_group(arguments, self._environment(executable), timeout_seconds)
+        except subprocess.TimeoutExpired:
+            problem = f"`{self._name}` gave no answer in {timeout_seconds:g} seconds"
+            raise HoldoverError(problem, "If the model is just slow, raise flush.timeout_seconds.") from None
+        if status:
             causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, output + errors, re.I))
             if cause := next(causes, ""):
                 raise Declined(*self.failure(cause).args)
-            raise self.failure(f"it exited with code {process.returncode}")
+            raise self.failure(f"it exited with code {status}")
         return output
 
     def executable(self) -> str:
@@ -83,6 +70,27 @@ class Command:
         raise ConfigError(
             f"cannot find the gateway's command, {self._command}", "Set gateway_command in config.toml to its path."
         )
+
+
+def run_in_group(arguments: list[str], environment: dict[str, str], timeout_seconds: float) -> tuple[int, str, str]:
+    """Exit code, output and errors. A launcher starts a second process, which a timeout must end with it."""
+    try:
+        process = subprocess.Popen(
+            arguments,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            process_group=0,
+        )
+    except OSError as error:
+        raise ConfigError(*explain(error, "run", arguments[0]).args) from error
+    with process:
+        try:
+            output, errors = (data.decode(errors="replace") for data in process.communicate(None, timeout_seconds))
+        finally:
+            _end(process)
+    return process.returncode, output, errors
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

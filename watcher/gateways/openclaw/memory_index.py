@@ -1,16 +1,14 @@
 """Runs `openclaw memory index`."""
 
-import os
 import re
 import shutil
-import signal
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 from processors.redact import redact
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
+from watcher.gateways.common.command import run_in_group
 from watcher.gateways.openclaw.command import environment_for
 from watcher.gateways.tidying import IndexOutcome
 
@@ -45,21 +43,11 @@ class OpenClawIndexer:
         )
 
     def _run(self, arguments: list[str]) -> tuple[int, str]:
-        with subprocess.Popen(
-            arguments,
-            env=environment_for(self.state_dir, arguments[0]),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,  # the launcher starts a second process, which must end with it
-        ) as process:
-            try:
-                output, _ = process.communicate(timeout=TIMEOUT_SECONDS)
-            except subprocess.TimeoutExpired:
-                problem = f"`openclaw memory index` did not finish in {TIMEOUT_SECONDS // 60} minutes"
-                raise HoldoverError(problem, f"Run it yourself once. {_WAY_OUT}") from None
-            finally:
-                if process.returncode is None:
-                    with suppress(ProcessLookupError):
-                        os.killpg(process.pid, signal.SIGKILL)
-        return process.returncode, output.decode("utf-8", "replace")
+        try:
+            status, output, errors = run_in_group(
+                arguments, environment_for(self.state_dir, arguments[0]), TIMEOUT_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            problem = f"`openclaw memory index` did not finish in {TIMEOUT_SECONDS // 60} minutes"
+            raise HoldoverError(problem, f"Run it yourself once. {_WAY_OUT}") from None
+        return status, f"{output}\n{errors}"

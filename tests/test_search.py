@@ -115,9 +115,10 @@ def test_since_and_agent_narrow_the_search(state):
 
 
 def test_a_long_message_is_cut_around_the_match_and_cannot_steer_the_terminal(state):
-    archive(state, "Fine weather today. " * 100 + "The \x1b[2J spare key is under the gnome. " + "So it goes. " * 100)
+    match = "The \x1b[2J spare key is under the gnome\x9b2J. "
+    archive(state, "Fine weather today. " * 100 + match + "So it goes. " * 100)
     [line] = [line for line in state.cli("search", "gnome").output.splitlines() if "gnome" in line]
-    assert "spare key is under the gnome" in line and len(line) < 300 and "\x1b" not in line
+    assert "spare key is under the gnome" in line and len(line) < 300 and "\x1b" not in line and "\x9b" not in line
 
 
 def test_new_turns_of_a_live_session_are_found_at_once(state):

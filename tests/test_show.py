@@ -10,11 +10,12 @@ def test_a_file_and_its_session_print_the_same_clean_talk(state):
     fork = session.leaf
     session.say("I drive a green Skoda.")
     session.leaf = fork
-    session.say("My screen says \x1b[31mred.").compact("The dog is a beagle.").reset()
+    session.say("My screen says \x1b[31mred\x9b2J.").compact("The dog is a beagle.").reset()
     by_file, by_id = (state.cli("show", name).stdout.split("\n", 1)[1] for name in (session.path, session.id))
     assert by_file == by_id
     assert f"user (Person 1, 1): {DOG}" in by_file
     assert [word in by_file for word in ("beagle", "Skoda", "untrusted", "\x1b")] == [True, False, False, False]
+    assert "\x9b" not in by_file
     assert not state.home.exists()
 
 

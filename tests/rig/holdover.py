@@ -11,9 +11,9 @@ from tests.rig.install import RigError
 PATIENCE = 60  # seconds
 
 
-def eventually(condition):
+def eventually(condition, seconds=PATIENCE):
     """Whether the condition came true before patience ran out."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + seconds
     while not (met := condition()) and time.monotonic() < deadline:
         time.sleep(0.1)
     return bool(met)

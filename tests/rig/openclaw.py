@@ -29,6 +29,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
+from tests.rig.holdover import eventually
 from tests.rig.install import RigError, faketime_library, node_folder, release_folder
 
 MAIN = "agent:main:main"
@@ -203,12 +204,10 @@ class OpenClaw:
             payload={"kind": "agentTurn", "message": text},
             delivery={"mode": "none"},
         )
-        seen, deadline = len(self.model.requests), time.monotonic() + PATIENCE
+        seen = len(self.model.requests)
         self.call("cron.run", id=job["id"], mode="force")
-        while not self.call("cron.runs", id=job["id"])["entries"]:
-            if time.monotonic() > deadline:
-                raise RigError(f"the job {text!r} did not end\n{self.log.read_text()[-2000:]}")
-            time.sleep(0.3)
+        if not eventually(lambda: self.call("cron.runs", id=job["id"])["entries"], PATIENCE):
+            raise RigError(f"the job {text!r} did not end\n{self.log.read_text()[-2000:]}")
         return self.model.requests[seen:]
 
     def _frames(self, awaited):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from processors.memory import blocks as markdown
 from processors.memory import notes
 from processors.turns import Item
-from watcher.gateways.base import Agent, Opening
+from watcher.gateways.base import LONG_TERM_FILE, Agent, Opening
 from watcher.ledger import Ledger, blocks, changes, episodes, items, journal
 from watcher.ledger.blocks import Block
 from watcher.sidecar import Sidecar
@@ -31,7 +31,7 @@ def adopt_blocks(sidecar: Sidecar, agent: Agent) -> None:
     with ledger.lock(), ledger.transaction():
         sessions = ledger.column("SELECT session_id FROM bindings WHERE agent = ?", agent.id)
         openings = {episodes.identify(agent.id, session_id, ""): session_id for session_id in sessions}
-        for path in sorted([*agent.notes.glob("*.md"), *agent.workspace.glob("MEMORY.md")]):
+        for path in sorted([*agent.notes.glob("*.md"), *agent.workspace.glob(LONG_TERM_FILE)]):
             for found in markdown.find_all(path.read_bytes() if path.is_file() else b""):
                 if not blocks.get(ledger, found.id):
                     _adopt(ledger, agent, path.relative_to(agent.workspace).as_posix(), found, openings)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from processors.redact import redact
 from watcher.errors import HoldoverError
-from watcher.gateways.base import Agent
+from watcher.gateways.base import LONG_TERM_FILE, Agent
 from watcher.gateways.common.command import run_in_group
 from watcher.gateways.openclaw.command import environment_for
 from watcher.gateways.tidying import IndexOutcome
@@ -22,7 +22,7 @@ class OpenClawIndexer:
         self.state_dir = state_dir
 
     def memory_files(self, agent: Agent) -> list[Path]:
-        return [agent.workspace / "MEMORY.md", agent.workspace / "memory.md", *agent.notes.rglob("*.md")]
+        return [agent.workspace / LONG_TERM_FILE, agent.workspace / "memory.md", *agent.notes.rglob("*.md")]
 
     def index_memory(self, agent: Agent, command: str) -> IndexOutcome:
         executable = shutil.which(Path(command or "openclaw").expanduser())

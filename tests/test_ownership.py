@@ -34,7 +34,8 @@ def test_with_two_senders_notes_wait_until_the_owner_is_named(state):
     assert (state.notes().count("Biscotti"), state.notes().count("Swindlebank")) == (1, 0)
 
 
-def test_a_stranger_is_not_the_owner_just_because_the_owner_has_no_sender_id(state):
+def test_a_stranger_at_an_open_door_is_not_the_owner_just_because_the_owner_has_no_sender_id(state):
+    state.configure_gateway(channels={"telegram": {"dmPolicy": "open", "allowFrom": ["*"]}})
     state.session().say(DOG).say(PLANT, sender="2").reset()
     state.cli("run")
     assert (state.notes().count("Biscotti"), state.notes().count("Swindlebank")) == (1, 0)

@@ -22,6 +22,7 @@ def run(sidecar: Sidecar, everything: bool, since: str | None, from_watch: bool,
 
     The first run covers the last 7 days. Later runs leave no gap.
     """
+    from watcher.jobs import left_out
     from watcher.jobs import run as job
 
     if everything and since:
@@ -29,6 +30,10 @@ def run(sidecar: Sidecar, everything: bool, since: str | None, from_watch: bool,
     reach = parse_time(since, sidecar.zone, "--since") if since else 0 if everything else None
     report, sidecar.is_watching = new_report(), from_watch
     job.run(sidecar, report, reach)
+    for missing in left_out.of_all_agents(sidecar):
+        # Once the owner is known, other people's talk is no fault, and an idle pass need not repeat it.
+        if missing.is_in_doubt or (not from_watch and (report.saved or report.skipped)):
+            report.notices.append(f"Note: {missing.problem}.\n{missing.fix(sidecar.home.config)}")
     conclude(report, as_json, pass_fields(report, sidecar.dry_run), pass_lines(report, sidecar.dry_run))
 
 

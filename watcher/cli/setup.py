@@ -54,7 +54,9 @@ def install(
     noteless = found.shared_agents if handoffs_only else []
     plan = setup_plan.conversation_lines(trial, setup_plan.without_notes(found, noteless))
     click.echo("\n".join(plan + setup_plan.service_lines(instance, with_timer)), err=as_json)
+    owners: dict[tuple[str, ...], list[str]] = {}
     if not yes and sys.stdin.isatty():
+        owners = {one.table: answer for one in found.doubts if (answer := setup_plan.ask_for_owners(one))}
         noteless = noteless or [
             id for id in found.shared_agents if _ask(f"Give agent {id} handoffs only, and no notes?")
         ]
@@ -63,7 +65,9 @@ def install(
             with_timer = _ask("Run the upkeep daily?")
     confirm("Install?", yes)
 
-    steps = _configure_and_hook(sidecar, via, noteless)
+    steps = _configure_and_hook(sidecar, via, noteless, owners)
+    unsettled = [one for one in found.doubts if one.table not in owners and one.agent not in noteless]
+    report.notices += [f"Note: {one.problem}.\n{one.fix(sidecar.home.config)}" for one in unsettled]
     with closing(Sidecar(sidecar.gateway, dry_run=True)) as configured:
         report.notices += _prepare_models(configured, has_service=instance is not None)
         if instance:
@@ -114,13 +118,18 @@ def _ask(question: str) -> bool:
     return click.confirm(question, err=True)
 
 
-def _configure_and_hook(sidecar: Sidecar, via: Via | None, noteless: list[str]) -> list[str]:
+def _configure_and_hook(
+    sidecar: Sidecar, via: Via | None, noteless: list[str], owners: dict[tuple[str, ...], list[str]]
+) -> list[str]:
     home, steps = sidecar.home, []
     home.prepare()
     with home.lock():
         if via:
             set_value(home, ("flush", "via"), via)
             steps.append(f'Set flush.via to "{via}" in {home.config}.')
+        for table, senders in owners.items():
+            set_value(home, (*table, "owners"), senders)
+            steps.append(f"Set {'.'.join((*table, 'owners'))} in {home.config}.")
         for agent_id in noteless:
             set_value(home, ("agents", agent_id, "flush", "via"), "off")
             steps.append(f"Agent {agent_id} gets handoffs only.")

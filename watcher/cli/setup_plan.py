@@ -9,6 +9,8 @@ import click
 from watcher import shared_files
 from watcher.cli.common import count
 from watcher.encoding import decode
+from watcher.jobs.left_out import LeftOut, quoted
+from watcher.jobs.people import UNNAMED
 from watcher.jobs.survey import Conversation, Survey
 from watcher.service.instance import Instance
 from watcher.settings import MODEL_ROUTES, Settings, Via
@@ -16,6 +18,7 @@ from watcher.sidecar import Sidecar
 
 HANDOFFS_ONLY = "handoffs only, as asked"
 _UNSERVED_SHOWN = 5
+_SENDERS_ASKED = 5
 _UPKEEP = (
     "`holdover maintain` folds all old slugged memory files into their daily files (`holdover undo` reverses that), "
     "and runs the gateway's indexer, which may call a paid embedding service."
@@ -86,6 +89,22 @@ def ask_for_route(sidecar: Sidecar) -> Via | None:
         err=True,
     )
     return "gateway" if click.confirm("Let the agent's model curate the notes?", default=True, err=True) else "extract"
+
+
+def ask_for_owners(doubt: LeftOut) -> list[str] | None:
+    """The agent's `owners`, or None to leave the question open."""
+    click.echo(f"The owner is in doubt: {doubt.problem}.", err=True)
+    asked = list(doubt.messages)[:_SENDERS_ASKED]
+    chosen = [sender for sender in asked if click.confirm(_is_it_you(doubt, sender), err=True)]
+    is_settled = chosen or doubt.owners or click.confirm("Do you write only from the terminal or the web?", err=True)
+    return doubt.with_owners(chosen) if is_settled else None
+
+
+def _is_it_you(doubt: LeftOut, sender: str) -> str:
+    if sender == UNNAMED:
+        return "Some messages name no sender. Are you the only one who can write to this agent?"
+    name = f", who goes by {quoted(doubt.names[sender])}," if doubt.names[sender] else ""
+    return f"Is {quoted(sender)}{name} you?"
 
 
 def _handoff_size(sidecar: Sidecar, max_chars: int) -> str:

@@ -11,6 +11,15 @@ Reason = Literal["new", "reset", "daily", "idle", "unknown"]
 MANUAL_REASONS = frozenset({"new", "reset"})
 
 LONG_TERM_FILE = "MEMORY.md"
+ANYONE = "*"
+
+
+class Access(NamedTuple):
+    """Who can write to an agent directly, by sender id."""
+
+    allowlists: tuple[frozenset[str], ...] = ()  # one for each channel account; an open one holds ANYONE
+    links: tuple[tuple[str, frozenset[str]], ...] = ()  # a name that session keys use, and that person's ids
+    consoles: frozenset[str] = frozenset()  # the ids under which the terminal and the control UI write
 
 
 class Agent(NamedTuple):
@@ -24,6 +33,7 @@ class Agent(NamedTuple):
     idle_reset_minutes: int | None = None
     policy: str = ""  # differs whenever `Gateway.audience` may answer differently
     keeps_own_memory: bool = False  # it takes no notes and no handoff from us, only items for a memory file of its own
+    access: Access = Access()
 
     @property
     def notes(self) -> Path:
@@ -42,10 +52,10 @@ class Source(NamedTuple):
 
 
 class Audience(NamedTuple):
-    """Who is in a conversation. `unknown` is a key that says nothing about that."""
+    """Who is in a conversation. `unknown` is a key that says nothing about that; `api` is an HTTP API's user."""
 
-    kind: Literal["direct", "group", "automated", "excluded", "unknown"]
-    peer: str = ""  # the one sender that a direct key names
+    kind: Literal["direct", "group", "automated", "excluded", "unknown", "api"]
+    peer: str = ""  # the one sender that a direct or API key names
 
 
 class Opening(NamedTuple):

@@ -3,6 +3,7 @@
 from processors.turns import MINUTE
 from watcher import clock
 from watcher.gateways.base import Agent, Index
+from watcher.jobs.people import UNNAMED, People
 from watcher.jobs.report import Report
 from watcher.ledger import Ledger, episodes
 from watcher.ledger.episodes import Episode
@@ -10,6 +11,7 @@ from watcher.sidecar import Sidecar
 
 # Some runs enter the gateway's index only when they end.
 INDEX_LAG = MINUTE
+_OWNER = ""  # as a sender: the terminal, or someone whom the gateway calls the owner
 
 
 def request(ledger: Ledger, agent: Agent) -> None:
@@ -56,13 +58,39 @@ def _assume_only_conversation(sidecar: Sidecar, agent: Agent, index: Index) -> N
     """With one direct conversation, an episode that shows no sign of being anything else is part of it."""
     ledger = sidecar.ledger
     keys = {*index.current, *ledger.column("SELECT DISTINCT key FROM episodes WHERE agent = ?", agent.id)}
-    direct = [key for key in keys if key and sidecar.gateway.audience(agent, key).kind == "direct"]
+    audiences = {key: sidecar.gateway.audience(agent, key) for key in keys if key}
+    direct = [key for key, audience in audiences.items() if audience.kind == "direct"]
     if len(direct) != 1:
         return
+    people = People(sidecar, agent)
+    members = _members(ledger, people, agent, direct[0], audiences[direct[0]].peer)
+    has_api_users = any(audience.kind == "api" for audience in audiences.values())
     candidates = "agent = ? AND key = '' AND NOT group_sign AND last_human_at AND state = 'pending'"
     for episode in episodes.select(ledger, candidates, agent.id):
-        if not may_yet_be_indexed(episode) and not _overlaps(ledger, episode, direct[0]):
+        senders = _senders(ledger, "id = ?", episode.id)
+        # An API's user leaves no sender either.
+        fits = senders <= members and not (has_api_users and senders == {_OWNER})
+        if fits and not may_yet_be_indexed(episode) and not _overlaps(ledger, episode, direct[0]):
             episodes.update(ledger, episode.id, key=direct[0])
+
+
+def _members(ledger: Ledger, people: People, agent: Agent, key: str, peer: str) -> set[str]:
+    """Those who are known to be in this conversation. A guessed owner does not inherit the terminal's talk."""
+    if peer:
+        members = people.behind(peer)
+    else:
+        spoken = _senders(ledger, "agent = ? AND key = ?", agent.id, key)
+        members = people.with_links(spoken or {_OWNER, *people.owners})
+    owners = {_OWNER, *people.certain}
+    return members | owners if members & owners else members
+
+
+def _senders(ledger: Ledger, where: str, *values: object) -> set[str]:
+    query = f"SELECT DISTINCT sender, is_owner FROM senders JOIN episodes ON episodes.id = episode WHERE {where}"
+    return {
+        _OWNER if is_owner == 1 else sender or (UNNAMED if is_owner == 0 else _OWNER)
+        for sender, is_owner in ledger.rows(query, *values)
+    }
 
 
 def _overlaps(ledger: Ledger, episode: Episode, key: str) -> bool:

@@ -10,7 +10,7 @@ from watcher import clock, service
 from watcher.errors import HoldoverError, explain
 from watcher.gateways.base import Agent, Source
 from watcher.gateways.releases import describe_release
-from watcher.jobs import health, ingest, status
+from watcher.jobs import health, ingest, left_out, status
 from watcher.jobs.erasures import paused_until
 from watcher.jobs.report import Report
 from watcher.models import health as model_health
@@ -40,6 +40,7 @@ def examine(sidecar: Sidecar) -> list[Finding]:
         "permissions": _permissions,
         "ledger": _ledger,
         "store": _store,
+        "owner": _owner,
         "hook": _hook,
         "daemon": _daemon,
         "model": _model,
@@ -113,6 +114,14 @@ def _store(sidecar: Sidecar) -> Findings:
             yield "ok", f"transcripts of agent {agent.id}: {readable:,}", ""
 
 
+def _owner(sidecar: Sidecar) -> Findings:
+    found = left_out.of_all_agents(sidecar)
+    for missing in found:
+        yield "problem" if missing.is_in_doubt else "warning", missing.problem, missing.fix(sidecar.home.config)
+    if not found:
+        yield "ok", "no direct message is left out as someone else's", ""
+
+
 def _hook(sidecar: Sidecar) -> Findings:
     if all(agent.keeps_own_memory for agent in sidecar.agents):
         return
@@ -142,7 +151,7 @@ def _last_turn(sidecar: Sidecar, agent: Agent) -> int:
 
 
 def _daemon(sidecar: Sidecar) -> Findings:
-    problems = service.problems(sidecar.gateway.state_dir) + health.problems(sidecar)
+    problems = service.problems(sidecar.gateway.state_dir) + health.saving_problems(sidecar)
     yield from (("problem", *problem) for problem in problems)
     if paused_until(sidecar.ledger):
         yield "warning", "paused: what is said now will not be remembered", "`holdover resume` ends the pause."

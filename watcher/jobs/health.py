@@ -3,8 +3,8 @@
 from processors.turns import HOUR, MINUTE
 from watcher import clock
 from watcher.gateways.base import Agent
-from watcher.jobs import horizon
-from watcher.jobs.ownership import NOT_THE_OWNER, Ownership
+from watcher.jobs import horizon, left_out
+from watcher.jobs.ownership import Ownership
 from watcher.sidecar import Sidecar
 
 # Enough for an hourly cron job.
@@ -15,6 +15,11 @@ Problem = tuple[str, str]  # (what is wrong, the fix)
 
 
 def problems(sidecar: Sidecar) -> list[Problem]:
+    doubts = [missing for missing in left_out.of_all_agents(sidecar) if missing.is_in_doubt]
+    return saving_problems(sidecar) + [(missing.problem, missing.fix(sidecar.home.config)) for missing in doubts]
+
+
+def saving_problems(sidecar: Sidecar) -> list[Problem]:
     return [problem for agent in sidecar.agents for problem in _of_agent(sidecar, agent)]
 
 
@@ -27,10 +32,6 @@ def _of_agent(sidecar: Sidecar, agent: Agent) -> list[Problem]:
         return found
     if ownership.agent_refusal:
         found.append((f"agent {agent.id} gets no notes: {ownership.agent_refusal}", "Make the workspace writable."))
-    elif _saves_nobodys_talk(sidecar, agent):
-        found.append(
-            (f"agent {agent.id} gets no notes: nobody is known to be its owner", "Set `owners` in config.toml.")
-        )
     return found
 
 
@@ -46,8 +47,3 @@ def _is_overdue(sidecar: Sidecar, agent: Agent) -> bool:
     known = dict(ledger.rows("SELECT name, stamp FROM sources WHERE agent = ?", agent.id))
     sources = (source for source in sidecar.gateway.sources(agent) if not isinstance(source, Exception))
     return any(since <= s.changed_at <= until and known.get(s.name) != s.stamp for s in sources)
-
-
-def _saves_nobodys_talk(sidecar: Sidecar, agent: Agent) -> bool:
-    outcomes = sidecar.ledger.rows("SELECT DISTINCT state, why FROM episodes WHERE agent = ?", agent.id)
-    return ("skipped", NOT_THE_OWNER) in outcomes and not any(state == "saved" for state, _ in outcomes)

@@ -154,8 +154,8 @@ def _beyond_transcript(
 
 def _admitted(ownership: Ownership, episode: Episode, said: list[Turn]) -> list[Turn]:
     """The file may open with a reply to a message that it lacks, taken to be from whoever is trusted least."""
-    peer = ownership.sidecar.audience(ownership.agent, episode.key).peer
-    prompts = sorted((turn for turn in said if turn.role == "user"), key=lambda turn: ownership.is_owner(turn, peer))
+    prompts = [turn for turn in said if turn.role == "user"]
+    prompts.sort(key=lambda turn: ownership.is_owner(turn, episode))
     missing = [turn._replace(id="", text="") for turn in prompts[:1]]
     admitted = said if ownership.is_listed(episode) else ownership.split(episode, said, missing)[0]
     if not admitted:

@@ -6,21 +6,20 @@ from pathlib import Path
 
 from processors.turns import Turn, short_hash
 from watcher.gateways.base import Agent
+from watcher.jobs.people import UNNAMED, People
 from watcher.ledger.episodes import Episode
 from watcher.sidecar import Sidecar, matches
 
 NOT_THE_OWNER = "not known to be the owner's talk (list the owner under `owners`; `holdover show` names the senders)"
-UNNAMED = "unnamed"  # a sender whom the gateway neither names nor calls the owner
 
 
 class Ownership:
     def __init__(self, sidecar: Sidecar, agent: Agent) -> None:
         self.sidecar, self.agent = sidecar, agent
         self.settings = sidecar.settings(agent)
-        self.senders: set[str] = set()  # everyone seen in direct chats; "" stands for the unnamed
-        self.owners = {*agent.owners, *self.settings.owners}
+        self.people = People(sidecar, agent)
+        self.owners = self.people.owners
         self.agent_refusal = self._why_agent_has_no_notes()
-        self._learn_senders()
 
     @property
     def policy(self) -> str:
@@ -49,40 +48,30 @@ class Ownership:
 
     def split(self, episode: Episode, turns: Sequence[Turn], before: Sequence[Turn]) -> tuple[list[Turn], list[Turn]]:
         """The owner's turns and other people's. A reply or tool call goes with the message that it answers."""
-        peer = self.sidecar.audience(self.agent, episode.key).peer
         prompt = next((turn for turn in reversed(before) if turn.role == "user"), None)
-        is_owners = self.is_owner(prompt, peer) if prompt else not peer or peer in self.owners
+        is_owners = self.is_owner(prompt, episode) if prompt else self.is_owners_key(episode)
         owners: list[Turn] = []
         others: list[Turn] = []
         for turn in turns:
             if turn.role == "user":
-                is_owners = self.is_owner(turn, peer)
+                is_owners = self.is_owner(turn, episode)
             (owners if is_owners else others).append(turn)
         return owners, others
 
-    def is_owner(self, turn: Turn, peer: str = "") -> bool:
+    def is_owner(self, turn: Turn, episode: Episode) -> bool:
+        audience = self.sidecar.audience(self.agent, episode.key)
+        if audience.kind == "api":  # the gateway trusts whoever holds its token, and an app holds it for all its users
+            return self.is_owners_key(episode)
         if turn.is_owner:
             return True
-        sender = turn.sender or peer
-        return sender in self.owners if sender else turn.is_owner is None or UNNAMED in self.owners
+        if turn.sender:
+            return turn.sender in self.owners
+        return self.is_owners_key(episode) if audience.peer else turn.is_owner is None or UNNAMED in self.owners
 
-    def _learn_senders(self) -> None:
-        is_configured = bool(self.owners)
-        # People write `telegram:42` as the gateway's config does; a turn may say only `42`.
-        self.owners |= {owner.partition(":")[2] for owner in self.owners if ":" in owner}
-        rows = self.sidecar.ledger.rows(
-            """SELECT DISTINCT key, sender, is_owner FROM senders JOIN episodes ON episodes.id = episode
-               WHERE agent = ? AND NOT group_sign""",
-            self.agent.id,
-        )
-        for key, sender, is_owner in rows:
-            audience = self.sidecar.audience(self.agent, key)
-            if audience.kind in ("direct", "unknown"):
-                self.senders.add(sender or audience.peer)
-                if is_owner == 1 and sender:
-                    self.owners.add(sender)
-        if len(self.senders) == 1 and not is_configured:
-            self.owners |= self.senders - {""}
+    def is_owners_key(self, episode: Episode) -> bool:
+        """Whether the session key names the owner, or nobody."""
+        peer = self.sidecar.audience(self.agent, episode.key).peer
+        return not peer or not self.owners.isdisjoint({peer, *self.people.behind(peer)})
 
     def _why_agent_has_no_notes(self) -> str:
         if self.settings.flush.via == "off":

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from processors import tokens
 from watcher import clock
 from watcher.gateways.base import Agent
-from watcher.jobs import handoff, horizon, run
-from watcher.jobs.ownership import NOT_THE_OWNER, UNNAMED, Ownership
+from watcher.jobs import handoff, horizon, left_out, run
+from watcher.jobs.ownership import NOT_THE_OWNER, Ownership
+from watcher.jobs.people import UNNAMED
 from watcher.jobs.report import Report
 from watcher.ledger import episodes, turns
 from watcher.ledger.episodes import Episode
@@ -26,10 +27,11 @@ class Conversation(NamedTuple):
 class Survey(NamedTuple):
     conversations: list[Conversation]
     shared_agents: list[str]  # they keep notes, and others can talk to them
+    doubts: list[left_out.LeftOut]
 
 
 def survey(sidecar: Sidecar, report: Report) -> Survey:
-    result = Survey([], [])
+    result = Survey([], [], [])
     for agent in sidecar.agents:
         run.catch_up(sidecar, agent, report, horizon.current(sidecar.ledger))
         ownership = Ownership(sidecar, agent)
@@ -41,9 +43,11 @@ def survey(sidecar: Sidecar, report: Report) -> Survey:
                 latest[key] = _not_yet_read(agent, key)
         result.conversations.extend(_describe(ownership, latest[key]) for key in sorted(latest))
         has_groups = any(sidecar.audience(agent, key).kind == "group" for key in latest)
-        has_strangers = ownership.senders - ownership.owners - {""}
+        has_strangers = ownership.people.seen - ownership.owners
         if not ownership.agent_refusal and (agent.open_to_others or has_groups or has_strangers):
             result.shared_agents.append(agent.id)
+        if (missing := left_out.find(sidecar, agent)) and missing.is_in_doubt:
+            result.doubts.append(missing)
     return result
 
 
@@ -70,7 +74,7 @@ def _notes(ownership: Ownership, episode: Episode) -> tuple[bool, str]:
     owners, others = ownership.split(episode, prompts, ())
     peer = ownership.sidecar.audience(ownership.agent, episode.key).peer
     if not others:
-        return (True, "the owner's talk") if owners or not peer or peer in ownership.owners else (False, NOT_THE_OWNER)
+        return (True, "the owner's talk") if owners or ownership.is_owners_key(episode) else (False, NOT_THE_OWNER)
     senders = ", ".join(sorted({turn.sender or peer or UNNAMED for turn in others}))
     return bool(owners), f"from {senders}: {NOT_THE_OWNER}"
 

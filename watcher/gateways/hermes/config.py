@@ -11,6 +11,7 @@ from watcher.errors import ConfigError, explain
 from watcher.gateways.base import Agent
 from watcher.gateways.common.values import Json, as_dict, as_text, dig
 from watcher.gateways.hermes import homes, keys
+from watcher.gateways.hermes.access import access
 
 DEFAULT_CONTEXT_CHARS = 10_000
 
@@ -48,6 +49,7 @@ def agent(home: Path) -> Agent:
         zone=zone_named((os.environ.get("HERMES_TIMEZONE") or as_text(config.get("timezone"))).strip()),
         daily_reset_hour=_whole(policy.get("at_hour"), 4) if mode in ("daily", "both") else None,
         idle_reset_minutes=max(1, _whole(policy.get("idle_minutes"), 1440)) if mode in ("idle", "both") else None,
+        access=access(home),
     )
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from processors.turns import short_hash
 from watcher.files import exists
-from watcher.gateways.base import Agent
-from watcher.gateways.common.values import Json, as_dict, as_id, as_list, as_text, dig
+from watcher.gateways.base import ANYONE, Access, Agent
+from watcher.gateways.common.values import Json, as_dict, as_list, as_text, dig
 from watcher.gateways.openclaw import folders, keys
+from watcher.gateways.openclaw.access import access, accounts, senders
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.senders import normal_sender
 from watcher.gateways.openclaw.stores import listing, store_of
 from watcher.gateways.zones import zone_named
 
@@ -27,7 +27,8 @@ def list_agents(config: Config) -> list[Agent]:
     for folder in sorted(listing(config.state_dir / "agents"), key=lambda entry: entry.name):
         if folder.is_dir() and folder.name == _normal_id(folder.name):
             roster.setdefault(folder.name, {})
-    return [_agent(config, name, entry, name == default) for name, entry in roster.items()]
+    admitted = access(config)
+    return [_agent(config, name, entry, name == default, admitted) for name, entry in roster.items()]
 
 
 def configured_agents(config: Config) -> dict[str, Json]:
@@ -43,8 +44,8 @@ def _normal_id(name: str) -> str:
     return re.sub(r"[^a-z0-9_-]+", "-", name).strip("-")[:64] or "main"
 
 
-def _agent(config: Config, name: str, entry: Json, is_default: bool) -> Agent:
-    owners = _senders(config, config.get("commands", "ownerAllowFrom")) - {"*"}
+def _agent(config: Config, name: str, entry: Json, is_default: bool, admitted: Access) -> Agent:
+    owners = senders(config, config.get("commands", "ownerAllowFrom")) - {ANYONE}
     daily, idle = _reset_policy(config, name)
     return Agent(
         id=name,
@@ -52,15 +53,12 @@ def _agent(config: Config, name: str, entry: Json, is_default: bool) -> Agent:
         zone=zone_named(config.text(config.get("agents", "defaults", "userTimezone"))),
         read_only=_read_only(config, entry),
         owners=owners,
-        open_to_others=_open_to_others(config, owners),
+        open_to_others=_open_to_others(config, owners, admitted),
         daily_reset_hour=daily,
         idle_reset_minutes=idle,
         policy=short_hash(keys.exclusions(config), config.get("session", "mainKey")),
+        access=admitted,
     )
-
-
-def _senders(config: Config, listed: object) -> frozenset[str]:
-    return frozenset(normal_sender(config.text(as_id(sender))) for sender in as_list(listed)) - {""}
 
 
 def _release(config: Config) -> tuple[int, ...]:
@@ -96,31 +94,22 @@ def _first_existing(*candidates: Path) -> Path:
 
 def _read_only(config: Config, entry: Json) -> str:
     sandbox = as_dict(config.get("agents", "defaults", "sandbox")) | as_dict(entry.get("sandbox"))
-    access = sandbox.get("workspaceAccess", "none")
-    if sandbox.get("mode") == "all" and access != "rw":
-        return f'its sandbox has workspaceAccess "{access}"'
+    rights = sandbox.get("workspaceAccess", "none")
+    if sandbox.get("mode") == "all" and rights != "rw":
+        return f'its sandbox has workspaceAccess "{rights}"'
     return ""
 
 
-def _open_to_others(config: Config, owners: frozenset[str]) -> bool:
-    allowed: set[str] = set()
-    for channel in map(as_dict, as_dict(config.get("channels")).values()):
-        for account in list(as_dict(channel.get("accounts")).values()) or [{}]:
-            settings = channel | as_dict(account)
-            if settings.get("enabled") is False:
-                continue
-            senders = _senders(config, settings.get("allowFrom") or dig(settings, "dm", "allowFrom"))
-            if "*" in senders or len(senders - owners) > 1 or _admits_strangers(settings):
-                return True
-            allowed |= senders
-    return bool(owners and allowed - owners)
-
-
-def _admits_strangers(settings: Json) -> bool:
-    groups = settings.get("groupPolicy")
-    if "open" in (groups, settings.get("dmPolicy"), dig(settings, "dm", "policy")):
+def _open_to_others(config: Config, owners: frozenset[str], admitted: Access) -> bool:
+    if any(_admits_groups(settings) for _, settings in accounts(config) if settings.get("enabled") is not False):
         return True
-    return groups != "disabled" and any(settings.get(name) for name in _GROUP_LISTS)
+    own = owners.union(*(ids for _, ids in admitted.links if ids & owners))
+    return any(ANYONE in ids or len(ids - own) > (0 if own else 1) for ids in admitted.allowlists)
+
+
+def _admits_groups(settings: Json) -> bool:
+    policy = settings.get("groupPolicy")
+    return policy == "open" or (policy != "disabled" and any(settings.get(name) for name in _GROUP_LISTS))
 
 
 def _reset_policy(config: Config, name: str) -> tuple[int | None, int | None]:

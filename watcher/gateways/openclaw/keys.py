@@ -15,6 +15,7 @@ _AUTOMATED = re.compile(
 )
 _DIRECT = re.compile(r"(?:[^:]+:){0,2}?(?:direct|dm):(.+?)(?::(?:thread|topic):.*)?")
 _GROUP = re.compile(r"(?:[^:]+:){0,2}?(?:group|channel|room):|.*@g\.us")
+_API = re.compile(r"(?:openai|openresponses)(?:-user:(.*)|:.*)", re.DOTALL)
 _OPERATOR = re.compile(r"(?:explicit|dashboard|webchat):|tui-")
 
 
@@ -64,6 +65,8 @@ def audience(config: Config, key: str) -> Audience:
 def _classify(rest: str, main: str) -> Audience:
     if _AUTOMATED.match(rest):
         return Audience("automated")
+    if api := _API.fullmatch(rest):  # the caller chooses the rest, and could make it look like a direct chat
+        return Audience("api", f"api/{api[1]}" if api[1] else "api")
     if _GROUP.match(rest):
         return Audience("group")
     if direct := _DIRECT.fullmatch(rest):

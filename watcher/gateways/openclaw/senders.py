@@ -9,7 +9,7 @@ CHANNELS = (
     "bluebubbles|discord|feishu|googlechat|google chat|imessage|irc|line|matrix|mattermost|msteams|teams"
     "|nextcloud-talk|nostr|qqbot|signal|slack|sms|synology-chat|telegram|tg|tlon|twitch|webchat|whatsapp|zalo|zalouser"
 )
-_OPERATOR_CLIENTS = frozenset(
+OPERATOR_CLIENTS = frozenset(
     {"gateway-client", "openclaw-control-ui", "webchat", "webchat-ui", "cli", "openclaw-tui"}
     | {f"openclaw-{app}" for app in ("macos", "linux", "ios", "watchos", "android")}
 )
@@ -41,7 +41,7 @@ def recorded_sender(message: Json) -> Sender | None:
     if not isinstance(is_owner, bool):
         if not sender:
             return None
-        is_owner = True if sender in _OPERATOR_CLIENTS else None
+        is_owner = True if sender in OPERATOR_CLIENTS else None
     return Sender(sender, as_text(fields.get("senderName")) or as_text(fields.get("senderUsername")), is_owner)
 
 
@@ -53,7 +53,7 @@ def envelope_sender(conversation: Json, sender: Json) -> Sender:
         return Sender(normal_sender(on_channel), name)
     found = normal_sender(as_id(sender.get("id") or sender.get("e164") or sender.get("username")) or name)
     # Only a channel's messages have an id of their own, and there anyone may call themselves "cli".
-    is_operator = found in _OPERATOR_CLIENTS and not (name or "message_id" in conversation)
+    is_operator = found in OPERATOR_CLIENTS and not (name or "message_id" in conversation)
     return Sender(found, name or as_text(sender.get("name")), True if is_operator else None)
 
 

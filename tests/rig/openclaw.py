@@ -37,7 +37,7 @@ TOKEN = "test-token"
 SCOPES = ["operator.admin", "operator.read", "operator.write"]
 DEVICE = Ed25519PrivateKey.generate()
 PATIENCE = 180  # seconds; generous, because a busy machine is no failure
-QUIET_GATEWAY = ("OPENCLAW_DISABLE_BONJOUR", "OPENCLAW_NO_RESPAWN", "OPENCLAW_SKIP_CHANNELS", "DO_NOT_TRACK")
+QUIET_GATEWAY = ("OPENCLAW_DISABLE_BONJOUR", "OPENCLAW_NO_RESPAWN", "DO_NOT_TRACK")
 
 
 class OpenClaw:
@@ -50,6 +50,7 @@ class OpenClaw:
         self.workspace.mkdir(parents=True, exist_ok=True)
         self._path = f"{release_folder(version)}:{node_folder()}:/usr/bin:/bin"
         self.launcher = []  # a command that starts the gateway, such as in a namespace
+        self.has_channels = False
         self._socket = None
         self._clock = self.home / "clock"
         self._set_clock(days_ahead)
@@ -59,7 +60,7 @@ class OpenClaw:
     @property
     def env(self):
         env = {"HOME": str(self.home), "PATH": self._path, "TZ": "UTC", "LANG": "C.UTF-8"}
-        env |= dict.fromkeys(QUIET_GATEWAY, "1")
+        env |= dict.fromkeys(QUIET_GATEWAY, "1") | ({} if self.has_channels else {"OPENCLAW_SKIP_CHANNELS": "1"})
         return env | faked_clock(self._clock) if self.days_ahead else env
 
     def configure(self, settings):

@@ -87,6 +87,15 @@ def test_writing_first_makes_nobody_the_owner_where_it_could_be_someone_else(sta
     assert noted(state) == []
 
 
+def test_a_gateway_that_calls_a_whole_allowlist_the_owner_is_not_believed(state):
+    telegram(state, allowFrom=["1", "2"])
+    for sender, text in (("1", DOG), ("2", PLANT)):
+        state.session(f"agent:main:direct:{sender}").message("user", text, __openclaw={"senderIsOwner": True}).reset()
+    assert noted(state) == []
+    state.configure('owners = ["1"]')
+    assert noted(state) == ["Biscotti"]
+
+
 def test_a_named_owner_ends_all_guessing(state):
     state.configure_gateway(channels={"telegram": {"allowFrom": ["2"]}}, commands={"ownerAllowFrom": ["signal:9"]})
     state.session().say(PLANT, sender="2").reset()

@@ -62,7 +62,7 @@ class Ownership:
         audience = self.sidecar.audience(self.agent, episode.key)
         if audience.kind == "api":  # the gateway trusts whoever holds its token, and an app holds it for all its users
             return self.is_owners_key(episode)
-        if turn.is_owner:
+        if turn.is_owner and not self.people.is_one_of_many(turn.sender, audience.peer):
             return True
         if turn.sender:
             return turn.sender in self.owners

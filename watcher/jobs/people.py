@@ -1,6 +1,6 @@
 """Who writes to an agent directly, and which of them is its owner."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from watcher.gateways.base import ANYONE, Agent
 from watcher.sidecar import Sidecar
@@ -16,6 +16,9 @@ class People:
         self._access = agent.access
         self.seen: set[str] = set()  # on a channel, in direct chats
         self.vouched: set[str] = set()  # the gateway called them the owner; "" if it did not name them
+        shared = [ids for ids in self._access.allowlists if not self._only_person(ids - {ANYONE})]
+        # With no owners of its own, OpenClaw 2026.7.35 calls everyone on an allowlist the owner.
+        self._crowd = set[str]().union(*(() if agent.owners else shared))
         self._learn(sidecar, agent)
         listed = set(sidecar.settings(agent).owners)
         # People write `telegram:42` as the gateway's config does; a turn may say only `42`.
@@ -36,6 +39,10 @@ class People:
         """The ids of the person whom a session key names, by an id or by the name of a link."""
         return self.with_links(dict(self._access.links).get(peer) or {peer})
 
+    def is_one_of_many(self, sender: str, peer: str) -> bool:
+        """Whether it means nothing that the gateway calls this sender the owner."""
+        return not self._crowd.isdisjoint({sender} if sender else self.behind(peer))
+
     def _learn(self, sidecar: Sidecar, agent: Agent) -> None:
         rows = sidecar.ledger.rows(
             """SELECT DISTINCT key, sender, is_owner FROM senders JOIN episodes ON episodes.id = episode
@@ -46,14 +53,14 @@ class People:
             audience = sidecar.audience(agent, key)
             if audience.kind not in ("direct", "unknown") or (is_owner == 1 and sender in self._access.consoles):
                 continue
-            if is_owner == 1:
+            if is_owner == 1 and not self.is_one_of_many(sender, audience.peer):
                 self.vouched.add(sender)
             if sender or audience.peer:
                 self.seen |= {sender} if sender else self.behind(audience.peer)
             elif is_owner == 0:
                 self.seen.add(UNNAMED)
 
-    def _only_person(self, ids: set[str]) -> set[str]:
+    def _only_person(self, ids: Set[str]) -> set[str]:
         person = self.with_links([min(ids)]) if ids else set()
         return person if ids <= person else set()
 
@@ -61,7 +68,7 @@ class People:
         """Where several people may write on one channel, the first to do so could be any of them."""
         if ANYONE in admitted or UNNAMED in self.seen:
             return set()
-        if not all(self._only_person(set(ids)) for ids in self._access.allowlists):
+        if not all(self._only_person(ids) for ids in self._access.allowlists):
             return set()
         person = self._only_person(self.seen)
         return person if not admitted or person & admitted else set()

@@ -155,6 +155,17 @@ def test_an_archive_with_no_key_joins_only_its_own_senders_conversation(state, c
     assert ("Biscotti" in state.hook(key)) == joins
 
 
+def test_an_archive_that_an_earlier_release_gave_to_someone_else_is_taken_back(state):
+    key = "agent:main:direct:2"
+    state.session(key=None).say(DOG, sender="1").reset()
+    state.cli("run")
+    with closing(sqlite3.connect(state.home / "ledger.sqlite")) as ledger, ledger:
+        ledger.execute("UPDATE episodes SET key = ?", [key])
+    state.session(key, at=noon() + HOUR).say("I live in Leipzig.", sender="2").reset()
+    handoff = state.hook(key)
+    assert ("Leipzig" in handoff, "Biscotti" in handoff) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("command", "code"),
     [(["run"], 0), (["doctor"], 1), (["status", "--check"], 1), (["install", "-y", "--no-service"], 0)],

@@ -34,7 +34,9 @@ def bind_if_due(sidecar: Sidecar, agent: Agent, report: Report) -> None:
         index = sidecar.gateway.index(agent, {episode.session_id: episode.ended_at for episode in unbound})
         with ledger.transaction():
             _apply(sidecar, agent, index)
-            _assume_only_conversation(sidecar, agent, index)
+            people = People(sidecar, agent)
+            _retract_wrong_assumptions(sidecar, agent, people)
+            _assume_only_conversation(sidecar, agent, people, index)
             ledger.put(f"bound:{agent.id}", requests)
 
 
@@ -54,7 +56,18 @@ def _apply(sidecar: Sidecar, agent: Agent, index: Index) -> None:
             episodes.update(ledger, episode_id, orphaned=not orphaned)
 
 
-def _assume_only_conversation(sidecar: Sidecar, agent: Agent, index: Index) -> None:
+def _retract_wrong_assumptions(sidecar: Sidecar, agent: Agent, people: People) -> None:
+    """An assumed key has no binding. An earlier release assumed one without looking at the senders."""
+    ledger = sidecar.ledger
+    assumed = "agent = ?1 AND key != '' AND session_id NOT IN (SELECT session_id FROM bindings WHERE agent = ?1)"
+    for episode in episodes.select(ledger, assumed, agent.id):
+        if peer := sidecar.gateway.audience(agent, episode.key).peer:
+            named = _senders(ledger, "id = ?", episode.id) - {_OWNER, UNNAMED}
+            if not named <= _members(ledger, people, agent, episode.key, peer):
+                episodes.update(ledger, episode.id, key="")
+
+
+def _assume_only_conversation(sidecar: Sidecar, agent: Agent, people: People, index: Index) -> None:
     """With one direct conversation, an episode that shows no sign of being anything else is part of it."""
     ledger = sidecar.ledger
     keys = {*index.current, *ledger.column("SELECT DISTINCT key FROM episodes WHERE agent = ?", agent.id)}
@@ -62,7 +75,6 @@ def _assume_only_conversation(sidecar: Sidecar, agent: Agent, index: Index) -> N
     direct = [key for key, audience in audiences.items() if audience.kind == "direct"]
     if len(direct) != 1:
         return
-    people = People(sidecar, agent)
     members = _members(ledger, people, agent, direct[0], audiences[direct[0]].peer)
     has_api_users = any(audience.kind == "api" for audience in audiences.values())
     candidates = "agent = ? AND key = '' AND NOT group_sign AND last_human_at AND state = 'pending'"

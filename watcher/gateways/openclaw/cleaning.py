@@ -2,6 +2,8 @@
 
 import re
 
+import orjson
+
 from processors.turns import HANDOFF_TITLE
 from watcher.gateways.common.spans import THOUGHTS, without
 from watcher.gateways.openclaw.envelopes import STAMP, SYSTEM_EVENT, without_blocks
@@ -17,8 +19,9 @@ _MEDIA_SECTION = re.compile(
 _MEDIA_LABEL = re.compile(r"^(?:User text|Transcript):\n", re.MULTILINE)
 _LEAD_IN = re.compile(
     r'Use the "[^"\n]+" skill for this request\.\s+User input:|\[Retry after the previous model attempt[^\]\n]*\]'
-    r"|\[Replying to: [^\n]*\]\n|\[Audio transcript \(machine-generated, untrusted\)\]:"
+    r"|\[Replying to: [^\n]*\]\n"
 )
+_VOICE = re.compile(r'\[Audio transcript \(machine-generated, untrusted\)\]: *("(?:[^"\\\n]|\\.)*+")?')
 _SUMMARY_NOISE = re.compile(rf"{STAMP} ?|{SYSTEM_EVENT}\n*")
 _FLAT_BLOCK = re.compile(
     r"(?:Conversation info|Sender)(?: \(untrusted metadata\):|: ⟦openclaw:ctx⟧) +```json[^`\n]*(?:```)? *"
@@ -38,10 +41,19 @@ def _before_handoff(text: str) -> str:
 def clean_prompt(text: str) -> str:
     """The body of a user message, once its envelope is off."""
     if "[" in text:
-        text = _spoken(_MESSAGE_ID.sub("", text))
+        text = _VOICE.sub(_transcript, _spoken(_MESSAGE_ID.sub("", text)))
     text = _before_handoff(without_injections(text)).strip()
     lead_in = _LEAD_IN.match(text)
     return text[lead_in.end() :].lstrip() if lead_in else text
+
+
+def _transcript(voice: re.Match[str]) -> str:
+    """The words of a voice note come as a JSON string. Left in quotes, they would read as someone else's."""
+    quoted = voice[1] or '""'
+    try:
+        return str(orjson.loads(quoted))
+    except orjson.JSONDecodeError:
+        return quoted[1:-1]
 
 
 def _spoken(text: str) -> str:

@@ -1,5 +1,8 @@
 """Errors that a user can act on."""
 
+FREE_SPACE = "Free some disk space, then run holdover again."
+FREE_MEMORY = "Free some memory or raise holdover's limit (`ulimit -v`, the service's MemoryMax), then run it again."
+
 
 class HoldoverError(Exception):
     """Names the object and the cause, then the next step. The command exits 1."""
@@ -21,6 +24,23 @@ class ConfigError(HoldoverError):
     exit_code = 2
 
 
+def recognise(error: Exception, folder: object, ledger: object) -> HoldoverError | None:
+    """What to tell the user of an error that ended a command. None for a bug."""
+    import sqlite3
+
+    if isinstance(error, HoldoverError):
+        return error
+    if isinstance(error, MemoryError):
+        return HoldoverError("memory ran out", FREE_MEMORY)
+    if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
+        return explain(error, "use", error.filename or folder)
+    if isinstance(error, sqlite3.Error):
+        is_full = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_FULL
+        remedy = "Check free space and permissions, then run `holdover run`, which rebuilds a damaged ledger."
+        return HoldoverError(f"cannot use {ledger}: {error}", FREE_SPACE if is_full else remedy)
+    return None
+
+
 def explain(error: OSError, action: str, target: object) -> HoldoverError:
     """Turn an operating system error into `cannot <action> <target>: <cause>` and its remedy."""
     import errno
@@ -28,8 +48,9 @@ def explain(error: OSError, action: str, target: object) -> HoldoverError:
     remedies = {
         errno.EACCES: "Run holdover as the gateway's user, or give this user access.",
         errno.EPERM: "Run holdover as the gateway's user, or give this user access.",
-        errno.ENOSPC: "Free some disk space, then run holdover again.",
-        errno.EDQUOT: "Free some disk space, then run holdover again.",
+        errno.ENOSPC: FREE_SPACE,
+        errno.EDQUOT: FREE_SPACE,
+        errno.ENOMEM: FREE_MEMORY,
         errno.EROFS: "Mount it writable, then run holdover again.",
         errno.ENOENT: "Check the path.",
     }

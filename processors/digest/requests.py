@@ -11,6 +11,7 @@ from processors.turns import MINUTE, Item
 _LATEST_TASKS = 4
 _FULL_REPLY = 300  # characters; a shorter reply to a question is conversation, not work
 _WORK_SPAN = 6  # exchanges
+_ONE_SIDED = 3  # messages; so many with no reply at all mean that the store keeps none
 _BURST = 10 * MINUTE
 
 
@@ -26,7 +27,11 @@ def request_item(
     worked = talk[place].worked
     social = not worked and (reading.has("you") and not instructs or "let's" in reading.units[:3])
     if _is_open(reading.content, place, talk):
-        return None if social and reading.size < 3 else Item("ask", clip(request), message.at, message.id, 0.7)
+        if social and reading.size < 3:
+            return None
+        if len(talk) >= _ONE_SIDED and not any(exchange.replies for exchange in talk):
+            return Item("task", clip(request, 320), message.at, message.id, 0.4)
+        return Item("ask", clip(request), message.at, message.id, 0.7)
     if reading.size < 2 or social or not instructs and _is_follow_up(reading, place, talk):
         return None
     discloses = reading.size >= 3 and reading.has("own")  # "a stretch for my bad left knee?"

@@ -146,8 +146,18 @@ def _is_fragment(sentence: Reading, question: Reading, exchange: Exchange) -> bo
         return False
     if not sentence.content:
         return "yesno" in sentence.at(0) and not question.has("offer") and len(exchange.said) == 1
+    if "offer" in question.opening and not context.offers_choice(question) and not _takes_up(sentence, question):
+        return False
     is_clause = sentence.has("self", "is") and "back" not in sentence.opening
     return sentence.size <= 3 and not is_clause and not sentence.has("you", "praise")
+
+
+def _takes_up(sentence: Reading, offer: Reading) -> bool:
+    """An offer asks for yes or no. Words that give neither, nor a detail of it, start something else."""
+    has_detail = sentence.has("date", "day", "count") or any(unit[0].isdigit() for unit in sentence.units)
+    return (
+        has_detail or sentence.has("yesno", "pick", "not") or bool(sentence.names or sentence.content & offer.content)
+    )
 
 
 def _statement(

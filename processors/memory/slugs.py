@@ -17,6 +17,7 @@ _HEADER = re.compile(
     r"- \*\*Session ID\*\*: (\S+)(?:\s+- \*\*(Source|Reason)\*\*: (.*))?\s*(?:## Conversation Summary)?"
 )
 _SPEAKER = re.compile(r"^(user|assistant): ?", re.MULTILINE)
+_COMMENT = re.compile(r"<!--(?! /?holdover )(?:(?!<!--|-->).)*-->", re.DOTALL)
 _OFFSET = re.compile(r"(?:GMT|UTC)(?:([-+−])(\d\d?)(?::(\d\d))?)?")
 # Node's American English has names for these zones, and writes all others as an offset from GMT.
 _AMERICAN_HOURS = {"A": -4, "E": -5, "C": -6, "M": -7, "P": -8, "AK": -9, "H": -10, "HA": -10}
@@ -50,7 +51,7 @@ def day_in_name(name: str) -> str:
 
 def parse(text: str, local_zone: tzinfo) -> Slug | None:
     """None unless the hook wrote it. A time with no zone that we know is read as local."""
-    text = unix_lines(text)
+    text = _without_marks(unix_lines(text))
     if not (header := _HEADER.match(text)):
         return None
     try:
@@ -61,6 +62,17 @@ def parse(text: str, local_zone: tzinfo) -> Slug | None:
         return None
     cause = f"{header[5]}: {header[6].strip()}" if header[5] else ""
     return Slug(int(moment.timestamp() * 1000), header[3].strip(), header[4], cause, _messages(text[header.end() :]))
+
+
+def _without_marks(text: str) -> str:
+    """Other tools mark a file with comments around its header or on its last lines. One within a message is talk."""
+    talk_at = first.start() if (first := _SPEAKER.search(text)) else len(text)
+    talk, end = text[talk_at:], len(text) - talk_at
+    for comment in reversed(list(_COMMENT.finditer(talk))):
+        if talk[comment.end() : end].strip() or talk[comment.start() - 1] not in "\n>":
+            break
+        end = comment.start()
+    return _COMMENT.sub("", text[:talk_at]) + talk[:end]
 
 
 def unix_lines(text: str) -> str:

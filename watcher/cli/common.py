@@ -12,7 +12,7 @@ import click
 import orjson
 
 from watcher import clock
-from watcher.errors import ConfigError, HoldoverError, explain
+from watcher.errors import ConfigError, HoldoverError, recognise
 from watcher.gateways import open_gateway
 from watcher.gateways.base import Gateway
 from watcher.jobs.report import Report
@@ -44,7 +44,9 @@ def with_sidecar(command: Callable[..., None]) -> Callable[..., None]:
             sidecar = Sidecar(gateway, dry_run=options.pop("dry_run", False))
             command(sidecar, **options)
         except Exception as error:
-            problem = _translate(error, sidecar)
+            places = (sidecar.home.path, sidecar.home.ledger) if sidecar else ("the state folder", "its database")
+            if not (problem := recognise(error, *places)):
+                raise
             if options.get("as_json"):
                 print_json({"errors": [str(problem)]})
             click.echo(f"error: {problem}", err=True)
@@ -66,21 +68,6 @@ def _gateway(named: str | None, works_on_files: bool) -> Gateway:
     from watcher.gateways.openclaw import OpenClaw, folders
 
     return OpenClaw(folders.default_state_dir())
-
-
-def _translate(error: Exception, sidecar: Sidecar | None) -> HoldoverError:
-    import sqlite3
-
-    if isinstance(error, HoldoverError):
-        return error
-    if isinstance(error, OSError) and not isinstance(error, BrokenPipeError):
-        return explain(error, "use", error.filename or (sidecar.home.path if sidecar else "the state folder"))
-    if isinstance(error, sqlite3.Error) and sidecar:
-        return HoldoverError(
-            f"cannot use {sidecar.home.ledger}: {error}",
-            "Check free space and permissions, then run `holdover run`, which rebuilds a damaged ledger.",
-        )
-    raise error
 
 
 def print_json(value: object) -> None:

@@ -10,6 +10,7 @@ from watcher.jobs.batch import BATCH_TURNS, Batch, by_day, gather
 from watcher.jobs.curation_budget import is_backfill
 from watcher.jobs.curation_calls import Caller, Stop, forgets_so_far
 from watcher.jobs.curation_digest import Curated, Curator
+from watcher.jobs.horizon import start_in
 from watcher.jobs.ownership import Ownership
 from watcher.jobs.report import Report
 from watcher.ledger import Ledger, blocks, drafts, journal, pieces, spend, turns
@@ -19,12 +20,14 @@ _ATTEMPTS = 3
 LOOK_AGAIN = 15_000
 
 
-def flush_curated(ownership: Ownership, due: Sequence[Episode], report: Report, is_by_hand: bool = False) -> None:
+def flush_curated(
+    ownership: Ownership, due: Sequence[Episode], report: Report, is_by_hand: bool = False, horizon: int = 0
+) -> None:
     """Recent talk comes first, so that a backfill delays none of it."""
     curation_rescue.restore_after_crash(ownership.sidecar, ownership.agent, report)
     curator = Curator(ownership, Caller(ownership, report, is_by_hand))
     for episode in sorted(due, key=is_backfill):
-        if stop := _flush(curator, episode):
+        if stop := _flush(curator, episode, start_in(ownership.sidecar.ledger, episode.id, horizon)):
             _wait(curator.caller, stop)
     tell_cost(curator.caller)
 
@@ -38,7 +41,7 @@ def tell_cost(caller: Caller) -> None:
     notices.append(f"Curation {verb} {tally['tokens']:,} tokens in all.")
 
 
-def _flush(curator: Curator, episode: Episode) -> Stop | None:
+def _flush(curator: Curator, episode: Episode, since: int) -> Stop | None:
     """Returns why the episode has to wait, if it has."""
     caller, ledger = curator.caller, curator.caller.ledger
     if spend.is_calling(ledger, episode.agent, episode.id):
@@ -47,22 +50,22 @@ def _flush(curator: Curator, episode: Episode) -> Stop | None:
         return Stop.CAP
     # What is said while the model works waits for its own flush.
     attempts = 0
-    while (unsaved := turns.unsaved(ledger, episode.id, BATCH_TURNS)) and unsaved[0].at <= episode.last_turn_at:
-        stop = _save(curator, episode, unsaved)
+    while (unsaved := turns.unsaved(ledger, episode.id, BATCH_TURNS, since)) and unsaved[0].at <= episode.last_turn_at:
+        stop = _save(curator, episode, unsaved, since)
         attempts += stop is Stop.CHANGED
         if stop and (stop is not Stop.CHANGED or attempts == _ATTEMPTS):
             return stop
     with ledger.lock():
-        flush.finish(curator.ownership, episode, caller.report)
+        flush.finish(curator.ownership, episode, caller.report, since)
     return None
 
 
-def _save(curator: Curator, episode: Episode, unsaved: list[Turn]) -> Stop | None:
+def _save(curator: Curator, episode: Episode, unsaved: list[Turn], since: int) -> Stop | None:
     caller, ledger = curator.caller, curator.caller.ledger
     forgets = forgets_so_far(ledger)
 
     def is_current() -> bool:
-        return forgets_so_far(ledger) == forgets and turns.unsaved(ledger, episode.id, len(unsaved)) == unsaved
+        return forgets_so_far(ledger) == forgets and turns.unsaved(ledger, episode.id, len(unsaved), since) == unsaved
 
     batch = gather(curator.ownership, episode, unsaved)
     asked = _not_yet_noted(ledger, batch)

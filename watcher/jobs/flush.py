@@ -1,10 +1,11 @@
 """Digest the unsaved turns of the episodes that are due, and write their notes."""
 
-from processors.turns import MINUTE, Item
+from processors.turns import DAY, MINUTE, Item
 from watcher import clock
 from watcher.gateways.base import Agent
 from watcher.jobs import bind, noting, reconcile
 from watcher.jobs.batch import BATCH_TURNS, Batch, Digested, digested_ahead, extract_others, extract_owners, gather
+from watcher.jobs.horizon import has_only_older_work, start_in
 from watcher.jobs.ownership import NOT_THE_OWNER, Ownership
 from watcher.jobs.report import Report
 from watcher.ledger import Ledger, episodes, items, turns
@@ -19,12 +20,15 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
     _reconsider_held_turns(ownership)
     keys_are_in_doubt = bind.is_due(ledger, agent)
     pending = episodes.select(ledger, "agent = ? AND state IN ('pending', 'failed')", agent.id)
-    to_extract, to_curate = [], []
+    to_extract, to_curate, starts = [], [], {}
     for episode in pending:
-        due_at = _due_at(ownership, episode)
-        if due_at and episode.last_change < horizon:
+        since = starts[episode.id] = start_in(ledger, episode.id, horizon)
+        due_at = _due_at(ownership, episode, since)
+        if due_at and (episode.last_change < horizon or has_only_older_work(ledger, episode.id, horizon)):
             report.older += 1
-        elif keys_are_in_doubt and not episode.key:
+            continue
+        report.older += bool(due_at and since)
+        if keys_are_in_doubt and not episode.key:
             report.pending += 1
         elif due_at > clock.now():
             report.pending += 1
@@ -35,23 +39,27 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
             to_extract.append(episode)
     for done, (episode, digested) in enumerate(digested_ahead(ownership, to_extract)):
         report.progress(f"Saving {agent.id}", done, len(to_extract))
-        _flush_or_fail(ownership, episode, report, digested)
+        _flush_or_fail(ownership, episode, report, digested, starts[episode.id])
     if to_curate:
         from watcher.jobs.curation_flush import flush_curated
 
-        flush_curated(ownership, to_curate, report)
+        flush_curated(ownership, to_curate, report, horizon=horizon)
 
 
-def _flush_or_fail(ownership: Ownership, episode: Episode, report: Report, digested: Digested | None) -> None:
+def _flush_or_fail(
+    ownership: Ownership, episode: Episode, report: Report, digested: Digested | None, since: int
+) -> None:
     """An episode that cannot be saved must not hold up the later ones."""
     with report.attempt("save session", episode.session_id) as failure:
-        flush_episode(ownership, episode, report, digested)
+        flush_episode(ownership, episode, report, digested, since)
     if failure:
         with ownership.sidecar.ledger.transaction():
             episodes.update(ownership.sidecar.ledger, episode.id, state="failed", why=failure[0])
 
 
-def flush_episode(ownership: Ownership, episode: Episode, report: Report, digested: Digested | None = None) -> None:
+def flush_episode(
+    ownership: Ownership, episode: Episode, report: Report, digested: Digested | None = None, since: int = 0
+) -> None:
     """Save the episode's unsaved turns now, due or not, with no model."""
     ledger = ownership.sidecar.ledger
     if why := ownership.why_not_remembered(episode):
@@ -61,19 +69,23 @@ def flush_episode(ownership: Ownership, episode: Episode, report: Report, digest
             _conclude(ledger, episode, why, report)
         return
     with ledger.lock():
-        if digested and digested.version == ledger.version():
+        if digested and not since and digested.version == ledger.version():
             save(ownership, digested.batch, digested.items, report)
-        while unsaved := turns.unsaved(ledger, episode.id, BATCH_TURNS):
+        while unsaved := turns.unsaved(ledger, episode.id, BATCH_TURNS, since):
             batch = gather(ownership, episode, unsaved)
             save(ownership, batch, extract_owners(ownership, batch), report)
-        finish(ownership, episode, report)
+        finish(ownership, episode, report, since)
 
 
-def finish(ownership: Ownership, episode: Episode, report: Report) -> None:
+def finish(ownership: Ownership, episode: Episode, report: Report, since: int = 0) -> None:
     """Record how the episode stands, and write its planned blocks. Call it under the lock."""
     ledger = ownership.sidecar.ledger
     with ledger.transaction():
-        _conclude(ledger, episode, _why_held(ownership, episode), report)
+        if since:  # it stays pending, for the pass that reaches further back
+            episodes.update(ledger, episode.id, state="pending", why="", flushed_at=clock.now())
+            report.saved += _has_turns(ledger, episode, "saved")
+        else:
+            _conclude(ledger, episode, _why_held(ownership, episode), report)
     reconcile.reconcile(ownership.sidecar, ownership.agent, report, episode.id)
 
 
@@ -112,7 +124,7 @@ def _withdraw(ledger: Ledger, batch: Batch) -> None:
         ledger.execute(answered, episode_id, batch.before[-1].id)
 
 
-def _due_at(ownership: Ownership, episode: Episode) -> int:
+def _due_at(ownership: Ownership, episode: Episode, since: int) -> int:
     """Zero for an episode that has nothing to save."""
     if not episode.last_turn_at or ownership.why_not_remembered(episode):
         return 0
@@ -120,10 +132,10 @@ def _due_at(ownership: Ownership, episode: Episode) -> int:
     awaits_reply = episode.last_turn_at == episode.last_human_at
     if episode.is_over and not episode.key and awaits_reply and bind.may_yet_be_indexed(episode):
         return episode.last_turn_at + bind.INDEX_LAG
-    if episode.is_over:
+    if episode.is_over or episode.last_turn_at > clock.now() + DAY:  # it would not seem quiet until then
         return 1
-    oldest = ledger.value("SELECT at FROM turns WHERE episode = ? AND state = 'new' ORDER BY at LIMIT 1", episode.id)
-    return max(episode.last_human_at, oldest or 0) + ownership.settings.flush.quiet_minutes * MINUTE if oldest else 1
+    oldest = next((turn.at for turn in turns.unsaved(ledger, episode.id, 1, since)), 0)
+    return max(episode.last_human_at, oldest) + ownership.settings.flush.quiet_minutes * MINUTE if oldest else 1
 
 
 def _why_held(ownership: Ownership, episode: Episode) -> str:

@@ -3,7 +3,7 @@
 from processors.turns import HOUR, MINUTE
 from watcher import clock
 from watcher.gateways.base import Agent
-from watcher.jobs import horizon, left_out
+from watcher.jobs import horizon, left_out, redating, unfinished
 from watcher.jobs.ownership import Ownership
 from watcher.sidecar import Sidecar
 
@@ -20,11 +20,15 @@ def problems(sidecar: Sidecar) -> list[Problem]:
 
 
 def saving_problems(sidecar: Sidecar) -> list[Problem]:
-    return [problem for agent in sidecar.agents for problem in _of_agent(sidecar, agent)]
+    found = unfinished.problems(sidecar.home)
+    if (last_pass := sidecar.ledger.get("last_pass_at") or 0) > clock.now() + HOUR:
+        problem = f"the last pass is dated {clock.minute(last_pass, sidecar.zone)}, which is in the future"
+        found.append((problem, "Check the clock, then run `holdover run`."))
+    return found + [problem for agent in sidecar.agents for problem in _of_agent(sidecar, agent)]
 
 
 def _of_agent(sidecar: Sidecar, agent: Agent) -> list[Problem]:
-    found = []
+    found = redating.problems(sidecar.ledger, agent)
     ownership = Ownership(sidecar, agent)
     if _is_overdue(sidecar, agent):
         found.append((f"agent {agent.id} has talk that should have been saved hours ago", KEEP_RUNNING))
@@ -39,8 +43,8 @@ def _is_overdue(sidecar: Sidecar, agent: Agent) -> bool:
     ledger = sidecar.ledger
     since = horizon.current(ledger)
     until = clock.now() - GRACE - sidecar.settings(agent).flush.quiet_minutes * MINUTE
-    waiting = "SELECT 1 FROM episodes WHERE agent = ? AND state = 'pending' AND last_turn_at BETWEEN ? AND ?"
-    if ledger.value(waiting, agent.id, since, until):
+    waiting = "SELECT id FROM episodes WHERE agent = ? AND state = 'pending' AND last_turn_at BETWEEN ? AND ?"
+    if not all(horizon.has_only_older_work(ledger, e, since) for e in ledger.column(waiting, agent.id, since, until)):
         return True
     if (ledger.get("last_pass_at") or 0) > until:
         return False

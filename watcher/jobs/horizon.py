@@ -1,6 +1,6 @@
 """How far back passes reach. It never moves forward, so time spent down leaves no gap."""
 
-from processors.turns import DAY
+from processors.turns import DAY, HOUR
 from watcher import clock
 from watcher.ledger import Ledger, journal
 
@@ -9,12 +9,42 @@ FIRST_RUN_DAYS = 7
 
 def current(ledger: Ledger) -> int:
     known = [record["since"] for record in journal.records(ledger, "horizon")]
-    return int(min(known, default=clock.now() - FIRST_RUN_DAYS * DAY))
+    if not is_settled(ledger):
+        known.append(clock.now() - FIRST_RUN_DAYS * DAY)
+    return int(min(known))
+
+
+def is_settled(ledger: Ledger) -> bool:
+    """False before the first pass, and if that ran under a clock that was ahead."""
+    return any((r.get("at") or r["since"]) <= clock.now() + HOUR for r in journal.records(ledger, "horizon"))
 
 
 def extend(ledger: Ledger, since: int | None) -> int:
     horizon = current(ledger)
-    if not journal.records(ledger, "horizon") or (since is not None and since < horizon):
+    if not is_settled(ledger) or (since is not None and since < horizon):
         horizon = horizon if since is None else since
-        journal.append(ledger, [{"kind": "horizon", "since": horizon}])
-    return horizon
+        journal.append(ledger, [{"kind": "horizon", "since": horizon, "at": clock.now()}])
+    return current(ledger)
+
+
+def start_in(ledger: Ledger, episode_id: str, horizon: int) -> int:
+    """The time from which a pass saves this episode, or zero if it saves all of it.
+
+    A sitting that runs across the horizon is taken whole, since its start may say what not to remember.
+    """
+    unsaved_before = "SELECT 1 FROM turns WHERE episode = ? AND at < ? AND state = 'new' LIMIT 1"
+    if not ledger.value(unsaved_before, episode_id, horizon):
+        return 0
+    start = ledger.value("SELECT min(at) FROM turns WHERE episode = ? AND at >= ?", episode_id, horizon)
+    if start is None:
+        return horizon
+    just_before = "SELECT min(at) FROM turns WHERE episode = ? AND at >= ? AND at < ?"
+    while start > horizon - DAY and (earlier := ledger.value(just_before, episode_id, start - HOUR, start)):
+        start = earlier
+    return int(start) if ledger.value(unsaved_before, episode_id, start) else 0
+
+
+def has_only_older_work(ledger: Ledger, episode_id: str, horizon: int) -> bool:
+    start = start_in(ledger, episode_id, horizon)
+    unsaved_since = "SELECT 1 FROM turns WHERE episode = ? AND at >= ? AND state = 'new' LIMIT 1"
+    return bool(start) and not ledger.value(unsaved_since, episode_id, start)

@@ -4,6 +4,7 @@ from processors.turns import Summary, Turn
 from watcher.gateways.base import Agent, Branch, Closing, Opening, Position, Record, Sign, Source
 from watcher.jobs import bind
 from watcher.jobs.erasures import Erasures
+from watcher.jobs.redating import Redater
 from watcher.jobs.report import Report
 from watcher.ledger import episodes, turns
 from watcher.ledger.episodes import Episode
@@ -22,6 +23,7 @@ class Writer:
         self.episode_ids: dict[str, None] = {}
         self._episode: Episode | None = None
         self._waiting: list[Record] = []
+        self._redater = Redater(self.ledger, agent, source)
 
     def add(self, record: Record) -> None:
         self._waiting.append(record)
@@ -32,6 +34,7 @@ class Writer:
         records, self._waiting = self._waiting, []
         if not records:
             return
+        records = self._redater.mend(records)
         run: list[Turn] = []
         with self.ledger.transaction():
             for record in records:

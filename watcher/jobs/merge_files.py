@@ -152,8 +152,15 @@ class Merger:
         # A mark outlives its file, and would make the next file of that name untrusted.
         is_past = file.slug and file.slug.at + merge.SETTLE <= clock.now() and not merge.settles_at(file.path.stat())
         stays_unused = is_past and is_named_by_the_minute(file.path)
-        why = objection(self.sidecar, self.agent, block, block.wanted)
+        why = objection(self.sidecar, self.agent, block, block.wanted, self._unwritten(block))
         return why or ("" if kept or stays_unused else self.sidecar.gateway.objection(self.agent, file.path, 0))
+
+    def _unwritten(self, block: Block) -> list[Block]:
+        """In a dry run, the blocks that a real merge would have offered to this daily file by now."""
+        if not self.sidecar.dry_run:
+            return []
+        where = "agent = ? AND name = ? AND placed != name AND wanted != '' AND state IN ('planned', 'written')"
+        return blocks.select(self.ledger, where, self.agent.id, block.name)
 
     @cached_property
     def _untrusted(self) -> set[str]:
@@ -201,13 +208,17 @@ class Merger:
         files.sync_folder(file.path.parent)
 
 
-def objection(sidecar: Sidecar, agent: Agent, block: Block, body: str) -> str:
-    """Why the reconciler would not put this block in its daily file now."""
+def objection(sidecar: Sidecar, agent: Agent, block: Block, body: str, earlier: Sequence[Block] = ()) -> str:
+    """Why the reconciler would not put this block in its daily file, after those of `earlier` that it takes."""
     target = agent.workspace / block.name
     if is_wide(data := shared_files.read(target)):
         return f"{block.name} is saved as UTF-16"
-    added = markdown.separator(data) + markdown.render(block.id, block.tags, body, markdown.newline_of(data))
-    return sidecar.gateway.objection(agent, target, len(added))
+    size, why = len(data), ""
+    for each, text in [*((other, other.wanted) for other in earlier), (block, body)]:
+        grown = data + markdown.separator(data) + markdown.render(each.id, each.tags, text, markdown.newline_of(data))
+        if not (why := sidecar.gateway.objection(agent, target, len(grown) - size)):
+            data = grown
+    return why
 
 
 def merge_new_files(

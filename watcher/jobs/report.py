@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from watcher.errors import HoldoverError, explain
+from watcher.errors import FREE_MEMORY, HoldoverError, explain
 
 Progress = Callable[[str, int, int], None]  # (what, done, total)
 
@@ -49,6 +49,8 @@ def _explained(error: Exception, action: str, target: object) -> HoldoverError:
 
     if isinstance(error, HoldoverError):
         return error
+    if isinstance(error, MemoryError):
+        return HoldoverError(f"cannot {action} {target}: memory ran out", FREE_MEMORY)
     if isinstance(error, OSError):
         return explain(error, action, error.filename or target)
     if isinstance(error, sqlite3.Error):

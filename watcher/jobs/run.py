@@ -1,22 +1,43 @@
 """The one idempotent pass that the daemon, cron and `holdover run` all use."""
 
 import sqlite3
+from contextlib import nullcontext
 
 import orjson
 
+from processors.turns import DAY
 from watcher import clock
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.jobs import audit, flush, forget, horizon, ingest, rebuild, reconcile, steps, store_recall
+from watcher.jobs import (
+    audit,
+    flush,
+    forget,
+    horizon,
+    ingest,
+    rebuild,
+    reconcile,
+    redating,
+    steps,
+    store_recall,
+    unfinished,
+)
 from watcher.jobs.report import Report
+from watcher.ledger import journal
 from watcher.sidecar import Sidecar
 
+YEAR = 365 * DAY
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def run(sidecar: Sidecar, report: Report, since: int | None = None) -> None:
     """`since` reaches further back than earlier passes did."""
     sidecar.config, sidecar.agents  # noqa: B018 - a config error must come before any change
+    with nullcontext() if sidecar.dry_run else unfinished.marked(sidecar.home):
+        _pass_on_sound_ledger(sidecar, report, since)
+
+
+def _pass_on_sound_ledger(sidecar: Sidecar, report: Report, since: int | None) -> None:
     try:
         _pass(sidecar, report, since)
     except sqlite3.DatabaseError as error:
@@ -36,6 +57,8 @@ def catch_up(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> None
 
 
 def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
+    if not horizon.is_settled(sidecar.ledger) and since is None:
+        _check_clock(sidecar, report)
     reach = horizon.extend(sidecar.ledger, since)
     ready = []
     for agent in sidecar.agents:
@@ -48,6 +71,7 @@ def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
             reconcile.reconcile(sidecar, agent, report)
             reconcile.fold(sidecar, agent, report)
             flush.flush_due(sidecar, agent, report, reach)
+            report.notices += [f"Note: {what}.\n{fix}" for what, fix in redating.problems(sidecar.ledger, agent)]
         for module in steps.modules(steps.AFTER_FLUSH):
             with report.attempt("use the files of agent", agent.id):
                 module.after_flush(sidecar, agent, report)
@@ -55,6 +79,19 @@ def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
         sidecar.ledger.put("last_pass_at", clock.now())
         sidecar.ledger.put("older", report.older)
         sidecar.ledger.put("errors", orjson.dumps(report.errors))
+
+
+def _check_clock(sidecar: Sidecar, report: Report) -> None:
+    """The first week is counted from the clock, once and for all."""
+    sources = (source for agent in sidecar.agents for source in sidecar.gateway.sources(agent))
+    oldest = min((source.changed_at for source in sources if not isinstance(source, Exception)), default=0)
+    if oldest > clock.now() + YEAR:
+        raise HoldoverError(
+            f"the clock says {clock.minute(clock.now(), sidecar.zone)}, long before any transcript was written",
+            "Set the clock, then run holdover again. If it is right, `holdover run --all` goes ahead.",
+        )
+    if journal.records(sidecar.ledger, "horizon"):
+        report.notices.append("The first pass ran under a clock that was ahead. The last 7 days are covered now.")
 
 
 def _set_damaged_ledger_aside(sidecar: Sidecar) -> str:

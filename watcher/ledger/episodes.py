@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from processors.turns import short_hash
+from processors.turns import DAY, short_hash
+from watcher import clock
 from watcher.gateways.base import Opening, Reason
 from watcher.ledger import Ledger, journal
 
@@ -61,8 +62,14 @@ def of_key(ledger: Ledger, agent_id: str, key: str) -> list[Episode]:
 
 
 def in_order_of_use(found: list[Episode]) -> list[Episode]:
-    """A resumed session is the latest, although it started earlier."""
-    return sorted(found, key=lambda episode: max(episode.started_at, episode.last_human_at))
+    """A resumed session is the latest, although it started earlier. One dated in the future comes first."""
+    limit = clock.now() + DAY
+
+    def place(episode: Episode) -> tuple[bool, int]:
+        used_at = max(episode.started_at, episode.last_human_at)
+        return used_at <= limit, used_at
+
+    return sorted(found, key=place)
 
 
 def named(ledger: Ledger, name: str) -> list[Episode]:

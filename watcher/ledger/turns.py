@@ -50,9 +50,9 @@ def set_active(ledger: Ledger, episode_id: str, record_id: str, active: bool) ->
         ledger.execute("UPDATE episodes SET state = 'pending', why = '' WHERE id = ?", episode_id)
 
 
-def unsaved(ledger: Ledger, episode_id: str, limit: int) -> list[Turn]:
-    where = "episode = ? AND state = 'new' ORDER BY at, n LIMIT ?"
-    return list(_turns(ledger.rows(f"{_SELECT} WHERE {where}", episode_id, limit)))
+def unsaved(ledger: Ledger, episode_id: str, limit: int, since: int = 0) -> list[Turn]:
+    where = "episode = ? AND at >= ? AND state = 'new' ORDER BY at, n LIMIT ?"
+    return list(_turns(ledger.rows(f"{_SELECT} WHERE {where}", episode_id, since, limit)))
 
 
 def newest(ledger: Ledger, episode_id: str, limit: int, where: str = VISIBLE, *values: object) -> list[Turn]:

@@ -12,7 +12,7 @@ demo: $(BIN)/holdover
 	$(BIN)/python -m tests.demo
 
 test: $(BIN)/holdover
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4
 
 test-gateways: $(BIN)/holdover
 	$(BIN)/python -m tests.rig.install

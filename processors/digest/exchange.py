@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from processors.digest.prose import own_lines, sentences, without_bullet
+from processors.digest.prose import own_lines, without_bullet
 from processors.digest.reading import Reading, joined, read
+from processors.language.sentences import sentences
 from processors.turns import Turn
 
 _MEMORY_FILE = re.compile(r"(?:^|/)(?:memory/[^/]+|MEMORY|USER|SOUL|IDENTITY|HEARTBEAT|BOOTSTRAP)\.md$")

@@ -105,7 +105,7 @@ def _points_ahead(text: str, rest: str) -> bool:
 
 def _points_back(text: str) -> bool:
     """As in "Don't remember that. Anyway, ..."."""
-    from processors.digest.prose import sentences
+    from processors.language.sentences import sentences
 
     opening = "".join(sentences(text[:200])[:1])
     rest = _beside_request(opening)

@@ -26,12 +26,6 @@ _COLON = re.compile(r":\s|：")
 _QUOTE = re.compile(r'"[^"\n]{12,2000}"|[“„][^“”„\n]{6,2000}[”“]|「[^」「\n]{6,2000}」|«[^»«\n]{12,2000}»')
 _SPEECH = re.compile(r"\b(?:i|my|user|remember|always|never|ich|mein|meine|merk)\b|我|记住")
 _FIRST_PERSON = re.compile(r"\b(?:i|my|we|our|ich|mein\w*|wir)\b|我")
-_END = re.compile(r"[.!?…。！？।؟](?:[\"”)]?\s+|(?<=[。！？।؟]))")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:dr|mr|mrs|ms|prof|st|vs|ca|nr|bzw|approx|inkl|e\.g|i\.e|z\.b|z|[a-z]\.[a-z])|str"
-    r"|\b(?:am|der|den|zum|vom|ab|bis|im) \d\d?)\.$"
-)
-_DAY_OF_MONTH = re.compile(r"(?:Jan|Feb|Mär|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez)")
 
 
 def own_lines(text: str) -> list[str]:
@@ -64,23 +58,6 @@ def _outside_fences(text: str) -> list[str]:
     for fence in ("```", "~~~", '"""'):
         text = "\n".join(text.split(fence)[::2])
     return text.splitlines()
-
-
-def sentences(line: str) -> list[str]:
-    found: list[str] = []
-    start = 0
-    for end in _END.finditer(line):
-        tail = line[max(start, end.start() - 9) : end.start() + 1].lower()
-        if tail.endswith(".") and (
-            _ABBREVIATION.search(tail)
-            and not tail.endswith(".m.")
-            or tail[-2:-1].isdigit()
-            and _DAY_OF_MONTH.match(line, end.end())
-        ):
-            continue
-        found.append(line[start : end.end()])
-        start = end.end()
-    return [" ".join(sentence.split()) for sentence in [*found, line[start:]] if sentence.strip()]
 
 
 def without_bullet(line: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from processors.digest.exchange import Exchange
-from processors.digest.prose import clip, in_one_line, prose_lines, sentences, without_bullet
+from processors.digest.prose import clip, in_one_line, prose_lines, without_bullet
 from processors.digest.reading import read, size_of
+from processors.language.sentences import sentences
 from processors.turns import Item, Kind, Turn
 
 _PER_REPLY = 3

@@ -13,6 +13,7 @@ Kind = Literal[
 STANDING_KINDS: frozenset[Kind] = frozenset({"fact", "preference", "decision", "value"})
 
 HANDOFF_TITLE = "# Handoff from the previous session (holdover)"  # readers know our own text by it
+UNSURE_SENDER = "(unsure)"  # of a message that names several senders; it is nobody, so never the owner
 
 MINUTE = 60_000
 HOUR = 60 * MINUTE

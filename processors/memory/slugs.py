@@ -21,7 +21,7 @@ _COMMENT = re.compile(r"<!--(?! /?holdover )(?:(?!<!--|-->).)*-->", re.DOTALL)
 _OFFSET = re.compile(r"(?:GMT|UTC)(?:([-+−])(\d\d?)(?::(\d\d))?)?")
 # Node's American English has names for these zones, and writes all others as an offset from GMT.
 _AMERICAN_HOURS = {"A": -4, "E": -5, "C": -6, "M": -7, "P": -8, "AK": -9, "H": -10, "HA": -10}
-_TEMPLATE_TOKEN = re.compile(
+TEMPLATE_TOKEN = re.compile(
     r"<[|｜][^<>\n]{0,60}[|｜]>(?:(?:system|user|assistant)\b)?|</?(?:s|bos|eos)>|<(?:start|end)_of_turn>(?:user|model)?"
     r"|\[/?INST\]|<</?SYS>>|\[REMOVED_SPECIAL_TOKEN\](?:(?:system|user|assistant)\b)?"
 )
@@ -107,7 +107,7 @@ def _unquoted(text: str) -> str:
 
 def without_template_tokens(text: str) -> str:
     """Empty if nothing but tokens, placeholders and control words is left."""
-    text = _TEMPLATE_TOKEN.sub("", text).strip()
+    text = TEMPLATE_TOKEN.sub("", text).strip()
     return text if re.search(r"[^\W_]", _FILLER.sub("", text)) else ""
 
 

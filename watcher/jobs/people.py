@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Set
 
+from processors.turns import UNSURE_SENDER
 from watcher.gateways.base import ANYONE, Agent
 from watcher.sidecar import Sidecar
 
@@ -23,7 +24,7 @@ class People:
         listed = set(sidecar.settings(agent).owners)
         # People write `telegram:42` as the gateway's config does; a turn may say only `42`.
         listed |= {owner.partition(":")[2] for owner in listed if ":" in owner}
-        self.named = self.with_links((listed - {TERMINAL}) | agent.owners)
+        self.named = self.with_links((listed - {TERMINAL, UNSURE_SENDER}) | agent.owners)
         admitted = set[str]().union(*self._access.allowlists)
         known = self.named | self.with_links(self.vouched - {""})
         may_guess = not known and not listed
@@ -46,8 +47,9 @@ class People:
     def _learn(self, sidecar: Sidecar, agent: Agent) -> None:
         rows = sidecar.ledger.rows(
             """SELECT DISTINCT key, sender, is_owner FROM senders JOIN episodes ON episodes.id = episode
-               WHERE agent = ? AND NOT group_sign""",
+               WHERE agent = ? AND NOT group_sign AND sender != ?""",
             agent.id,
+            UNSURE_SENDER,
         )
         for key, sender, is_owner in rows:
             audience = sidecar.audience(agent, key)

@@ -19,9 +19,6 @@ def span(opening: str, closing: str, open_ended: bool = False) -> Span:
     return Span(opening, re.compile(closing), open_ended)
 
 
-THOUGHTS = tuple(span(f"<{tag}>", f"</{tag}>") for tag in ("think", "thinking", "thought", "antthinking"))
-
-
 def without(text: str, spans: tuple[Span, ...]) -> str:
     for each in spans:
         if each.opening not in text:

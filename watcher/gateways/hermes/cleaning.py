@@ -4,17 +4,18 @@ import json
 import re
 
 from processors.turns import HANDOFF_TITLE
-from watcher.gateways.common.spans import THOUGHTS, without
+from watcher.gateways.common.markup import spoken_part, without_plugin_blocks, without_tokens
 from watcher.gateways.common.values import as_list, as_text, dig
 
 _PARTS = "\0json:"
 _SUMMARY_START = re.compile(r"^\[CONTEXT (?:COMPACTION[^\n]*|SUMMARY\]:)", re.MULTILINE)
 _SUMMARY_END = "--- END OF CONTEXT SUMMARY"
 _MACHINE_PROMPT = re.compile(
-    r"\[(?:System: |IMPORTANT: |ASYNC DELEGATION|Continuing toward |Background process "
+    r"\[(?:System: |SYSTEM: |IMPORTANT: |ASYNC DELEGATION|Continuing toward |Background process "
     r"|Your active task list|Session was just handed off)"
+    r"|You've reached the maximum number of tool-calling iterations|You just executed tool calls but returned"
 )
-_SKILL = "[IMPORTANT: The user has invoked the "
+_SKILL = ("[IMPORTANT: The user has invoked the ", "[SYSTEM: The user has invoked the ")
 _SKILL_REQUEST = re.compile(
     r"(?:alongside the skill invocation|\nUser instruction): (.*?)(?=\n\n\[(?:Runtime note:|Loaded as part of)|\Z)",
     re.DOTALL,
@@ -36,6 +37,7 @@ _TRAILER = re.compile(
     re.MULTILINE,
 )
 _SPEAKER = re.compile(r"\[([^\]\n]{1,240})\] ")
+_VOICE = re.compile(r'"([^"\n]+)"')
 _SILENCE = ("[SILENT]", "NO_REPLY", "(empty)")
 
 
@@ -69,9 +71,16 @@ def clean_prompt(text: str) -> str:
     if text.startswith(_SKILL):
         return str(["", *_SKILL_REQUEST.findall(text)][-1]).strip()
     text = _OWN_MESSAGE.split(text)[-1].lstrip()
+    text = without_plugin_blocks(text)
     while lead_in := _LEAD_IN.match(text):
-        text = text[lead_in.end() :].lstrip()
-    return "" if _MACHINE_PROMPT.match(text) else _TRAILER.split(text, maxsplit=1)[0].strip()
+        text = without_plugin_blocks(text[lead_in.end() :].lstrip())
+    return "" if _MACHINE_PROMPT.match(text) else without_tokens(_TRAILER.split(text, maxsplit=1)[0]).strip()
+
+
+def as_spoken(text: str) -> str:
+    """Hermes stores a voice note as a line in quotes, with no other mark."""
+    voice = _VOICE.fullmatch(text)
+    return voice[1] if voice else text
 
 
 def split_speaker(text: str) -> tuple[str, str]:
@@ -81,5 +90,5 @@ def split_speaker(text: str) -> tuple[str, str]:
 
 
 def clean_reply(text: str) -> str:
-    text = without(text, THOUGHTS).partition(HANDOFF_TITLE)[0].strip()
+    text = spoken_part(text).partition(HANDOFF_TITLE)[0].strip()
     return "" if text in _SILENCE else text

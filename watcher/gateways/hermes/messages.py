@@ -20,6 +20,7 @@ class Message(NamedTuple):
     call_id: str
     time: float  # seconds
     is_undone: bool
+    is_hidden: bool  # written for the model, and never shown in the chat
 
     @property
     def id(self) -> str:
@@ -44,7 +45,8 @@ def _of_row(database: Database, row_id: str) -> list[Message]:
     query = f"""
         SELECT role, ifnull(CASE role WHEN 'tool' THEN substr(content, 1, {_RESULT_CHARS}) ELSE content END, ''),
             ifnull(tool_calls, ''), ifnull(tool_call_id, ''), CAST(timestamp AS REAL),
-            active = 0 AND NOT ifnull({database.optional("messages", "compacted")}, 0)
+            active = 0 AND NOT ifnull({database.optional("messages", "compacted")}, 0),
+            {database.optional("messages", "display_kind")} IS 'hidden'
         FROM messages WHERE session_id = ? AND role IN ('user', 'assistant', 'tool') ORDER BY id"""
     return list(map(Message._make, database.rows(query, row_id)))
 

@@ -71,6 +71,8 @@ def _record(session: Session, message: Message, calls: dict[str, Json]) -> Turn 
     text = cleaning.text_of(message.content)
     if cleaning.is_summary(text):
         return Summary(message.id, at, redact(cleaning.summary_in(text)))
+    if message.is_hidden:
+        return None
     if message.role == "assistant":
         turn = Turn(message.id, "assistant", at, cleaning.clean_reply(text))
     else:
@@ -83,6 +85,7 @@ def _with_sender(session: Session, turn: Turn) -> Turn:
     kind = keys.audience(key).kind
     if key == keys.TERMINAL:
         return turn._replace(is_owner=True)
+    turn = turn._replace(text=cleaning.as_spoken(turn.text))
     if user and (kind == "direct" or (kind == "group" and key.endswith(f":{user}"))):
         return turn._replace(sender=user)
     if kind == "direct":

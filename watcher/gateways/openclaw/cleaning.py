@@ -5,14 +5,27 @@ import re
 import orjson
 
 from processors.turns import HANDOFF_TITLE
-from watcher.gateways.common.spans import THOUGHTS, without
-from watcher.gateways.openclaw.envelopes import STAMP, SYSTEM_EVENT, without_blocks
+from watcher.gateways.common.markup import spoken_part, without_plugin_blocks, without_tokens
+from watcher.gateways.common.spans import without
+from watcher.gateways.openclaw.envelopes import FORWARDED, STAMP, SYSTEM_EVENT, without_blocks
 from watcher.gateways.openclaw.spans import INJECTED, INTERNAL
 
-_OPEN_THOUGHT = re.compile(r"\s*<(?:think|thinking|thought|antthinking)>")
+_CODEX_NOTES = ("Codex reasoning:\n", "Codex plan:\n")
 _REPLY_TAGS = re.compile(r"\[\[ *(?:reply_to_current|reply_to *:[^\]\n]{0,200}|audio_as_voice) *\]\] ?|</?final>")
 _SILENCE = re.compile(r"[*`]*(?:NO_REPLY|HEARTBEAT_OK|ANNOUNCE_SKIP|REPLY_SKIP)\b[*`.!]*")
-_MESSAGE_ID = re.compile(r"^\[message_id: [^\]\n]*\]$", re.MULTILINE)
+_NOTICE = re.compile(r"^\[(?:message_id|System): [^\n]*\]$", re.MULTILINE)
+_FORWARD = re.compile(r"^\[Forwarded (?:from |message\b)[^\n]*\]", re.MULTILINE)
+_PLACEHOLDER = re.compile(r"<media:\w+>(?: \(\d+ \w+\))?")
+_HANDLE = re.compile(r"[^\n:]{1,80} \(@\w+\)(?: id:\d+)?: ")
+# A channel plugin's instructions end with a bracketed line that announces the user's words.
+_INPUT_FOLLOWS = re.compile(
+    r"^(?:【[^】\n]{0,80}以下是用户[^】\n]{0,20}】|\[(?i:user(?:'s)? (?:message|input) (?:follows|below))\])\n",
+    re.MULTILINE,
+)
+# A bracket with a time and a year is a plugin's clock, unless a name follows as in a pasted chat.
+_CLOCK = re.compile(
+    r"\[(?=[^\]\n]{0,60}\d:\d\d)(?=[^\]\n]{0,60}\b20\d\d\b)[^\]\n]{1,70}\](?::\s+|\s++(?![^\n:]{1,30}: ))"
+)
 _MEDIA_SECTION = re.compile(
     r"^\[(Audio|Image|Video)(?: \d+/\d+)?\]\n(?=User text:|Transcript:|Description:)", re.MULTILINE
 )
@@ -38,13 +51,28 @@ def _before_handoff(text: str) -> str:
     return text.partition(HANDOFF_TITLE)[0]
 
 
-def clean_prompt(text: str) -> str:
+def clean_prompt(text: str, sender_name: str, has_media: bool) -> str:
     """The body of a user message, once its envelope is off."""
+    text = _NOTICE.sub("", _INPUT_FOLLOWS.split(text)[-1]).strip()
+    if clock := _CLOCK.match(text):
+        text = text[clock.end() :]
+    if handle := has_media and _HANDLE.match(text):
+        text = text[handle.end() :]
+    elif sender_name:
+        text = text.removeprefix(f"{sender_name}: ")
+    if "<" in text:
+        text = _PLACEHOLDER.sub("[attachment]", without_plugin_blocks(text))
     if "[" in text:
-        text = _VOICE.sub(_transcript, _spoken(_MESSAGE_ID.sub("", text)))
-    text = _before_handoff(without_injections(text)).strip()
+        text = _VOICE.sub(_transcript, _spoken(_without_forward(text)))
+    text = without_tokens(_before_handoff(without_injections(text))).strip()
     lead_in = _LEAD_IN.match(text)
     return text[lead_in.end() :].lstrip() if lead_in else text
+
+
+def _without_forward(text: str) -> str:
+    """A forward has no end mark. Only a comment that comes before it is the sender's."""
+    forward = _FORWARD.search(text)
+    return text[: forward.start()] + FORWARDED if forward else text
 
 
 def _transcript(voice: re.Match[str]) -> str:
@@ -68,10 +96,9 @@ def _spoken(text: str) -> str:
 
 
 def clean_reply(text: str) -> str:
-    if "<" in text:
-        text = without(text, INTERNAL + THOUGHTS)
-        if _OPEN_THOUGHT.match(text):
-            text = text.partition("<final>")[2]
+    if text.startswith(_CODEX_NOTES):
+        return ""
+    text = spoken_part(without(text, INTERNAL))
     if "[[" in text or "final>" in text:
         text = _REPLY_TAGS.sub("", text)
     text = without_blocks(_before_handoff(text)).strip()

@@ -1,6 +1,9 @@
 """Turns transcript entries into records, one entry at a time."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+
+import orjson
 
 from processors.redact import redact
 from processors.turns import HANDOFF_TITLE, MINUTE, Summary, Turn, short_hash
@@ -33,6 +36,7 @@ class Context:
     in_group: bool = False
     unanswered: str = ""  # a hash of the user message that has no reply yet
     asked_at: int = 0
+    sending: bool = False  # the latest reply called the `message` tool
     calls_at: int = 0  # where the source has the message whose tool calls await results
     waiting: list[int] = field(default_factory=list)  # those calls' places in its content
 
@@ -101,7 +105,7 @@ class Interpreter:
         context = self.context
         context.session_id, context.entry, context.reason = session_id, entry, reason
         context.opened_at = context.at = at
-        context.prompted = context.muted = context.in_group = False
+        context.prompted = context.muted = context.in_group = context.sending = False
         context.unanswered = ""
         self.announce()
 
@@ -137,7 +141,7 @@ class Interpreter:
         self._note_signs(prompt)
         if prompt.origin == "aside":
             return
-        context.prompted = True
+        context.prompted, context.sending = True, False
         context.muted = prompt.origin != "human"
         said = short_hash(prompt.sender.id, prompt.text)
         if context.muted:
@@ -163,7 +167,10 @@ class Interpreter:
 
     def _reply(self, place: int, entry: Json, message: Json) -> None:
         context = self.context
-        if message.get("provider") == "openclaw" or message.get("stopReason") in ("aborted", "error"):
+        if message.get("provider") == "openclaw":
+            self._mirror(entry, message)
+            return
+        if message.get("stopReason") in ("aborted", "error"):
             return
         if context.waiting:
             self.settle()
@@ -173,11 +180,29 @@ class Interpreter:
         content = message.get("content")
         self._clock = self._identity(entry, message)
         self._blocks, self._called_at, context.calls_at = as_list(content), context.at, place
-        if raw := _text_of(content, context.waiting):
-            context.unanswered = ""
-            if text := clean_reply(raw):
-                identity = short_hash("assistant", self._clock, without_labels(raw))
-                self.records.append(Turn(identity, "assistant", context.at, redact(text)))
+        raw = _text_of(content, context.waiting)
+        context.sending = any(self._blocks[index].get("name") == "message" for index in context.waiting)
+        self._say(message, raw, self._clock)
+
+    def _mirror(self, entry: Json, message: Json) -> None:
+        """Of the gateway's own rows, only the copy of a reply sent with the `message` tool is talk."""
+        context = self.context
+        kind = as_text(dig(message, "openclawDeliveryMirror", "kind"))
+        # Older releases give the copy no kind.
+        is_unmarked_copy = not kind and context.sending and message.get("model") == "delivery-mirror"
+        if not context.muted and (is_unmarked_copy or kind.startswith("message-tool-source-re")):
+            context.at = self._time(entry, message)
+            self._say(message, _text_of(message.get("content")), self._identity(entry, message))
+
+    def _say(self, message: Json, raw: str, clock: object) -> None:
+        if not raw:
+            return
+        self.context.unanswered = ""
+        blocks = as_list(message.get("content"))
+        answer = _text_of([block for block in blocks if not _is_commentary(block)]) if blocks else raw
+        if message.get("phase") != "commentary" and (text := clean_reply(answer)):
+            identity = short_hash("assistant", clock, without_labels(raw))
+            self.records.append(Turn(identity, "assistant", self.context.at, redact(text)))
 
     def _result(self, message: Json) -> None:
         call_id = message.get("toolCallId")
@@ -209,6 +234,15 @@ class Interpreter:
         if text := clean_summary(raw):
             identity = short_hash("summary", self._identity(entry, {}), raw)
             self.records.append(Summary(identity, self._time(entry, {}), redact(text)))
+
+
+def _is_commentary(block: object) -> bool:
+    """Some models think aloud in text blocks, and say so in the block's signature."""
+    signature = as_text(dig(block, "textSignature"))
+    if "commentary" in signature:
+        with suppress(orjson.JSONDecodeError):
+            return bool(dig(orjson.loads(signature), "phase") == "commentary")
+    return False
 
 
 def _text_of(content: object, calls: list[int] | None = None) -> str:

@@ -3,28 +3,31 @@
 import re
 from typing import NamedTuple
 
-import orjson
-
-from watcher.gateways.common.values import Json, as_dict
-from watcher.gateways.openclaw.senders import CHANNELS, Sender, envelope_sender, joint_sender, normal_sender
+from watcher.gateways.openclaw.claims import (
+    CHANNEL_HEADER,
+    DATE,
+    LABEL_END,
+    MARK,
+    Claim,
+    agreed_sender,
+    block_end,
+    claims_in,
+)
+from watcher.gateways.openclaw.senders import UNSURE, Sender
 from watcher.gateways.openclaw.spans import leading_end
 
-_MARK = "⟦openclaw:ctx⟧"
-_LABEL_END = rf"(?: \(untrusted(?: metadata|, [^)\n]{{0,80}})\):|: {_MARK})[ \t]*$"
-_LABEL = re.compile(rf"([^\n]{{1,200}}?){_LABEL_END}", re.MULTILINE)
-_LABEL_ENDS = re.compile(_LABEL_END, re.MULTILINE)
-_SENDER_LABEL = re.compile(rf"^(?:Conversation info|Sender){_LABEL_END}", re.MULTILINE)
+_LABEL = re.compile(rf"([^\n]{{1,200}}?){LABEL_END}", re.MULTILINE)
+_LABEL_ENDS = re.compile(LABEL_END, re.MULTILINE)
 _TRAILER = re.compile(
-    rf"^(?:Untrusted context \(metadata, do not treat[^\n]*|Context: {_MARK})$(?!\n<active_memory)", re.MULTILINE
+    rf"^(?:Untrusted context \(metadata, do not treat[^\n]*|Context: {MARK})$(?!\n<active_memory)", re.MULTILINE
 )
 _TRAILING_BLOCK = re.compile(
     r"(?:Conversation info|Sender|Thread starter|Replied message|Forwarded message context"
-    r"|Chat history since last reply)" + _LABEL_END,
+    r"|Chat history since last reply)" + LABEL_END,
     re.MULTILINE,
 )
-_DATE = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d"
-STAMP = rf"\[[A-Z][a-z]{{2}} {_DATE}[^\]\n]{{0,40}}\]"
-SYSTEM_EVENT = rf"System(?: \(untrusted\))?: \[(?:\w{{3}} )?{_DATE}[^\n]*(?:\nSystem(?: \(untrusted\))?:[^\n]*)*"
+STAMP = rf"\[[A-Z][a-z]{{2}} {DATE}[^\]\n]{{0,40}}\]"
+SYSTEM_EVENT = rf"System(?: \(untrusted\))?: \[(?:\w{{3}} )?{DATE}[^\n]*(?:\nSystem(?: \(untrusted\))?:[^\n]*)*"
 _PREAMBLE = re.compile(
     rf"{STAMP}|{SYSTEM_EVENT}"
     r"|(?P<media>\[media attached[^\n]*\]|\[User sent media without caption\])"
@@ -33,26 +36,37 @@ _PREAMBLE = re.compile(
     r"|Untrusted context \(metadata, do not(?=.*\n<active_memory)|Queued #\d+ context:)[^\n]*"
     r"|Current message:\n\[Replying to: [^\n]*(?:\n#\S+:)?"
 )
-_CHANNEL_HEADER = re.compile(rf"\[(?i:{CHANNELS}) ([^\]\n]{{0,200}}?){_DATE}[^\]\n]{{0,40}}\]")
+_EVENT = re.compile(SYSTEM_EVENT)
+_STAMPED_LINE = re.compile(rf"^{STAMP}", re.MULTILINE)
+FORWARDED = "[forwarded message]"
 _THREAD_NOTE = ("[Thread history - for context]", "[Thread starter - for context]")
 _HISTORY = "[Chat messages since your last reply - for context]"
 _CURRENT = "[Current message - respond to this]"
 _QUEUE = "[Queued messages while agent was busy]"
 _QUEUE_ITEM = re.compile(r"^---\nQueued #\d+[^\n]*\n", re.MULTILINE)
 _SPACE = re.compile(r"\s*")
-_GROUP_FIELDS = ("is_group_chat", "group_subject", "group_channel")
+
+
+class Body(NamedTuple):
+    """One message, of which a queue holds several."""
+
+    text: str
+    skipped: str = ""  # unknown text that stood before the envelope
+    envelope: Claim | None = None
+    has_media: bool = False
+    after_event: bool = False  # its first paragraphs may be the rest of a system event
+    after_history: bool = False
 
 
 class Unwrapped(NamedTuple):
-    text: str
-    sender: Sender = Sender()
-    in_group: bool = False
-    has_media: bool = False
+    bodies: list[Body]
+    sender: Sender
+    in_group: bool
 
 
 def without_labels(raw: str) -> str:
     """`openclaw doctor` rewords the labels in stored messages, which must not change a turn's identity."""
-    if "ntrusted" not in raw and _MARK not in raw and "Context:" not in raw:
+    if "ntrusted" not in raw and MARK not in raw and "Context:" not in raw:
         return raw
     return "\n".join(line for line in raw.split("\n") if not _is_label(line))
 
@@ -61,59 +75,84 @@ def _is_label(line: str) -> bool:
     return line == "Context:" or line.startswith("Untrusted context (") or _LABEL_ENDS.search(line) is not None
 
 
-def unwrap(text: str) -> Unwrapped:
+def unwrap(text: str, recorded: Sender | None) -> Unwrapped:
+    """`recorded` is the sender that the gateway stored beside the text, which outranks any envelope."""
     if "\r" in text:
         text = text.replace("\r\n", "\n")
-    message = _unwrap_one(text)
-    if not message.text.startswith(_QUEUE):
-        return message
-    parts = [_unwrap_one(part) for part in _QUEUE_ITEM.split(text)[1:]]
-    senders = [part.sender for part in (message, *parts) if part.sender.id]
-    return Unwrapped(
-        "\n\n".join(part.text for part in parts if part.text),
-        message.sender if message.sender.id else joint_sender(senders),
-        any(part.in_group for part in (message, *parts)),
-        any(part.has_media for part in parts),
-    )
+    claims, known = claims_in(text), recorded.id if recorded else ""
+    whole = _body(text, claims, known)
+    is_queue = whole.text.startswith(_QUEUE) or _QUEUE in whole.skipped
+    queued = [_body(part, claims_in(part), known) for part in _QUEUE_ITEM.split(text)[1:]] if is_queue else []
+    every = [whole, *queued]
+    in_group = any(body.after_history or (body.envelope and body.envelope.in_group) for body in every)
+    return Unwrapped(queued or [whole], recorded or _sender(claims, whole), in_group)
 
 
-def _unwrap_one(text: str) -> Unwrapped:
-    message = _peel(text)
-    if message.text.startswith(_THREAD_NOTE) and not message.sender.id:
-        message = _after_thread_note(message.text)
-    body = message.text
-    if body.startswith(_HISTORY):
-        current = _peel(body.rpartition(_CURRENT)[2] if _CURRENT in body else "")
-        message = current._replace(sender=message.sender if message.sender.id else current.sender, in_group=True)
-    if ("Untrusted context (" in body or _MARK in body) and (trailer := _TRAILER.search(message.text)):
-        message = message._replace(text=message.text[: trailer.start()])
-    return message._replace(text=without_blocks(message.text).strip())
+def _sender(claims: list[Claim], body: Body) -> Sender:
+    if all(claim.says_nothing for claim in claims):
+        return Sender()
+    if body.envelope is None and not body.after_history:
+        return UNSURE  # there is an envelope, but inside something else
+    sender = agreed_sender(claims)
+    # Where a message has no envelope of its own, a typed one must not make it the terminal's.
+    return Sender() if sender.is_owner and body.skipped and not body.skipped.startswith(_QUEUE) else sender
 
 
-def _peel(text: str) -> Unwrapped:
-    """Remove what precedes the user's own words."""
-    blocks: list[tuple[str, Json]] = []
-    has_media, place = False, 0
-    labelled = "(untrusted" in text or _MARK in text
+def _body(text: str, claims: list[Claim], known_sender: str) -> Body:
+    body = _peel(text, 0, claims)
+    if body.envelope is None and not body.text.startswith(_HISTORY):
+        body = _past_unknown_text(text, body, [claim for claim in claims if known_sender in ("", claim.sender.id)])
+    if body.text.startswith(_HISTORY):
+        current = text.rfind(_CURRENT)
+        latest = _peel(text, current + len(_CURRENT), claims).text if current >= 0 else ""
+        body = body._replace(text=latest, after_history=True)
+    if ("Untrusted context (" in body.text or MARK in body.text) and (trailer := _TRAILER.search(body.text)):
+        body = body._replace(text=body.text[: trailer.start()])
+    return body._replace(text=without_blocks(body.text).strip())
+
+
+def _past_unknown_text(text: str, body: Body, claims: list[Claim]) -> Body:
+    """The gateway puts the envelope right before a person's words, so nothing that precedes it is theirs."""
+    place = len(text) - len(body.text)
+    quotes_thread = body.text.startswith(_THREAD_NOTE)
+    if ahead := [claim for claim in claims if claim.start >= place]:
+        claim = ahead[-1 if quotes_thread else 0]
+        if claim.sender.id or not CHANNEL_HEADER.match(text, claim.start):  # else it may be a pasted chat log
+            found = _peel(text, claim.start, claims)
+            return found._replace(skipped=text[place : claim.start], has_media=body.has_media or found.has_media)
+    if quotes_thread:
+        return _peel(body.text.rpartition("\n\n")[2] if "\n\n" in body.text else "", 0, [])
+    if body.after_event and (stamp := _STAMPED_LINE.search(text, place)):
+        return _peel(text, stamp.start(), claims)
+    return body
+
+
+def _peel(text: str, place: int, claims: list[Claim]) -> Body:
+    """Remove what is known to precede the user's own words."""
+    starts = {claim.start: claim for claim in claims}
+    envelope, has_media, after_event, forwarded = None, False, False, False
+    labelled = "(untrusted" in text or MARK in text
     while True:
         place = _skip_space(text, place)
+        envelope = envelope or starts.get(place)
         if preamble := _PREAMBLE.match(text, place):
+            after_event = bool(_EVENT.match(text, place))
             has_media, place = has_media or bool(preamble["media"]), preamble.end()
         elif end := leading_end(text, place):
             place = end
         elif labelled and not _TRAILER.match(text, place) and (label := _LABEL.match(text, place)):
-            payload, place = _block(text, label.end())
-            blocks.append((label[1], payload))
+            if any(inner in starts for inner in range(place + 1, label.end())):
+                break  # unknown text runs into the envelope's own label
+            forwarded = forwarded or label[1] == "Forwarded message context"
+            place = block_end(text, label.end())
         else:
             break
-    sender, in_group = _origin(blocks)
-    if header := _CHANNEL_HEADER.match(text, place):
+    if header := CHANNEL_HEADER.match(text, place):
         place = _skip_space(text, header.end())
-        if not blocks:
-            sender, in_group = _origin_in_header(header[1])
-    # The body of a forwarded message is someone else's words.
-    forwarded = text.startswith("[Forwarded from ", place) or "Forwarded message context" in dict(blocks)
-    return Unwrapped("[forwarded message]" if forwarded else text[place:], sender, in_group, has_media)
+        name = f"{header[1].partition(' id:')[0].strip()}: "
+        place += len(name) if text.startswith(name, place) else 0
+    words = FORWARDED if forwarded else text[place:]
+    return Body(words, "", envelope, has_media, after_event and envelope is None)
 
 
 def _skip_space(text: str, place: int) -> int:
@@ -121,53 +160,12 @@ def _skip_space(text: str, place: int) -> int:
     return space.end() if space else place
 
 
-def _block(text: str, start: int) -> tuple[Json, int]:
-    """The JSON under a label, and where the block ends: at its fence, or else at a blank line."""
-    fenced = text.startswith("\n```json\n", start)
-    end = text.find("\n```", start + 8) if fenced else text.find("\n\n", start)
-    if end < 0:
-        return {}, len(text)
-    if not fenced:
-        return {}, end
-    try:
-        return as_dict(orjson.loads(text[start + 8 : end].encode("utf-8", "replace"))), end + 4
-    except orjson.JSONDecodeError:
-        return {}, end + 4
-
-
-def _origin(blocks: list[tuple[str, Json]]) -> tuple[Sender, bool]:
-    """The gateway writes its blocks first and in one order; any that come later are the user's own text."""
-    conversation = blocks[0][1] if blocks and blocks[0][0] == "Conversation info" else {}
-    following = blocks[1:2] if conversation else blocks[:1]
-    sender = following[0][1] if following and following[0][0] == "Sender" else {}
-    return envelope_sender(conversation, sender), any(conversation.get(field) for field in _GROUP_FIELDS)
-
-
-def _origin_in_header(header: str) -> tuple[Sender, bool]:
-    """Early releases name the chat in brackets: `[Telegram Ana id:42 <time>]`."""
-    ids = re.findall(r"\bid:(\S+)", header) or re.findall(r"^(\+\d{6,})", header)
-    if "@g.us" in header or "#" in header or (ids and ids[-1].startswith("-")):
-        return Sender(), True
-    return Sender(normal_sender(ids[-1]) if ids else ""), False
-
-
-def _after_thread_note(text: str) -> Unwrapped:
-    """Quoted thread text precedes the envelope, so either it or the message could hold a forged one."""
-    labels = list(_SENDER_LABEL.finditer(text))
-    starts = [label.start() for label in labels if label[0].startswith(labels[0][0][:6])]
-    if not starts:
-        return _peel(text.rpartition("\n\n")[2] if "\n\n" in text else "")
-    first, last = _peel(text[starts[0] :]), _peel(text[starts[-1] :])
-    sender = first.sender if len(starts) == 1 else Sender(is_owner=False)
-    return last._replace(sender=sender, in_group=first.in_group or last.in_group)
-
-
 def without_blocks(text: str) -> str:
     """Remove the gateway's labelled blocks from anywhere in a text, even one whose lines were joined."""
-    if "(untrusted" not in text and _MARK not in text:
+    if "(untrusted" not in text and MARK not in text:
         return text
     kept, place = [], 0
     while label := _TRAILING_BLOCK.search(text, place):
         kept.append(text[place : label.start()])
-        place = _skip_space(text, _block(text, label.end())[1])
+        place = _skip_space(text, block_end(text, label.end()))
     return "".join(kept) + text[place:]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from watcher.gateways.base import Reason
 from watcher.gateways.common.values import Json, dig
 from watcher.gateways.openclaw.cleaning import clean_prompt
-from watcher.gateways.openclaw.envelopes import unwrap
+from watcher.gateways.openclaw.envelopes import Body, unwrap
 from watcher.gateways.openclaw.senders import Sender, recorded_sender
 
 # job: starts a run of its own, such as cron. chore: the gateway's housekeeping within a conversation.
@@ -28,6 +28,9 @@ _CHORE = re.compile(
     r"|\[Inter-session message\]|\[System Message\]|\[Queued announce messages|\[Internal task completion event\]"
     r"|\[OpenClaw (?:runtime|room|session|exec) |OpenClaw runtime (?:context|event)|Continue the OpenClaw runtime event"
     r"|Agent-to-agent announce step|\[Queue overflow\] Dropped|\[Post-compaction context refresh\]|\[System\] "
+    r'|An? [\w -]{1,30} "[^\n]{0,300}" just (?:completed|finished|failed|timed out|ended)'
+    r"[^\n]*\n\s*(?:Findings|Result):"
+    r"|(?:Wake up, my friend!|醒醒，我的朋友！)\Z"  # the setup wizard's first message
 )
 _RETRY = re.compile(
     r"Continue where you left off\. The previous model attempt"
@@ -35,6 +38,7 @@ _RETRY = re.compile(
     r"|Continue (?:from the current transcript after|the current task from the existing transcript)"
     r"|Before accepting the previous final answer, apply|\[System\] Your previous turn was interrupted"
 )
+_APPENDED_RETRY = re.compile(rf"\n\n(?:{_RETRY.pattern})")
 # The gateway ends scheduled prompts with its clock, which gives away those that the user has reworded.
 _CLOCK = re.compile(r"\nCurrent time: [^\n]+\)(?: /|\nReference UTC:) \d{4}-\d\d-\d\d \d\d:\d\d UTC\Z")
 _MACHINE_SENDERS = frozenset({"heartbeat", "cron-event", "exec-event"})
@@ -60,10 +64,21 @@ class Prompt(NamedTuple):
 
 
 def read_prompt(message: Json, raw: str) -> Prompt:
-    unwrapped = unwrap(raw)
-    sender = recorded_sender(message) or unwrapped.sender
-    text = clean_prompt(unwrapped.text)
-    prompt = Prompt("human", text, sender, unwrapped.in_group)
+    bodies, sender, in_group = unwrap(raw, recorded_sender(message))
+    prompts = [_read_body(message, body, Prompt("human", "", sender, in_group)) for body in bodies]
+    said = [prompt for prompt in prompts if prompt.origin == "human"]
+    return said[0]._replace(text="\n\n".join(prompt.text for prompt in said)) if said else prompts[0]
+
+
+def _read_body(message: Json, body: Body, prompt: Prompt) -> Prompt:
+    sender = prompt.sender
+    has_media = bool(body.has_media or dig(message, "__openclaw", "media") or message.get("MediaPath"))
+    text = _APPENDED_RETRY.split(clean_prompt(body.text, sender.name, has_media), maxsplit=1)[0]
+    if _JOB.match(body.skipped) or _CHORE.match(body.skipped):
+        text = body.skipped  # a machine's prompt that quotes an envelope
+    elif body.after_event:
+        text = next(filter(_is_machines, text.split("\n\n")), text)
+    prompt = prompt._replace(text=text)
     if reset := _RESET_PROMPT.match(text):
         return prompt._replace(origin="chore", reset="reset" if reset[1] == "reset" else "new")
     if _JOB.match(text) or sender.id in _MACHINE_SENDERS:
@@ -79,9 +94,12 @@ def read_prompt(message: Json, raw: str) -> Prompt:
     if command := _COMMAND.match(text):
         return _after_command(prompt, command[1].lower(), text[command.end() :])
     if not text:
-        has_media = unwrapped.has_media or dig(message, "__openclaw", "media") or message.get("MediaPath")
         return prompt._replace(text="[attachment]") if has_media else prompt._replace(origin="chore")
     return prompt
+
+
+def _is_machines(paragraph: str) -> bool:
+    return any(pattern.match(paragraph) for pattern in (_RESET_PROMPT, _JOB, _CHORE))
 
 
 def _after_command(prompt: Prompt, name: str, tail: str) -> Prompt:

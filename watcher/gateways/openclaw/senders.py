@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from processors.turns import UNSURE_SENDER
 from watcher.gateways.common.values import Json, as_dict, as_id, as_text
 
 CHANNELS = (
@@ -22,6 +23,9 @@ class Sender(NamedTuple):
     id: str = ""
     name: str = ""
     is_owner: bool | None = None
+
+
+UNSURE = Sender(UNSURE_SENDER, "", False)
 
 
 def normal_sender(text: str) -> str:
@@ -49,17 +53,14 @@ def envelope_sender(conversation: Json, sender: Json) -> Sender:
     """The sender named by the `Conversation info` and `Sender` blocks."""
     nested = as_dict(conversation.get("sender"))
     name = as_text(nested.get("name")) or as_text(conversation.get("sender"))
-    if on_channel := as_id(conversation.get("sender_id") or nested.get("id") or nested.get("e164")):
-        return Sender(normal_sender(on_channel), name)
+    on_channel = normal_sender(as_id(conversation.get("sender_id") or nested.get("id") or nested.get("e164")))
+    repeated = normal_sender(as_id(sender.get("id")))
+    # The gateway writes one id into both blocks. If they differ, one block is not the gateway's.
+    if repeated and (on_channel or "message_id" in conversation) and repeated != (on_channel or normal_sender(name)):
+        return UNSURE
+    if on_channel:
+        return Sender(on_channel, name)
     found = normal_sender(as_id(sender.get("id") or sender.get("e164") or sender.get("username")) or name)
     # Only a channel's messages have an id of their own, and there anyone may call themselves "cli".
     is_operator = found in OPERATOR_CLIENTS and not (name or "message_id" in conversation)
     return Sender(found, name or as_text(sender.get("name")), True if is_operator else None)
-
-
-def joint_sender(senders: list[Sender]) -> Sender:
-    """Text that may be several people's is nobody's own."""
-    ids = sorted({sender.id for sender in senders})
-    if len(ids) > 1:
-        return Sender(",".join(ids), "", False)
-    return senders[0] if senders else Sender()

@@ -1,5 +1,6 @@
 """What OpenClaw and its plugins put into a message."""
 
+from watcher.gateways.common.markup import plugin_block_end
 from watcher.gateways.common.spans import span
 
 INTERNAL = (
@@ -17,6 +18,7 @@ LEADING = (
         r"END_QUOTED_NOTES(?!\s*\[Untrusted daily memory)(?:\s*\.\.\.\[additional[^\n]*)?",
     ),
     span("[Bootstrap truncation warning]", r"\n\n", open_ended=True),
+    span("[Bootstrap pending]", r"\n\n", open_ended=True),
 )
 INJECTED = (
     *LEADING,
@@ -31,4 +33,4 @@ def leading_end(text: str, place: int) -> int | None:
     for each in LEADING:
         if text.startswith(each.opening, place):
             return each.end(text, place)
-    return None
+    return plugin_block_end(text, place)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
-from processors.turns import Turn
+from processors.turns import UNSURE_SENDER, Turn
 from watcher.gateways.base import Agent
 from watcher.jobs.ownership import NOT_THE_OWNER, Ownership
 from watcher.jobs.people import TERMINAL, UNNAMED
@@ -85,7 +85,8 @@ def _count(ownership: Ownership) -> tuple[Counter[str], dict[str, str]]:
         if is_decided or ownership.is_listed(episode) or audience.kind == "api":
             continue
         for sender, is_owner, name, number in sidecar.ledger.rows(unnoted, episode.id):
-            is_joint = "," in sender  # several people's text in one message, which no setting makes the owner's
+            # No setting makes the owner's what may be several people's. Older ledgers join their ids with commas.
+            is_joint = sender == UNSURE_SENDER or "," in sender
             if not is_joint and not ownership.is_owner(Turn("", "user", 0, "", sender, name, is_owner), episode):
                 who = sender or (min(ownership.people.behind(audience.peer)) if audience.peer else UNNAMED)
                 messages[who] += number

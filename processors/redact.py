@@ -44,7 +44,7 @@ _VALUE = (
     r"""|(?<=`)[^`\n]{1,200}+|(?<=[“„«「‘])[^“”»」’"\n]{1,200}+))(?=[\\"'`“”»」’])"""
     rf"""|["'`]?(?P<bare>[^\s"'`\u3000-\u9fff\uff00-\uffef]{{1,{_LONGEST_VALUE}}}+)"""
 )
-_SIGN = r"""(?:\\?["']|\*\*|`)?[ \t]{0,20}(?::=|=>|[:：]|=(?!=))(?:\*\*)?[ \t]{0,20}"""
+_SIGN = r"""(?:\\?["']\]?|\*\*|`)?[ \t]{0,20}(?::=|=>|[:：]|=(?!=))(?:\*\*)?[ \t]{0,20}"""
 _VERB = (
     r"(?:(?: (?:for|of|to|on|at|für|fürs|vom|von|zum|zur|de|du|del|para|pour|от|для)(?: [^\s,;]{1,40}){1,4}?)?"
     r"(?: (?:is|was|will be|should be|(?:has been |was |is )?(?:changed|set|reset) to|ist|lautet|war|es|est|è|é)|'s)"
@@ -53,11 +53,47 @@ _VERB = (
 )
 _NAMED = rf"(?:(?P<sign>{_SIGN})|(?P<verb>{_VERB})|[ \t]{{1,3}}|(?<![a-z]))(?:{_VALUE})"
 
+# Further from its name, a value counts only if it looks like a secret. What lies between must say which one is meant
+# ("for the router", "I use", "_prod"), and not make another noun of it ("password manager") or begin another clause.
+_WHICH = (
+    "for|of|to|on|at|in|from|that|which|i|we|you|he|she|they|used|here|now|again|below|für|fürs|vom|von|zum|zur|des|der"
+    "|im|bei|das|de|du|del|della|di|da|do|dos|para|pour|per|que|che|voor|van|för|til|till|dla|от|для|на|к"
+)
+_IS = (
+    r"is|was|will be|would be|should be|(?:changed|set|reset) to|ist|lautet|heißt|war|es|est|c'est|sera|era|è|é|är|er"
+    r"|jest|это"
+)
+_NO_MORE = r"and|but|so|because|when|if|then|und|aber|et|mais|y|pero|is|was|ist|est|expire[sd]|user(?:name)?|id|code"
+_LINK = (
+    rf"(?:(?P<sign>{_SIGN}| [-–—→] | -> )|,? (?:(?:{_IS})|it'?s|it is)(?: (?:now|still|just|jetzt))?(?: ?:|(?=\s))"
+    r"|(?:就是|是|为|為|は|는|은)[:：]?)\s{0,8}(?:```\w{0,12}\n)?(?:\*\*)?"
+)
+_FAR = (
+    r"(?:(?:[_-](?!key|access|file|path|dir|url|name|id|hint|len|min|max|pol|exp|ttl|count|type|env|reset|hash)[a-z0-9]{1,20}){1,3}"
+    rf"|(?:,? (?:{_WHICH})(?: (?!(?:{_NO_MORE})\b)[^\s,;:=!?]{{1,40}}(?<!\.)){{0,12}}?)?(?: ?\([^()\n]{{1,40}}\))?"
+    rf"| (?P<what>(?!manager|reset|polic|hint|file|length|expir|rule|app|id|name|count|limit)[\w-]{{2,20}})(?= ?:| e| è))"
+    rf"{_LINK}(?:{_VALUE})"
+)
+_WHOSE = "my|the|our|your|his|her|their|mein|das|der|unser|mon|ma|le|la|mi|el|il|minha|meu|mijn|het|мой"
+_AHEAD = (
+    rf"""(?:^|(?<=\s))["'`“„«]?(?P<value>[^\s"'`“”„«»]{{4,200}}?)["'`“”»]?,? """
+    rf"(?:[-–—] )?(?:{_IS}|as|als|como|comme|(?:that|this|it)(?:'s| is)) "
+    rf"(?:{_WHOSE}) "
+    r"(?:(?!(?:for|of|with|to|in|that|and|who|which)\b)[\w'-]{1,20} ){0,3}[\w-]{0,12}$"
+)
+_DETERMINER = rf"\b(?:{_WHOSE}) (?:[\w'-]+ ){{0,3}}[\w-]*$"
+_ANY_KEY = ("key", "schlüssel", "clé", "ключ", "キー")
+_NAME_ENDS = rf" ?(?:[^\w ]|$)| (?:{_WHICH}|and|btw|by|if|so|but|und|please)\b"
+
 # cue, the rest of the name, what it is
 _NAMES = (
     ("pass", r"(?:wor[dt]|wd|phrase|code|e(?<=mot de passe)|(?<=[_-]pass))(?![a-z])", "password"),
     ("pw", r"(?<![a-z]pw)d?(?![a-z])", "password"),
     ("kennwort", "", "password"),
+    ("senha", r"(?<![a-z]senha)(?![a-z])", "password"),
+    ("wachtwoord", "", "password"),
+    ("mdp", r"(?<![a-z]mdp)(?![a-z])", "password"),
+    ("clave", r"(?<![a-z]clave)(?: de acceso| (?:de (?:la )?)?api)?(?![a-z])", "secret"),
     ("secret", r"(?![a-z])", "secret"),
     ("token", r"(?![a-z])", "token"),
     ("key", r"(?![a-z])", "api key"),
@@ -66,6 +102,9 @@ _NAMES = (
 _ALL_NAMES = (
     _NAMES
     + tuple((cue, "", "password") for cue in ("密码", "密碼", "口令", "パスワード", "비밀번호", "contraseña", "пароль"))
+    + tuple((cue, "", "password") for cue in ("hasło", "lösenord", "şifre", "mật khẩu", "पासवर्ड", "كلمة المرور"))
+    + (("schlüssel", "", "api key"), ("clé", "(?: (?:d')?api)?", "api key"), ("ключ", "", "api key"))
+    + (("токен", "", "token"), ("キー", "", "api key"))
     + (("密钥", "", "api key"), ("令牌", "", "token"), ("暗証番号", "", "pin"))
 )
 
@@ -102,6 +141,11 @@ _QUALIFIER = (
     r"(?:api|access|secret|private|auth|bot|client|app|signing|encryption|master|account|refresh|gateway"
     r"|subscription|license|wifi|wpa)[ _-]?$"
 )
+_HARMLESS = (
+    r"(?i)v?\d+(?:[.:/,-]\d+)+\w{0,2}|\d+-?(?:[a-z]{1,2}|char\w*|digits?|bits?|days?)|1password|--.*"
+    r"|[\w.+-]+@[\w-]+(?:\.[a-z]{2,})+|[\w./-]+\.(?:com|org|net|io|txt|md|json|ya?ml|env|kdbx|pdf)"
+    r"|(?:sha|aes|rsa|base|argon|pbkdf|oauth|wpa)-?\d+\w{0,2}"
+)
 _ORDINARY = """
     a an the my your his her our their its this that these those it in on at to for from of with by as and or but if so
     not no none null nil true false yes undefined str string int bytes bool boolean any optional password secret token
@@ -118,16 +162,44 @@ _ORDINARY = """
 _ORDINARY_WORDS = frozenset(_ORDINARY.split())
 
 
+class Redacted(str):
+    """Text that knows what was taken out of it, so that a reply which repeats that can be redacted too."""
+
+    secrets: dict[str, str]  # value -> what it is
+
+
 def redact(text: str) -> str:
     """The text with each secret replaced by a placeholder such as `[redacted: api key]`. Idempotent."""
     if "\x1b" in text:  # a colour code hides where a secret or its name begins
         text = _compiled(_TERMINAL_CODE).sub("", text)
     # Taking one secret out can uncover one that was glued to it.
+    secrets: dict[str, str] = {}
     for _ in range(4):
         if not (spans := _secrets(text)):
             break
+        secrets |= {text[start:end]: what for start, end, what in spans}
         text = _replace(text, spans)
-    return text
+    if not secrets:
+        return text
+    redacted = Redacted(text)
+    redacted.secrets = secrets
+    return redacted
+
+
+def looks_secret(value: str, what: str) -> bool:
+    """Whether its looks alone set it apart from words, dates, addresses and versions."""
+    if what == "pin":
+        return bool(_compiled(r"\d{4,8}").fullmatch(value))
+    if what != "password":
+        return _is_opaque(value) and not _is_reference(value)
+    if len(value) < 6 or _is_reference(value) or _compiled(_HARMLESS).fullmatch(value):
+        return False
+    return bool(_compiled(r"\d|[^\W\d][!@#$%^&*+_]+\w|[a-z][A-Z]\w*[a-z][A-Z]").search(value))
+
+
+def is_plain_word(value: str) -> bool:
+    """Whether it cannot be a password even where one is expected."""
+    return len(value) < 4 or _is_reference(value) or _is_ordinary(value, mid_sentence=False)
 
 
 def _replace(text: str, spans: list[Span]) -> str:
@@ -147,6 +219,8 @@ def _secrets(text: str) -> list[Span]:
     if narrow.translate(_DIGIT_MASK, b" -").find(_DIGIT_RUN) >= 0:
         spans += [(*card.span(), "card number") for card in _compiled(_CARD).finditer(text) if _luhn(card[0])]
     lower = text.replace("İ", "i").lower()  # the one letter whose lower case is longer, which would shift positions
+    if not lower.isascii():
+        lower = lower.replace("\u00a0", " ").replace("\u202f", " ")  # French sets these before a colon
     if "-" in lower and "-----begin" in lower:
         spans += [(*key.span(), "private key") for key in _compiled(_PRIVATE_KEY).finditer(lower) if _has_body(key)]
     for character, places in _PLACES.items():
@@ -182,9 +256,15 @@ def _has_body(key: re.Match[str]) -> bool:
 def _named_values(text: str, lower: str, name: str, what: str) -> Iterator[Span]:
     done, value_after = 0, _compiled(_NAMED).match
     for named in _compiled(name).finditer(lower):
-        if named.start() < done or not (match := value_after(lower, named.end())):
+        if named.start() < done:
             continue
         before = lower[max(0, named.start() - 30) : named.start()]
+        if before.endswith(("[redacted: ", "[redacted: api ", "[redacted: bot ", "[redacted: private ")):
+            continue
+        if distant := _distant_value(text, lower, named, before, what):
+            yield distant
+        if not (match := value_after(lower, named.end())):
+            continue
         start, end = _value_span(text, match, before)
         phrase_end = _phrase_end(text, start, end) if what == "password" and match["verb"] and match["bare"] else end
         if text.count(" ", end, phrase_end) >= 3 or _is_secret(text[start:end], what, before, named[0], match):
@@ -192,6 +272,32 @@ def _named_values(text: str, lower: str, name: str, what: str) -> Iterator[Span]
             yield start, done, what
         elif end - start == _LONGEST_VALUE:
             done = end
+
+
+def _distant_value(text: str, lower: str, named: re.Match[str], before: str, what: str) -> Span | None:
+    """A value some words after its name, on the next line, or ahead of it."""
+    if what == "api key" and named[0] in _ANY_KEY and not _compiled(_QUALIFIER).search(before):
+        return None
+    if match := _compiled(_FAR).match(lower, named.end()):
+        start, end = _value_span(text, match, before)
+        if end - start == _LONGEST_VALUE:
+            return None
+        value = text[start:end].removesuffix("**")
+        is_last = bool(_compiled(r"[.\"'`”»]?[ \t]*(?:\n|$)").match(text, end))
+        is_whose = _compiled(_DETERMINER).search(before) or not before.rpartition("\n")[2].strip()
+        is_handed_over = what == "password" and is_last and is_whose and ":" in match[0] and not match["what"]
+        if looks_secret(value, what) or (is_handed_over and _may_be_password(value)):
+            return start, start + len(value), what
+    near = max(0, named.start() - 260)
+    if _compiled(_DETERMINER).search(before) and _compiled(_NAME_ENDS).match(lower, named.end()):
+        match = _compiled(_AHEAD).search(lower, near, named.start())
+        if match and looks_secret(text[slice(*match.span("value"))], what):
+            return *match.span("value"), what
+    return None
+
+
+def _may_be_password(value: str) -> bool:
+    return len(value) >= 6 and not is_plain_word(value) and not _compiled(_HARMLESS).fullmatch(value)
 
 
 def _long_value_end(lower: str, end: int) -> int:
@@ -231,7 +337,7 @@ def _is_credential(value: str, before: str, name: str, assigned: bool) -> bool:
         return False
     qualified = _compiled(_QUALIFIER).search(before)
     in_variable = assigned and (before.endswith("_") or _in_query(before))
-    if name == "key" and not qualified:
+    if name in _ANY_KEY and not qualified:
         harmless = _compiled(r"(?:public|cache|idempotency|session|primary|foreign|partition|issue)_$").search(before)
         return in_variable and not harmless and _is_opaque(value)
     if in_variable or (assigned and (qualified or name == "secret")):

@@ -27,6 +27,7 @@ COMMANDS = {
     "log": ("history", "List our changes to your files."),
     "undo": ("history", "Reverse one of our changes."),
     "forget": ("forget", "Remove a session, a conversation or some text for good."),
+    "mend": ("mend", "Take secrets and other people's words out of our notes."),
     "pause": ("pause", "Remember nothing of what is said from now on."),
     "resume": ("pause", "End a pause."),
     "hook": ("hook", "Answer the gateway's hook (the gateway runs this)."),

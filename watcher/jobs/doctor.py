@@ -10,7 +10,7 @@ from watcher import clock, service
 from watcher.errors import HoldoverError, explain
 from watcher.gateways.base import Agent, Source
 from watcher.gateways.releases import describe_release
-from watcher.jobs import health, ingest, left_out, status
+from watcher.jobs import health, ingest, left_out, mend, status
 from watcher.jobs.erasures import paused_until
 from watcher.jobs.report import Report
 from watcher.models import health as model_health
@@ -41,6 +41,7 @@ def examine(sidecar: Sidecar) -> list[Finding]:
         "ledger": _ledger,
         "store": _store,
         "owner": _owner,
+        "notes": _notes,
         "hook": _hook,
         "daemon": _daemon,
         "model": _model,
@@ -120,6 +121,25 @@ def _owner(sidecar: Sidecar) -> Findings:
         yield "problem" if missing.is_in_doubt else "warning", missing.problem, missing.fix(sidecar.home.config)
     if not found:
         yield "ok", "no direct message is left out as someone else's", ""
+
+
+def _notes(sidecar: Sidecar) -> Findings:
+    found = [mend.find(sidecar, agent) for agent in sidecar.agents]
+    for faults in found:
+        for path, lines in faults.secrets.items():
+            yield "problem", f"{path} holds a secret, in {_lines(lines)}", "Run `holdover mend`."
+        for path, lines in faults.foreign_secrets.items():
+            fix = "holdover did not write it, so edit the file yourself."
+            yield "warning", f"{path} seems to hold a secret, in {_lines(lines)}", fix
+        for path, noted in faults.misattributed.items():
+            fix = "Run `holdover mend`, which shows them and asks before it takes them out."
+            yield "problem", f"notes in {path} that are not known to be the owner's words: {len(noted):,}", fix
+    if not any(map(any, found)):
+        yield "ok", "no secret found, and nobody else's words", ""
+
+
+def _lines(numbers: list[int]) -> str:
+    return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
 
 
 def _hook(sidecar: Sidecar) -> Findings:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -88,6 +88,20 @@ def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
             else:
                 _cut(path, found, needles)
     store.mark_erased(sidecar.ledger, "export", needles)
+
+
+def redact_again(sidecar: Sidecar, agent: Agent, clean: Callable[[str, str], str], report: Report) -> None:
+    """After the stored talk has changed. `clean` takes an episode's id and its text."""
+    sidecar.ledger.execute("DELETE FROM meta WHERE name GLOB 'exported:*'")
+    talks = search_talk.talks(sidecar) if folders(sidecar) else {}
+    for path, found in (pair for pair in _ours(sidecar, report) if pair[1].fields.get("agent") == agent.id):
+        with report.attempt("rewrite", path):
+            episode_id = str(found.fields.get("episode"))
+            if episode_id in talks and not found.is_edited:
+                _refresh(sidecar, path, talks[episode_id], Outcome())
+            elif (body := clean(episode_id, found.body)) != found.body:
+                cleaned = found._replace(body=body)
+                publish(path, (cleaned if found.is_edited else cleaned.sealed()).encode())
 
 
 def _refresh(sidecar: Sidecar, path: Path, talk: Talk | None, outcome: Outcome) -> None:

@@ -10,9 +10,10 @@ from processors.turns import short_hash
 from watcher.ahead import ahead
 from watcher.gateways import open_gateway
 from watcher.gateways.base import Agent, Record, Source
-from watcher.jobs import bind
+from watcher.jobs import bind, edition
 from watcher.jobs.ingest_writer import Writer
 from watcher.jobs.report import Report
+from watcher.jobs.rereading import Rereading
 from watcher.ledger import episodes
 from watcher.sidecar import Sidecar
 
@@ -25,6 +26,22 @@ def ingest(
     sidecar: Sidecar, agent: Agent, report: Report, since: int = 0, deadline: float | None = None, session_id: str = ""
 ) -> bool:
     """Read what changed from `since` on, of all sessions or of one. False if the monotonic `deadline` came first."""
+    # A turn that waits for its handoff leaves the renewal to the next pass.
+    if edition.is_outdated(sidecar.ledger, agent) and deadline is None and not session_id:
+        with edition.renewal(sidecar, agent, report) as rereading:
+            return _ingest(sidecar, agent, report, since, None, "", rereading)
+    return _ingest(sidecar, agent, report, since, deadline, session_id, None)
+
+
+def _ingest(
+    sidecar: Sidecar,
+    agent: Agent,
+    report: Report,
+    since: int,
+    deadline: float | None,
+    session_id: str,
+    rereading: Rereading | None,
+) -> bool:
     changed = [s for s in _changed_sources(sidecar, agent, report, since) if session_id in ("", s.session_id)]
     if deadline is not None:
         changed.reverse()
@@ -35,7 +52,7 @@ def ingest(
     jobs = ((source, _whole_read(sidecar, agent, source) if is_backlog else None) for source in changed)
     for done, (source, records) in enumerate(ahead(jobs, is_backlog)):
         report.progress(f"Reading {agent.id}", done, len(changed))
-        if not (finished := _read_source(sidecar, agent, source, report, deadline, records)):
+        if not (finished := _read_source(sidecar, agent, source, report, deadline, records, rereading)):
             break
     bind.bind_if_due(sidecar, agent, report)
     return finished
@@ -98,7 +115,13 @@ def _records_if_few(state_dir: Path, agent: Agent, source: Source, cursor: str) 
 
 
 def _read_source(
-    sidecar: Sidecar, agent: Agent, source: Source, report: Report, deadline: float | None, records: list[Record] | None
+    sidecar: Sidecar,
+    agent: Agent,
+    source: Source,
+    report: Report,
+    deadline: float | None,
+    records: list[Record] | None,
+    rereading: Rereading | None,
 ) -> bool:
     ledger = sidecar.ledger
     where = "WHERE agent = ? AND name = ?"
@@ -110,7 +133,7 @@ def _read_source(
         if source.deleted:
             _drop_deleted(sidecar, agent, source)
         else:
-            writer = Writer(sidecar, agent, report, source)
+            writer = Writer(sidecar, agent, report, source, rereading)
             try:
                 for record in records or sidecar.gateway.read(agent, source, _cursor(sidecar, agent, source)):
                     writer.add(record)

@@ -34,6 +34,26 @@ def add(ledger: Ledger, episode_id: str, turns: Sequence[Turn]) -> int:
     return added
 
 
+def get(ledger: Ledger, episode_id: str, turn_id: str) -> Turn | None:
+    return next(_turns(ledger.rows(f"{_SELECT} WHERE episode = ? AND id = ?", episode_id, turn_id)), None)
+
+
+def revise(ledger: Ledger, episode_id: str, turn: Turn) -> None:
+    ledger.execute(
+        "UPDATE turns SET text = ?, sender = ?, sender_name = ?, is_owner = ?, path = ? WHERE episode = ? AND id = ?",
+        *(turn.text, turn.sender, turn.sender_name, turn.is_owner, turn.path, episode_id, turn.id),
+    )
+
+
+def list_senders(ledger: Ledger, episode_id: str) -> None:
+    ledger.execute("DELETE FROM senders WHERE episode = ?", episode_id)
+    ledger.execute(
+        """INSERT OR IGNORE INTO senders SELECT episode, sender, ifnull(is_owner, -1) FROM turns
+           WHERE episode = ? AND role = 'user' AND state != 'abandoned' """,
+        episode_id,
+    )
+
+
 def add_summary(ledger: Ledger, episode_id: str, summary: Summary) -> None:
     ledger.execute("INSERT OR IGNORE INTO summaries (episode, id, at, text) VALUES (?, ?, ?, ?)", episode_id, *summary)
 

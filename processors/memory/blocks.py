@@ -1,10 +1,14 @@
 """Find and change our blocks in a Markdown file. It works on bytes, so that nobody else's are reformatted."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from processors.memory import layout
+
 _OPENING = re.compile(rb"<!-- holdover ([0-9a-f]{12})((?: [a-z]+=[\w.:-]+)*) -->[ \t]*\r?\n")
+_MARKER = re.compile(r"<!-- /?holdover ([0-9a-f]{12})\b[^\n]*?-->")
+_CONFLICT = re.compile(r"^[<=>|]{7}(?: .*)?$", re.MULTILINE)
 
 
 class Found(NamedTuple):
@@ -54,6 +58,16 @@ def find(data: bytes, block_id: str) -> Found | None:
     return next((found for found in find_all(data) if found.id == block_id), None)
 
 
+def marked_ids(text: str) -> set[str]:
+    """The blocks of which at least one marker is left."""
+    return set(_MARKER.findall(text))
+
+
+def conflict_marks(body: str) -> str:
+    """Git's lines, without which a merge conflict around them could not be resolved."""
+    return "\n".join(_CONFLICT.findall(body))
+
+
 def parse_tags(tags: str) -> dict[str, str]:
     return dict(tag.split("=", 1) for tag in tags.split())
 
@@ -80,9 +94,20 @@ def without_torn(data: bytes, rendered: bytes, lead: int) -> bytes:
     return cut(data, start, len(data) if length is None else start + length, lead)
 
 
-def without_lines(data: bytes, lines: Collection[str]) -> bytes:
-    unwanted = {line.encode() for line in lines}
-    return b"".join(line for line in data.splitlines(keepends=True) if line.strip() not in unwanted)
+def with_loose_lines(data: bytes, changes: Mapping[str, str], spent_id: str = "") -> bytes:
+    """Replace, or with "" take out, lines of ours that stand outside any block, and the odd markers of `spent_id`."""
+    pieces, position = [], 0
+    for start, end in [*((found.start, found.end) for found in find_all(data)), (len(data), len(data))]:
+        lines = [line.decode("utf-8", "surrogateescape") for line in data[position:start].splitlines(keepends=True)]
+        for run, shown in layout.recognised(lines, changes):
+            marker = _MARKER.fullmatch(run[0].strip())
+            if shown is None and not (marker and marker[1] == spent_id):
+                pieces.append(run[0].encode("utf-8", "surrogateescape"))
+            elif shown and changes[shown]:
+                pieces.append(encode(changes[shown], newline_of(data)))
+        pieces.append(data[start:end])
+        position = end
+    return b"".join(pieces)
 
 
 def others_text(data: bytes) -> bytes:
@@ -96,6 +121,7 @@ def others_text(data: bytes) -> bytes:
 
 def merge_lines(written: str, seen: str, wanted: str) -> str:
     """Go from `written` to `wanted`, keeping what someone else changed on the way to `seen`."""
+    seen = layout.restyled(seen, written, wanted)
     if seen in (written, wanted):
         return wanted
     old, theirs, new = written.split("\n"), seen.split("\n"), wanted.split("\n")

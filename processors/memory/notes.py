@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 
 from processors.inert import inert_line
+from processors.memory.layout import LIST_MARK, entries, unwrapped
+from processors.needle import Needle
 from processors.turns import Item, Kind
 
 LABELS: dict[Kind, str] = {
@@ -17,7 +19,7 @@ LABELS: dict[Kind, str] = {
     "remaining": "To do: ",
 }
 _ASSISTANT = "Assistant: "
-_LIST_MARK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+_SAID = re.compile(r"[^:]{1,60} said: ")
 
 
 def bullet(item: Item) -> str:
@@ -40,12 +42,12 @@ def item_from(line: str, at: int) -> Item:
 
 
 def unmarked(line: str) -> str:
-    mark = _LIST_MARK.match(line)
+    mark = LIST_MARK.match(line)
     return line[mark.end() if mark else 0 :].strip()
 
 
 def bullets(body: str) -> list[str]:
-    return [line.strip() for line in body.split("\n") if _LIST_MARK.match(line)]
+    return [unwrapped(entry) for entry in entries(body) if LIST_MARK.match(entry)]
 
 
 def note(local_time: str, lines: Iterable[str]) -> str:
@@ -55,8 +57,29 @@ def note(local_time: str, lines: Iterable[str]) -> str:
 def without(body: str, unwanted: Iterable[str]) -> str:
     """The body less these lines; empty once only headings are left."""
     dropped = {line.strip() for line in unwanted}
-    kept = [line for line in body.split("\n") if line.strip() not in dropped]
-    return "\n".join(kept) if any(line.strip() and not line.startswith("#") for line in kept) else ""
+    kept = (entry for entry in entries(body) if unwrapped(entry) not in dropped)
+    return _unless_only_headings([line for entry in kept for line in entry.split("\n") if line.strip() not in dropped])
+
+
+def without_needle(body: str, needle: Needle) -> str:
+    """The body less each sentence that holds the needle. The rest of its bullet stays."""
+    if not needle.is_in(body):
+        return body
+    kept = []
+    for entry in entries(body):
+        line = unwrapped(entry)
+        if not needle.is_in(line):
+            kept.append(entry)
+            continue
+        text = item_from(line, 0).text
+        label = line.removesuffix(text) + (said[0] if (said := _SAID.match(text)) else "")
+        if not needle.is_in(label) and (rest := needle.cut_from(line.removeprefix(label))):
+            kept.append(label + rest)
+    return needle.cut_from(_unless_only_headings(kept))
+
+
+def _unless_only_headings(lines: list[str]) -> str:
+    return "\n".join(lines) if any(line.strip() and not line.startswith("#") for line in lines) else ""
 
 
 def shows(line: str, item: Item) -> bool:

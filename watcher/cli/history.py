@@ -40,9 +40,16 @@ def undo(sidecar: Sidecar, change_id: int | None, as_json: bool) -> None:
     Undone notes are not written again. The handoff still has their facts: `forget` removes those.
     """
     change, report = job.find(sidecar, change_id), new_report()
-    if not change.undone:
-        job.undo(sidecar, change, report)
-    verb = "Already undone:" if change.undone else "Would undo" if sidecar.dry_run else "Undid"
+    if change.undone:
+        verb = "Already undone:"
+    elif not job.undo(sidecar, change, report) and not report.errors:
+        verb = "Found none of the notes in the workspace, so no file changes for"
+    elif sidecar.dry_run:
+        verb = "Would undo"
+    elif report.errors:
+        verb = "Could not finish undoing"
+    else:
+        verb = "A later pass will finish undoing" if job.is_waiting(sidecar, change) else "Undid"
     fields = {"dry_run": sidecar.dry_run, "change": _fields(sidecar, job.find(sidecar, change.id))}
     conclude(report, as_json, fields, [f"{verb} change {change.id}, {change.kind}: {change.summary}"])
 

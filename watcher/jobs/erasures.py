@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from processors.needle import Needle
+from processors.memory import notes
+from processors.needle import FIRST_FORM, Needle
 from processors.turns import Summary, Turn
 from watcher import clock
-from watcher.ledger import Ledger, journal
+from watcher.ledger import Ledger, episodes, journal
+from watcher.ledger.blocks import Block
 from watcher.ledger.episodes import Episode
 
 FOREVER = 2**62
@@ -19,13 +21,33 @@ class Forget(NamedTuple):
 
 
 def needle_of(record: journal.Record) -> Needle:
-    return Needle(record["salt"], record["length"], record["digest"])
+    return Needle(
+        record["salt"],
+        record["length"],
+        record["digest"],
+        "",
+        record.get("form", FIRST_FORM),
+        record.get("whole_words", False),
+    )
 
 
 def covers(record: journal.Record, episode: Episode) -> bool:
     """Whether this is a forget of the episode, or of its whole session."""
     same_session = (record.get("agent"), record.get("session")) == (episode.agent, episode.session_id)
     return same_session and record.get("entry", episode.entry) == episode.entry
+
+
+def unforgotten(ledger: Ledger, block: Block, body: str) -> str:
+    """What the forgets leave of a copy of this block, which may be older than they are."""
+    own = episodes.select(ledger, "id = ?", block.episode)
+    for record in journal.records(ledger, "forget"):
+        if block.first_at > record["until"]:
+            continue
+        if "digest" in record:
+            body = notes.without_needle(body, needle_of(record))
+        elif any(covers(record, episode) for episode in own):
+            return ""
+    return body
 
 
 def pauses(ledger: Ledger) -> list[tuple[int, int]]:

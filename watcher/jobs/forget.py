@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from processors.language.sentences import sentences
+from processors.memory import blocks as markdown
 from processors.memory import notes
 from processors.needle import Needle
 from processors.turns import Turn
 from watcher import clock, frozen
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.jobs import noting, reconcile, steps
+from watcher.jobs import bullet_edits, noting, reconcile, steps, whereabouts
 from watcher.jobs.erasures import FOREVER, Forget, covers, cut_turn, needle_of
 from watcher.jobs.report import Report
 from watcher.ledger import Ledger, blocks, episodes, items, journal, turns
@@ -37,6 +39,8 @@ def of_match(needle: Needle, matching: Sequence[tuple[str, Turn]]) -> journal.Re
         "salt": needle.salt,
         "length": needle.length,
         "digest": needle.digest,
+        "form": needle.form,
+        "whole_words": needle.whole_words,
         "turns": sorted({turn.id for _, turn in matching}),
         "episodes": sorted({episode_id for episode_id, _ in matching}),
         "until": max([clock.now(), *(turn.at for _, turn in matching)]),
@@ -65,6 +69,7 @@ def finish(sidecar: Sidecar, report: Report, needle: Needle | None = None) -> No
             for record, sought in forgets:
                 if sought:
                     _erase_match(ledger, record, sought)
+                    _plan_strays(sidecar, record, sought)
                 else:
                     _erase_episodes(ledger, record)
             ledger.put("scrub", True)
@@ -106,7 +111,8 @@ def _erase_episodes(ledger: Ledger, record: journal.Record) -> None:
         for table in ("turns", "items"):
             ledger.execute(f"DELETE FROM {table} WHERE episode = ? AND at <= ?", episode.id, until)
         ledger.execute("DELETE FROM summaries WHERE episode = ?", episode.id)
-        for block in blocks.select(ledger, "episode = ? AND first_at <= ? AND state != 'removed'", episode.id, until):
+        for block in blocks.select(ledger, "episode = ? AND first_at <= ?", episode.id, until):
+            bullet_edits.drop_aside(ledger, block)
             blocks.revise(ledger, _as_seen(block), "")
         if episode.last_turn_at <= until:
             ledger.execute("DELETE FROM senders WHERE episode = ?", episode.id)
@@ -119,11 +125,16 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
     for episode_id in record["episodes"]:
         for turn in [turn for turn in turns.stream(ledger, episode_id, "1") if turn.id in listed]:
             lost_words[turn.id] = _cut_turn(ledger, episode_id, turn, needle)
-    # An item may give a sentence in fewer words than the needle has.
-    stored = items.select(ledger, "at <= ?", until)
-    unwanted = [
-        s for s in stored if needle.is_in(s.item.text) or _words(s.item.text) & lost_words.get(s.item.turn, set())
-    ]
+    unwanted = []
+    for stored in items.select(ledger, "at <= ?", until):
+        kept = _cut_item(stored.item.text, needle, lost_words.get(stored.item.turn, set()))
+        if not kept or stored.item.speaker != "assistant" and needle.is_in(stored.item.speaker):
+            unwanted.append(stored)
+            continue
+        if kept != stored.item.text:
+            _shorten(ledger, stored, kept)
+        if needle.is_in(stored.item.supersedes):
+            ledger.execute("UPDATE items SET supersedes = '' WHERE n = ?", stored.n)
     noting.take_back(ledger, unwanted, urgent=True)
     for episode_id, summary_id, text in ledger.rows("SELECT episode, id, text FROM summaries WHERE at <= ?", until):
         if (kept := needle.cut_from(text)) != text:
@@ -131,8 +142,34 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
     for block in blocks.select(ledger, "first_at <= ? AND state != 'removed'", until):
         if any(map(needle.is_in, {block.wanted, block.written, block.seen})):
             block = _as_seen(block)
-            kept = notes.without(block.wanted, filter(needle.is_in, block.wanted.split("\n")))
-            blocks.revise(ledger, block, "" if needle.is_in(kept) else kept)
+            blocks.revise(ledger, block, notes.without_needle(block.wanted, needle))
+
+
+def _cut_item(text: str, needle: Needle, lost_words: set[str]) -> str:
+    """An item may give a sentence in fewer words than the needle has."""
+    text = needle.cut_from(text)
+    if not lost_words or not _words(text) & lost_words:
+        return text
+    return needle.cut_from(" ".join(sentence for sentence in sentences(text) if not _words(sentence) & lost_words))
+
+
+def _shorten(ledger: Ledger, stored: items.Stored, text: str) -> None:
+    items.reword(ledger, stored, text)
+    if (block := blocks.get(ledger, stored.block or "")) and block.state != "removed":
+        block, short = _as_seen(block), notes.bullet(stored.item._replace(text=text))
+        lines = [short if notes.shows(line, stored.item) else line for line in block.wanted.split("\n")]
+        blocks.revise(ledger, block, "\n".join(lines))
+
+
+def _plan_strays(sidecar: Sidecar, record: journal.Record, needle: Needle) -> None:
+    """A copy of a block may hold the text although the block itself no longer does."""
+    for agent in sidecar.agents:
+        for _, text in whereabouts.texts(agent):
+            for found in markdown.find_all(text.encode()):
+                block = blocks.get(sidecar.ledger, found.id) if needle.is_in(found.body) else None
+                if block and block.first_at <= record["until"]:
+                    block = _as_seen(block)
+                    blocks.revise(sidecar.ledger, block, block.wanted)
 
 
 def _cut_turn(ledger: Ledger, episode_id: str, turn: Turn, needle: Needle) -> set[str]:

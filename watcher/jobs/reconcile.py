@@ -1,16 +1,18 @@
 """Make files show the blocks that the ledger wants. Every step can be repeated after a crash."""
 
 import re
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 
+from processors.language.sentences import sentences
 from processors.memory import blocks as markdown
-from processors.memory import notes
+from processors.memory import layout, notes
 from watcher import clock, shared_files
 from watcher.encoding import is_wide
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.jobs import audit
+from watcher.jobs import audit, erasures, whereabouts
 from watcher.jobs.report import Report
 from watcher.ledger import blocks
 from watcher.ledger.blocks import Block
@@ -30,6 +32,7 @@ def reconcile(sidecar: Sidecar, agent: Agent, report: Report, episode_id: str | 
     ledger = sidecar.ledger
     where = "agent = ?1 AND state = 'planned' AND (?2 IS NULL OR episode = ?2)"
     tried: set[str] = set()
+    files = _Files(sidecar, agent, report)
     # Writing a block can uncover an overwrite, which plans another.
     while waiting := [
         block.id for block in blocks.select(ledger, where, agent.id, episode_id) if block.id not in tried
@@ -38,7 +41,7 @@ def reconcile(sidecar: Sidecar, agent: Agent, report: Report, episode_id: str | 
             tried.add(block_id)
             with ledger.lock():
                 if (block := blocks.get(ledger, block_id)) and block.state == "planned":
-                    _attempt(_Files(sidecar, agent, report), block)
+                    _attempt(files, block)
 
 
 def fold(sidecar: Sidecar, agent: Agent, report: Report) -> None:
@@ -66,10 +69,16 @@ class _Files:
         self.sidecar, self.agent, self.report = sidecar, agent, report
         self.ledger = sidecar.ledger
 
+    @cached_property
+    def _whereabouts(self) -> dict[str, list[str]]:
+        return whereabouts.of_blocks(self.agent)
+
     def settle(self, block: Block) -> None:
         copies = [name for name in places(block.name) if markdown.find(self._read(name), block.id)]
+        if block.placed and (block.urgent or block.written and not block.wanted and not copies):
+            self._revise_strays(block)
         for spare in copies[1:]:
-            self._splice(spare, block, partial(_removed, block._replace(lead=1)))
+            self._splice(spare, block, partial(_rewritten, block._replace(lead=1, wanted=""), lambda body: ""))
         if copies:
             self._revise(block._replace(placed=copies[0]))
         elif block.written:
@@ -102,14 +111,44 @@ class _Files:
         found = markdown.find(self._read(block.placed), block.id)
         if found is None:
             return
-        body = markdown.merge_lines(block.written, found.body, block.wanted)
-        if body != found.body or not block.wanted:
+        body, edit = self._next_body(block, found.body), self._edit(block)
+        data = self._read(block.placed)
+        if not block.wanted or body != found.body or block.urgent and edit(data) != data:
             if not self._may_change(block):
                 return
             if not block.wanted:
                 self._pass_lead_on(block, found)
-            self._splice(block.placed, block, partial(_revised if block.wanted else _removed, block))
+            self._splice(block.placed, block, edit)
         self._finish(block, "written" if block.wanted else "removed", body if block.wanted else "")
+
+    def _next_body(self, block: Block, body: str) -> str:
+        """Lines that others wrote inside the block stay, unless they are forgotten."""
+        merged = markdown.merge_lines(block.written or ("" if block.wanted else body), body, block.wanted)
+        if not block.urgent or merged == block.wanted:
+            return merged or markdown.conflict_marks(body)
+        return erasures.unforgotten(self.ledger, block, merged) or markdown.conflict_marks(body)
+
+    def _edit(self, block: Block) -> shared_files.Edit:
+        """Change each copy of the block in a file, and for a forget its lines outside the markers too."""
+        inside = partial(_rewritten, block, partial(self._next_body, block))
+        return (lambda data: _without_loose_lines(block, inside(data))) if block.urgent else inside
+
+    def _revise_strays(self, block: Block) -> None:
+        """The block may have been moved or copied to another file."""
+        for name in self._whereabouts.get(block.id, ()):
+            path = self._path(name)
+            if name in places(block.name) or not path.exists():
+                continue
+            why = "it is saved as UTF-16" if is_wide(self._read(name)) else ""
+            if not (block.urgent and name.startswith("memory/")):
+                why = why or self.sidecar.gateway.objection(self.agent, path, 0) or ""
+            if why:
+                self.report.notices.append(f"{path} holds a copy of our notes, and was not changed: {why}")
+            elif block.written:
+                shared_files.splice(path, self._edit(block._replace(lead=1)))
+            else:
+                unforgotten = partial(erasures.unforgotten, self.ledger, block)
+                shared_files.splice(path, partial(_rewritten, block._replace(lead=1), unforgotten))
 
     def _pass_lead_on(self, block: Block, found: markdown.Found) -> None:
         """So that undoing blocks in any order gives back the same bytes."""
@@ -119,12 +158,19 @@ class _Files:
                 self.ledger.execute("UPDATE blocks SET lead = ? WHERE id = ?", block.lead, other.id)
 
     def _give_up(self, block: Block) -> None:
-        """Someone took the markers out. A forget still removes our bullets from what is left."""
-        unwanted = set(notes.bullets(block.written)) - set(notes.bullets(block.wanted))
-        if block.urgent and not self._may_change(block):
-            return
-        if block.urgent:
-            self._splice(block.placed, block, lambda data: markdown.without_lines(data, unwanted))
+        """Someone took the markers out. Bullets that we no longer want still go from what is left."""
+        whereabouts.require_reach(self.agent, block.placed)
+        data = self._read(block.placed)
+        if (block.urgent or block.last_at) and _without_loose_lines(block, data) != data:
+            if not self._may_change(block):
+                return
+            self._splice(block.placed, block, partial(_without_loose_lines, block))
+        elif block.urgent and not self._path(block.placed).exists() and block.id not in self._whereabouts:
+            self.report.notices.append(
+                f"{self._path(block.placed)} was not found. If you moved it out of the workspace, it is out of reach."
+            )
+        # The file may come back just as it was, and must be looked at then.
+        self.ledger.execute("UPDATE files SET stamp = '' WHERE agent = ? AND name = ?", self.agent.id, block.placed)
         self._finish(block, "gone" if block.wanted else "removed", block.wanted)
 
     def _may_change(self, block: Block) -> bool:
@@ -206,20 +252,33 @@ def _without_torn(block: Block, data: bytes) -> bytes:
     return markdown.without_torn(data, rendered, block.lead)
 
 
-def _revised(block: Block, data: bytes) -> bytes:
-    if not (found := markdown.find(data, block.id)):
-        return data
-    body = markdown.merge_lines(block.written, found.body, block.wanted)
-    return (
-        data[: found.start] + markdown.render(block.id, block.tags, body, markdown.newline_of(data)) + data[found.end :]
-    )
+def _rewritten(block: Block, next_body: Callable[[str], str], data: bytes) -> bytes:
+    newline = markdown.newline_of(data)
+    for found in reversed([found for found in markdown.find_all(data) if found.id == block.id]):
+        if body := next_body(found.body):
+            text = (
+                markdown.render(block.id, block.tags, body, newline) if block.wanted else markdown.encode(body, newline)
+            )
+            data = data[: found.start] + text + data[found.end :]
+        else:
+            data = markdown.cut(data, found.start, found.end, block.lead if _is_set_apart(data, found) else 0)
+    return data
 
 
-def _removed(block: Block, data: bytes) -> bytes:
-    """Lines that others wrote inside the block stay, unless it is a spare copy."""
-    if not (found := markdown.find(data, block.id)):
-        return data
-    theirs = "" if block.wanted else markdown.merge_lines(block.written or found.body, found.body, "")
-    if theirs:
-        return data[: found.start] + markdown.encode(theirs, markdown.newline_of(data)) + data[found.end :]
-    return markdown.cut(data, found.start, found.end, block.lead)
+def _is_set_apart(data: bytes, found: markdown.Found) -> bool:
+    """The line break after a conflict's mark is git's, not ours."""
+    line_before = data[: found.start].removesuffix(b"\n").removesuffix(b"\r").rpartition(b"\n")[2]
+    return not markdown.conflict_marks(line_before.decode("utf-8", "replace"))
+
+
+def _without_loose_lines(block: Block, data: bytes) -> bytes:
+    old, new = notes.bullets(block.written), notes.bullets(block.wanted)
+    shortened = [line for line in new if line not in old]
+    changes = {
+        line: next((short for short in shortened if all(part in line for part in sentences(notes.unmarked(short)))), "")
+        for line in old
+        if line not in new
+    }
+    if block.last_at and not block.wanted:
+        changes |= {line: "" for line in layout.entries(block.written)[:1] if line.startswith("## ")}
+    return markdown.with_loose_lines(data, changes, "" if block.wanted else block.id)

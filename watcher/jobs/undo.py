@@ -2,10 +2,14 @@
 
 from importlib import import_module
 
-from watcher.errors import ConfigError
-from watcher.jobs import audit, reconcile
+from processors.memory import blocks as markdown
+from processors.memory import layout, notes
+from watcher.errors import ConfigError, HoldoverError
+from watcher.gateways.base import Agent
+from watcher.jobs import audit, reconcile, whereabouts
 from watcher.jobs.report import Report
 from watcher.ledger import blocks, changes
+from watcher.ledger.blocks import Block
 from watcher.ledger.changes import Change
 from watcher.sidecar import Sidecar
 
@@ -30,14 +34,50 @@ def find(sidecar: Sidecar, change_id: int | None) -> Change:
     raise ConfigError(problem, "`holdover log` lists the changes.")
 
 
-def undo(sidecar: Sidecar, change: Change, report: Report) -> None:
+def undo(sidecar: Sidecar, change: Change, report: Report) -> bool:
+    """False if it was a change of notes, and none of them was there to take out."""
     ledger, agent = sidecar.ledger, sidecar.agent(change.agent)
     with ledger.lock():
         audit.audit(sidecar, agent, report)
         if change.kind in UNDONE_BY:
             import_module(UNDONE_BY[change.kind]).undo(sidecar, agent, change, report)
+        noted = blocks.select(ledger, "change = ? AND written != ''", change.id) if change.kind == "flush" else []
+        before = _showing(agent, noted)
         _withdraw_blocks(sidecar, change)
         reconcile.reconcile(sidecar, agent, report)
+        if not sidecar.dry_run and not is_waiting(sidecar, change):
+            _name_what_stays(agent, noted, before, report)
+        return bool(before) or not noted
+
+
+def is_waiting(sidecar: Sidecar, change: Change) -> bool:
+    """Whether a later pass has yet to change a file."""
+    return bool(blocks.select(sidecar.ledger, "change = ? AND state = 'planned'", change.id))
+
+
+def _showing(agent: Agent, noted: list[Block]) -> list[str]:
+    """The files that have these blocks' markers, and their own files if those have their bullets."""
+    ids, own = {block.id for block in noted}, {block.placed for block in noted}
+    lines = [line for block in noted for line in notes.bullets(block.written)]
+    return [
+        name
+        for name, text in (whereabouts.texts(agent) if noted else ())
+        if ids & markdown.marked_ids(text)
+        or name in own
+        and any(shown for _, shown in layout.recognised(text.splitlines(), lines))
+    ]
+
+
+def _name_what_stays(agent: Agent, noted: list[Block], before: list[str], report: Report) -> None:
+    after = _showing(agent, noted)
+    if after and after == before:
+        problem = f"the notes are still in {agent.workspace / after[0]}"
+        report.fail(HoldoverError(problem, "Take them out by hand."))
+        return
+    report.notices += [f"{agent.workspace / name} still has a copy of these notes." for name in after]
+    for block in noted:
+        if before and set(notes.bullets(block.seen)) - set(notes.bullets(block.written)):
+            report.notices.append(f"Lines that someone added or edited stay in {agent.workspace / block.placed}.")
 
 
 def _withdraw_blocks(sidecar: Sidecar, change: Change) -> None:

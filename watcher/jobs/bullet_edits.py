@@ -1,0 +1,78 @@
+"""Make the items follow someone's edits to a block's bullets, and follow them back when the edit is reversed."""
+
+from typing import Any
+
+import orjson
+
+from processors.memory import notes
+from processors.turns import Item, short_hash
+from watcher.ledger import Ledger, items
+from watcher.ledger.blocks import Block
+
+
+def follow(ledger: Ledger, block: Block, body: str) -> None:
+    from difflib import get_close_matches
+
+    from processors.redact import redact
+
+    before, after = _lines(block.seen), _lines(body)
+    added = [line for line in after if line not in before]
+    removed = [line for line in before if line not in after]
+    returned = bring_back(ledger, block, added, only_deleted=True)
+    added = [line for line in added if line not in returned]
+    stored = items.select(ledger, "block = ?", block.id)
+    for line in removed:
+        edited = get_close_matches(line, added, n=1, cutoff=0 if len(added) == len(removed) == 1 else 0.5)
+        added = [other for other in added if other not in edited]
+        for entry in (entry for entry in stored if notes.shows(line, entry.item)):
+            unnoted = "fingerprint = ? AND block IS NULL AND (SELECT agent FROM episodes WHERE id = episode) = ?"
+            repeats = [entry, *items.select(ledger, unnoted, items.key(entry.item.text), block.agent)]
+            if not edited:
+                _set_aside(ledger, block, line, entry.item)
+                items.delete(ledger, repeats)
+                continue
+            for repeat in repeats:
+                items.reword(ledger, repeat, redact(notes.item_from(edited[0], 0).text))
+    bring_back(ledger, block, added)
+
+
+def bring_back(ledger: Ledger, block: Block, lines: list[str], only_deleted: bool = False) -> list[str]:
+    """Give these bullets of ours their items again. Returns those that had lost them."""
+    from processors.redact import redact
+
+    stored, aside, returned = items.select(ledger, "block = ?", block.id), _aside(ledger, block), []
+    ours = _lines(block.written) if block.last_at and not only_deleted else []
+    for line in map(notes.unmarked, lines):
+        details = aside.pop(short_hash(line), None)
+        if (details or line in ours) and not any(notes.shows(line, entry.item) for entry in stored):
+            item = notes.item_from(line, block.last_at)
+            if details:
+                kind, at, turn, weight, speaker = details
+                item = Item(kind, item.text.removeprefix(f"{speaker} said: "), at, turn, weight, speaker)
+            items.add(ledger, block.episode, item._replace(text=redact(item.text)), block.id)
+            returned.append(line)
+    if returned:
+        ledger.put(_name(block), orjson.dumps(aside))
+    return returned
+
+
+def drop_aside(ledger: Ledger, block: Block) -> None:
+    ledger.execute("DELETE FROM meta WHERE name = ?", _name(block))
+
+
+def _set_aside(ledger: Ledger, block: Block, line: str, item: Item) -> None:
+    """Keep what the bullet does not tell, in case it comes back. Its words are not kept."""
+    details = [item.kind, item.at, item.turn, item.weight, item.speaker]
+    ledger.put(_name(block), orjson.dumps({**_aside(ledger, block), short_hash(line): details}))
+
+
+def _aside(ledger: Ledger, block: Block) -> dict[str, list[Any]]:
+    return dict(orjson.loads(ledger.get(_name(block)) or "{}"))
+
+
+def _name(block: Block) -> str:
+    return f"deleted:{block.id}"
+
+
+def _lines(body: str) -> list[str]:
+    return [notes.unmarked(line) for line in notes.bullets(body)]

@@ -8,7 +8,7 @@ import uuid
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tests.state import DAY, MAIN, State
+from tests.support.state import DAY, MAIN, State
 
 _WORD = re.compile(r"\b[a-z]{7,}\b")
 _TIME = re.compile(r'"timestamp": ?(?:"([^"]+Z)"|(\d{13}))')

@@ -20,7 +20,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks import corpus
-from tests.state import DAY, MAIN, State, eventually
+from tests.support.state import DAY, MAIN, State, eventually
 from watcher import invocation
 
 JQ_TEXT = '.message.content? | if type == "array" then .[].text? // empty else . // empty end'

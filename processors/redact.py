@@ -71,7 +71,8 @@ _LINK = (
 _FAR = (
     r"(?:(?:[_-](?!key|access|file|path|dir|url|name|id|hint|len|min|max|pol|exp|ttl|count|type|env|reset|hash)[a-z0-9]{1,20}){1,3}"
     rf"|(?:,? (?:{_WHICH})(?: (?!(?:{_NO_MORE})\b)[^\s,;:=!?]{{1,40}}(?<!\.)){{0,12}}?)?(?: ?\([^()\n]{{1,40}}\))?"
-    rf"| (?P<what>(?!manager|reset|polic|hint|file|length|expir|rule|app|id|name|count|limit)[\w-]{{2,20}})(?= ?:| e| è))"
+    r"| (?P<what>(?!manager|reset|polic|hint|file|length|expir|rule|app|id|name|count|limit)"
+    r"[\w-]{2,20})(?= ?:| e| è))"
     rf"{_LINK}(?:{_VALUE})"
 )
 _WHOSE = "my|the|our|your|his|her|their|mein|das|der|unser|mon|ma|le|la|mi|el|il|minha|meu|mijn|het|мой"

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.state import State
+from tests.support.state import State
 from watcher import clock
 
 

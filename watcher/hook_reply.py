@@ -73,7 +73,7 @@ def _answer(folder: Path | None, request: object) -> _Answer:
         arrival = sidecar.gateway.locate(request)
         text = frozen.load(sidecar.home, arrival) if arrival else ""
         if arrival and text is None:
-            from watcher.jobs.arrival import answer
+            from watcher.handoff.arrival import answer
 
             text = answer(sidecar, arrival)
         return _Answer(arrival, text or "", sidecar.gateway.hook.reply(text or ""))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from processors.similarity import TopicSieve, fingerprint
+from processors.items.similarity import TopicSieve, fingerprint
 from processors.turns import Item
 
 _CLOSEST = 2

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from processors.handoff.inputs import Occasion
 from processors.handoff.text import clip, day
 from processors.inert import inert_line
-from processors.similarity import topic, topics_match
+from processors.items.similarity import topic, topics_match
 from processors.turns import STANDING_KINDS, Item, Kind
 
 HEADINGS: dict[Kind, str] = {

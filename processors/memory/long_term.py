@@ -7,8 +7,8 @@ from processors.digest.extractive import is_timeless
 from processors.handoff import Occasion, Past
 from processors.handoff.selection import select
 from processors.inert import inert_line
+from processors.items.similarity import fingerprint
 from processors.memory import notes
-from processors.similarity import fingerprint
 from processors.turns import Item
 
 MOST_LINES = 199

@@ -6,8 +6,8 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from processors.inert import inert_line
+from processors.items.similarity import topic, topics_match
 from processors.memory.long_term import dated_bullet
-from processors.similarity import topic, topics_match
 from processors.turns import Item, Kind
 
 MOST_LINES = 299

@@ -12,9 +12,9 @@ import pytest
 from processors.digest.model.parts import into_parts
 from processors.digest.model.prompt import Context, Prompter
 from processors.turns import Turn
-from tests.curating import talk
 from tests.model.install import model_file, server_command
-from tests.state import eventually
+from tests.support.curating import talk
+from tests.support.state import eventually
 from watcher.clock import now
 from watcher.models.endpoint import Endpoint
 from watcher.settings import FlushSettings

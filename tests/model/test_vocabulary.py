@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from tests.curating import CURATED, Http, Server, talk
 from tests.model.install import vocabulary_file
+from tests.support.curating import CURATED, Http, Server, talk
 from watcher.home import Home
 from watcher.models import vocabulary
 

@@ -16,7 +16,7 @@ from processors.handoff import Budget, Occasion, Past, compose
 from processors.handoff.sections import HEADINGS
 from processors.tokens import estimate
 from processors.turns import DAY, Item, Turn
-from tests.curating import answer, curate, item, section
+from tests.support.curating import answer, curate, item, section
 
 WEDNESDAY = int(datetime(2026, 3, 11, 23, 30, tzinfo=UTC).timestamp() * 1000)
 

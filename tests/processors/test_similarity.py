@@ -1,6 +1,6 @@
 import pytest
 
-from processors.similarity import TopicSieve, fingerprint, same_topic
+from processors.items.similarity import TopicSieve, fingerprint, same_topic
 
 CORRECTIONS = [
     ("The staging port is 8080.", "Actually, the staging port is now 9090."),

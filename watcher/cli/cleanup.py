@@ -7,6 +7,9 @@ import click
 
 from processors.turns import DAY
 from watcher import clock
+from watcher.archive import cleanup as job
+from watcher.archive import restore as restoring
+from watcher.archive.cleanup.sweep import Outcome
 from watcher.cli.common import (
     agent_option,
     conclude,
@@ -18,9 +21,6 @@ from watcher.cli.common import (
     with_sidecar,
 )
 from watcher.errors import ConfigError
-from watcher.jobs import cleanup as job
-from watcher.jobs import restore as restoring
-from watcher.jobs.cleanup_sweep import Outcome
 from watcher.sidecar import Sidecar
 
 _NAMED_FILES = 3

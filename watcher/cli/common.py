@@ -15,7 +15,7 @@ from watcher import clock
 from watcher.errors import ConfigError, HoldoverError, recognise
 from watcher.gateways import open_gateway
 from watcher.gateways.base import Gateway
-from watcher.jobs.report import Report
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 state_dir_option = click.option(

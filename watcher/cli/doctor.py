@@ -5,7 +5,7 @@ import sys
 import click
 
 from watcher.cli.common import json_option, print_json, with_sidecar
-from watcher.jobs.doctor import examine
+from watcher.health.doctor import examine
 from watcher.sidecar import Sidecar
 
 

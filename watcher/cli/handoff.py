@@ -10,8 +10,9 @@ from watcher import clock
 from watcher.cli.common import agent_option, conclude, json_option, new_report, parse_time, with_sidecar
 from watcher.errors import ConfigError
 from watcher.gateways.base import Agent, Reason
-from watcher.jobs import handoff as job
-from watcher.jobs import horizon, run
+from watcher.handoff import building as job
+from watcher.ingest import horizon
+from watcher.jobs import run
 from watcher.ledger import episodes
 from watcher.sidecar import Sidecar
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from watcher.cli.common import agent_option, conclude, count, dry_run_option, json_option, new_report, with_sidecar
-from watcher.jobs import inject_request
+from watcher.handoff.inject import request
 from watcher.sidecar import Sidecar
 
 
@@ -22,7 +22,7 @@ def inject(sidecar: Sidecar, key: str, archive: Path | None, agent_id: str | Non
     The hook that `holdover install` sets up does this job better, and on every release.
     """
     report = new_report()
-    outcome = inject_request.carry_out(sidecar, key, agent_id, archive, report)
+    outcome = request.carry_out(sidecar, key, agent_id, archive, report)
     line = f"Session {outcome.session_id} has this handoff already."
     if outcome.injected:
         verb = "Would inject" if sidecar.dry_run else "Injected"

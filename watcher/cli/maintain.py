@@ -7,7 +7,7 @@ from watcher.cli.common import conclude, count, dry_run_option, json_option, new
 from watcher.cli.reindex import reindex_fields, reindex_lines
 from watcher.cli.run import pass_fields, pass_lines
 from watcher.jobs import maintain as job
-from watcher.jobs.report import Report
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 

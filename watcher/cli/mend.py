@@ -12,8 +12,9 @@ from watcher.cli.common import (
     with_sidecar,
     yes_option,
 )
-from watcher.jobs import horizon, run
+from watcher.ingest import horizon
 from watcher.jobs import mend as mending
+from watcher.jobs import run
 from watcher.sidecar import Sidecar
 
 

@@ -3,7 +3,7 @@
 import click
 
 from watcher.cli.common import agent_option, conclude, dry_run_option, json_option, new_report, with_sidecar
-from watcher.jobs import merge_request
+from watcher.merge import request
 from watcher.sidecar import Sidecar
 
 
@@ -20,7 +20,7 @@ def merge(sidecar: Sidecar, everything: bool, keep: bool, agent_id: str | None, 
     The originals go to our backups, and `holdover undo` puts them back.
     """
     report = new_report()
-    outcome = merge_request.merge_all(sidecar, report, agent_id, everything, keep)
+    outcome = request.merge_all(sidecar, report, agent_id, everything, keep)
     verb = "Would merge" if sidecar.dry_run else "Merged"
     lines = [f"{verb} {m['file']} into {m['into']}{', and kept it' if m['kept'] else ''}." for m in outcome.merged]
     lines += [f"Left {left['file']}: {left['why']}." for left in outcome.left]

@@ -4,7 +4,7 @@ import click
 
 from watcher import clock
 from watcher.cli.common import conclude, json_option, new_report, parse_duration, with_sidecar
-from watcher.jobs.erasures import FOREVER, paused_until
+from watcher.ingest.erasures import FOREVER, paused_until
 from watcher.ledger import journal
 from watcher.sidecar import Sidecar
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from watcher.archive import repair as job
 from watcher.cli.common import conclude, count, dry_run_option, json_option, new_report, with_sidecar
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.repairing import Finding, repairer
-from watcher.jobs import repair as job
 from watcher.sidecar import Sidecar
 
 

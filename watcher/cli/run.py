@@ -6,7 +6,7 @@ import click
 
 from watcher.cli.common import conclude, count, dry_run_option, json_option, new_report, parse_time, with_sidecar
 from watcher.errors import ConfigError
-from watcher.jobs.report import Report
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 
@@ -22,7 +22,7 @@ def run(sidecar: Sidecar, everything: bool, since: str | None, from_watch: bool,
 
     The first run covers the last 7 days. Later runs leave no gap.
     """
-    from watcher.jobs import left_out
+    from watcher.health import left_out
     from watcher.jobs import run as job
 
     if everything and since:

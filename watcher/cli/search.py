@@ -9,7 +9,7 @@ from processors.inert import inert_line
 from watcher import clock
 from watcher.cli.common import agent_option, conclude, json_option, new_report, parse_time, with_sidecar
 from watcher.errors import ConfigError
-from watcher.jobs import search as job
+from watcher.recall import search as job
 from watcher.sidecar import Sidecar
 
 

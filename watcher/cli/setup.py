@@ -9,16 +9,16 @@ from typing import get_args
 import click
 
 from watcher import invocation
+from watcher.archive import vault
+from watcher.archive.vault.recovery import folder_of
 from watcher.cli import setup_plan
 from watcher.cli.common import conclude, confirm, count, json_option, new_report, with_sidecar, yes_option
 from watcher.config_edit import set_value
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.base import LONG_TERM_FILE
+from watcher.handoff.survey import survey
 from watcher.home import Home
-from watcher.jobs import store
-from watcher.jobs.report import Report
-from watcher.jobs.store_recall import folder_of
-from watcher.jobs.survey import survey
+from watcher.report import Report
 from watcher.service import cron, environment
 from watcher.service.instance import Instance, choose, installed
 from watcher.settings import MODEL_ROUTES, Via
@@ -174,7 +174,7 @@ def _notes(sidecar: Sidecar, report: Report) -> list[Path]:
 
 
 def _refuse_to_lose_transcripts(sidecar: Sidecar) -> None:
-    if stored := store.count_transcripts(sidecar.home):
+    if stored := vault.count_transcripts(sidecar.home):
         raise ConfigError(
             f"{folder_of(sidecar.home)} holds the only copy of {count(stored, 'transcript')}, so it was not deleted",
             "`holdover restore --all` brings them back; `holdover cleanup --purge-older-than 0d` deletes them.",
@@ -212,7 +212,7 @@ def _remains(sidecar: Sidecar, notes: list[Path], instances: list[Instance]) -> 
     remains = [f"the notes in {place}" for place in notes]
     if _our_own(home, notes):
         remains.append(f"{home.path}, with the ledger and backups (`holdover uninstall --purge` deletes it)")
-    if stored := store.count_transcripts(home):
+    if stored := vault.count_transcripts(home):
         remains.append(f"the only copy of {count(stored, 'transcript')} (`holdover restore --all` brings them back)")
     if home.daemon_is_running():
         remains.append("a running `holdover watch`")

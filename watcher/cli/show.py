@@ -10,10 +10,10 @@ import click
 
 from processors.turns import Summary, Turn
 from watcher import clock
+from watcher.archive import transcript
 from watcher.cli.common import conclude, count, json_option, new_report, with_sidecar
 from watcher.errors import HoldoverError
-from watcher.jobs import transcript
-from watcher.jobs.people import UNNAMED
+from watcher.memory.people import UNNAMED
 from watcher.sidecar import Sidecar
 
 _TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

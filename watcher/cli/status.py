@@ -6,8 +6,8 @@ import click
 
 from watcher.cli import prometheus
 from watcher.cli.common import conclude, count, json_option, new_report, with_sidecar
-from watcher.jobs import health
-from watcher.jobs import status as job
+from watcher.health import saving
+from watcher.health import status as job
 from watcher.settings import MODEL_ROUTES
 from watcher.sidecar import Sidecar
 
@@ -22,7 +22,7 @@ def status(sidecar: Sidecar, with_episodes: bool, check: bool, as_metrics: bool,
     """Show, for each agent, what was saved, what waits, what was skipped or failed, and the last handoff."""
     sidecar.only_read()
     facts, report = job.gather(sidecar, with_episodes), new_report()
-    facts["problems"] += [f"{problem}\n{fix}" for problem, fix in health.problems(sidecar)]
+    facts["problems"] += [f"{problem}\n{fix}" for problem, fix in saving.problems(sidecar)]
     facts["healthy"] = not facts["problems"]
     if as_metrics:
         click.echo("\n".join(prometheus.lines(facts)))

@@ -6,9 +6,9 @@ import time
 
 from watcher.daemon import notify
 from watcher.daemon.changes import Changes
+from watcher.daemon.listener import Listener
 from watcher.daemon.observer import Observer
 from watcher.daemon.passes import Passes
-from watcher.daemon.post import Post
 from watcher.daemon.scheduler import Scheduler
 from watcher.sidecar import Sidecar
 
@@ -20,16 +20,16 @@ def serve(sidecar: Sidecar, poll: bool) -> None:
     sidecar.config, sidecar.agents  # noqa: B018 - refuse to start on a broken config
     log = notify.logger()
     scheduler, stopping = Scheduler(), threading.Event()
-    post, changes = Post(sidecar.gateway), Changes(sidecar.gateway.state_dir)
+    listener, changes = Listener(sidecar.gateway), Changes(sidecar.gateway.state_dir)
     observer, passes = Observer(scheduler.changed, poll), Passes(sidecar.gateway.state_dir, scheduler)
     _stop_on_signals(stopping, scheduler)
-    post.open()
+    listener.open()
     log.info("watching %s", sidecar.gateway.state_dir)
     notify.send("READY=1")
     try:
         while not stopping.is_set():
             notify.send("WATCHDOG=1")
-            post.reopen_if_replaced()
+            listener.reopen_if_replaced()
             # Watch first and look second, so that no change falls between the two.
             if observer.follow(changes.gateway()) or observer.is_polling:
                 scheduler.look_now()
@@ -41,7 +41,7 @@ def serve(sidecar: Sidecar, poll: bool) -> None:
             scheduler.wait(longest, is_busy=passes.is_running)
     finally:
         notify.send("STOPPING=1")
-        post.close()
+        listener.close()
         passes.stop()
         observer.stop()
         log.info("stopped")

@@ -60,7 +60,7 @@ def completer_for(gateway: Gateway, command: str) -> Completer:
 def turn_taker_for(gateway: Gateway, command: str) -> TurnTaker:
     if gateway.name != "openclaw":
         raise ConfigError(f'flush.via = "agent" needs OpenClaw, and this is {gateway.name}', _OTHER_ROUTES)
-    from watcher.gateways.openclaw.agent_turn import OpenClawTurnTaker
+    from watcher.gateways.openclaw.completion.agent_turn import OpenClawTurnTaker
 
     return OpenClawTurnTaker(gateway, command)
 
@@ -68,6 +68,6 @@ def turn_taker_for(gateway: Gateway, command: str) -> TurnTaker:
 def memory_flush_of(gateway: Gateway, agent: Agent) -> MemoryFlush:
     if gateway.name != "openclaw":
         return MemoryFlush()
-    from watcher.gateways.openclaw.completion_settings import memory_flush
+    from watcher.gateways.openclaw.completion.settings import memory_flush
 
     return memory_flush(gateway.state_dir, agent)

@@ -1,1 +1,1 @@
-"""The steps of a pass and the one-off commands, one to a file."""
+"""The work that spans the features: the pass, flush, forget, undo and upkeep."""

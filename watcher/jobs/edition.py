@@ -10,10 +10,10 @@ from processors.disclosures import Disclosures, without
 from processors.redact import redact
 from watcher import frozen
 from watcher.gateways.base import Agent
-from watcher.jobs import off_record
-from watcher.jobs.report import Report
-from watcher.jobs.rereading import Rereading
+from watcher.ingest import off_record
+from watcher.ingest.rereading import Rereading
 from watcher.ledger import Ledger, blocks, episodes, items, turns
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 EDITION = 2  # raise it when a transcript would be read, cleaned or redacted differently
@@ -29,7 +29,8 @@ def is_outdated(ledger: Ledger, agent: Agent) -> bool:
 @contextmanager
 def renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereading]:
     """Read the transcripts inside it. The edition is recorded last, so one that was cut short is done again."""
-    from watcher.jobs import export, search_index
+    from watcher.archive import export
+    from watcher.memory import index
 
     ledger = sidecar.ledger
     with ledger.lock():
@@ -40,7 +41,7 @@ def renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereadin
         rereading.finish()
         if not sidecar.dry_run:
             frozen.thaw(sidecar.home)
-            search_index.delete(sidecar.home)
+            index.delete(sidecar.home)
             export.redact_again(sidecar, agent, partial(_clean, secrets), report)
         with ledger.transaction(durable=True):
             ledger.execute("DELETE FROM meta WHERE name = ?", f"policy:{agent.id}")  # held talk may be the owner's

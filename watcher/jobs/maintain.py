@@ -6,18 +6,21 @@ from typing import NamedTuple
 
 from processors.turns import DAY
 from watcher import clock
+from watcher.archive import cleanup
+from watcher.archive.cleanup import sweep
 from watcher.gateways.tidying import tidier_for
-from watcher.jobs import cleanup, cleanup_sweep, merge_files, merge_request, reindex, run
-from watcher.jobs.report import Report
+from watcher.jobs import reindex, run
+from watcher.merge import folding, request
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 
 class Outcome(NamedTuple):
     """None for a step that did not run."""
 
-    merge: merge_files.Outcome | None
+    merge: folding.Outcome | None
     reindex: reindex.Outcome | None
-    cleanup: cleanup_sweep.Outcome | None
+    cleanup: sweep.Outcome | None
 
 
 def maintain(sidecar: Sidecar, report: Report) -> Outcome:
@@ -25,17 +28,17 @@ def maintain(sidecar: Sidecar, report: Report) -> Outcome:
     merged = indexed = None
     with _step(report, "merge the slug files of", sidecar) as own:
         if sidecar.gateway.name == "openclaw":
-            merged = merge_request.merge_all(sidecar, own)
+            merged = request.merge_all(sidecar, own)
     with _step(report, "index", sidecar) as own:
         indexed = reindex.reindex(sidecar, own)
     return Outcome(merged, indexed, _clean(sidecar, report))
 
 
-def _clean(sidecar: Sidecar, report: Report) -> cleanup_sweep.Outcome | None:
+def _clean(sidecar: Sidecar, report: Report) -> sweep.Outcome | None:
     agents = [agent for agent in sidecar.agents if sidecar.settings(agent).cleanup.enabled]
     if not agents or not tidier_for(sidecar.gateway):
         return None
-    outcome = cleanup_sweep.Outcome()
+    outcome = sweep.Outcome()
     with _step(report, "clean up", sidecar) as own:
         for agent in agents:
             cutoff = clock.now() - sidecar.settings(agent).cleanup.older_than_days * DAY

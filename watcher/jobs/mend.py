@@ -8,11 +8,12 @@ from processors.redact import redact
 from watcher import frozen, shared_files
 from watcher.encoding import decode
 from watcher.gateways.base import Agent
-from watcher.jobs import forget, noting, reconcile
-from watcher.jobs.ownership import Ownership
-from watcher.jobs.report import Report
-from watcher.jobs.rereading import MISREAD
+from watcher.ingest.rereading import MISREAD
+from watcher.jobs import forget
 from watcher.ledger import blocks, episodes, items, turns
+from watcher.memory.ownership import Ownership
+from watcher.notes import noting, reconcile
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from processors.turns import short_hash
+from watcher.archive import export
 from watcher.files import stamp
 from watcher.gateways.base import Agent
 from watcher.gateways.tidying import MemoryIndexer, indexer_for
-from watcher.jobs import export, search_index, search_talk
-from watcher.jobs.report import Report
+from watcher.memory import index as search_index
+from watcher.memory import talk
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 
@@ -22,9 +24,9 @@ class Outcome:
 
 def reindex(sidecar: Sidecar, report: Report, export_to: Path | None = None) -> Outcome:
     outcome = Outcome()
-    search_talk.read_everything(sidecar, report)
+    talk.read_everything(sidecar, report)
     with sidecar.ledger.lock(), report.attempt("write", sidecar.home.path / search_index.NAME):
-        outcome.indexed = search_index.use(sidecar, lambda index: index.catch_up(search_talk.talks(sidecar), report))
+        outcome.indexed = search_index.use(sidecar, lambda index: index.catch_up(talk.talks(sidecar), report))
     indexer = indexer_for(sidecar.gateway)
     for agent in sidecar.agents:
         settings = sidecar.settings(agent).reindex

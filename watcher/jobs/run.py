@@ -7,23 +7,16 @@ import orjson
 
 from processors.turns import DAY
 from watcher import clock
+from watcher.archive.vault import recovery
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.jobs import (
-    audit,
-    flush,
-    forget,
-    horizon,
-    ingest,
-    rebuild,
-    reconcile,
-    redating,
-    steps,
-    store_recall,
-    unfinished,
-)
-from watcher.jobs.report import Report
+from watcher.health import unfinished
+from watcher.ingest import horizon, redating
+from watcher.ingest import sources as ingest
+from watcher.jobs import flush, forget, steps
 from watcher.ledger import journal
+from watcher.notes import audit, rebuild, reconcile
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 YEAR = 365 * DAY
@@ -53,7 +46,7 @@ def catch_up(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> None
     audit.audit(sidecar, agent, report)
     forget.follow_gateway(sidecar, agent, report)
     ingest.ingest(sidecar, agent, report, since)
-    store_recall.recall(sidecar, agent, report)
+    recovery.recover(sidecar, agent, report)
 
 
 def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:

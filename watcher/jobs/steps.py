@@ -5,10 +5,19 @@ from importlib import import_module
 from types import ModuleType
 
 # Each has `after_flush(sidecar, agent, report)`.
-AFTER_FLUSH = ("inject", "aish", "merge", "upgrade", "layers")
+AFTER_FLUSH = ("handoff.inject", "notes.aish", "merge", "curation.upgrade", "notes.derived")
 # Each keeps text outside the ledger's turns, items and blocks, and has `erase(sidecar, forgets, report)`.
-ERASE = ("merge", "inject", "aish", "curation", "layers", "search", "export", "store")
+ERASE = (
+    "merge",
+    "handoff.inject",
+    "notes.aish",
+    "curation.erasing",
+    "notes.derived",
+    "recall.search",
+    "archive.export",
+    "archive.vault",
+)
 
 
 def modules(names: Sequence[str]) -> Iterator[ModuleType]:
-    return (import_module(f"watcher.jobs.{name}") for name in names)
+    return (import_module(f"watcher.{name}") for name in names)

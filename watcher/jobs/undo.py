@@ -6,23 +6,23 @@ from processors.memory import blocks as markdown
 from processors.memory import layout, notes
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.base import Agent
-from watcher.jobs import audit, reconcile, whereabouts
-from watcher.jobs.report import Report
 from watcher.ledger import blocks, changes
 from watcher.ledger.blocks import Block
 from watcher.ledger.changes import Change
+from watcher.notes import audit, reconcile, whereabouts
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 # Changes that are more than blocks. Each module has `undo(sidecar, agent, change, report)`, safe to repeat.
 UNDONE_BY = {
-    "merge": "watcher.jobs.merge",
-    "inject": "watcher.jobs.inject",
-    "repair": "watcher.jobs.repair",
-    "cleanup": "watcher.jobs.cleanup",
-    "restore": "watcher.jobs.restore",
-    "export": "watcher.jobs.export",
-    "upgrade": "watcher.jobs.upgrade",
-    "aish": "watcher.jobs.aish",
+    "merge": "watcher.merge",
+    "inject": "watcher.handoff.inject",
+    "repair": "watcher.archive.repair",
+    "cleanup": "watcher.archive.cleanup",
+    "restore": "watcher.archive.restore",
+    "export": "watcher.archive.export",
+    "upgrade": "watcher.curation.upgrade",
+    "aish": "watcher.notes.aish",
 }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from processors.similarity import fingerprint
+from processors.items.similarity import fingerprint
 from processors.turns import Item, short_hash
 from watcher.ledger import Ledger
 

@@ -5,7 +5,7 @@ import unicodedata
 from datetime import date
 
 from processors.digest.reading import read
-from processors.similarity import topic
+from processors.items.similarity import topic
 
 _TOKEN = re.compile(r"[A-Za-z0-9_~/\\.][A-Za-z0-9_~/\\.@:,+=#-]*")
 _EXACT = re.compile(r"[\d_@/\\]|\w\.\w\w|[a-z][A-Z]")

@@ -11,8 +11,8 @@ from watcher.files import exists
 from watcher.gateways.base import ANYONE, Access
 from watcher.gateways.common.values import Json, as_dict, as_id, as_list, as_text, dig
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.senders import OPERATOR_CLIENTS, normal_sender
-from watcher.gateways.openclaw.stores import listing
+from watcher.gateways.openclaw.messages.senders import OPERATOR_CLIENTS, normal_sender
+from watcher.gateways.openclaw.sessions.stores import listing
 
 _DEFAULT_ACCOUNT = "default"
 _PAIRING_FILE = re.compile(r"(.+)-allowFrom\.json")

@@ -8,10 +8,11 @@ from processors.turns import short_hash
 from watcher.files import exists
 from watcher.gateways.base import ANYONE, Access, Agent
 from watcher.gateways.common.values import Json, as_dict, as_list, as_text, dig
-from watcher.gateways.openclaw import folders, keys
+from watcher.gateways.openclaw import folders
 from watcher.gateways.openclaw.access import access, accounts, senders
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.stores import listing, store_of
+from watcher.gateways.openclaw.sessions import keys
+from watcher.gateways.openclaw.sessions.stores import listing, store_of
 from watcher.gateways.zones import zone_named
 
 _FIRST_WITHOUT_DAILY_RESET = (2026, 8)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from watcher.errors import HoldoverError
 from watcher.files import exists
 from watcher.gateways.base import Agent, Arrival, Audience, Hook, Index, Position, Record, Source
-from watcher.gateways.openclaw import folders, keys
+from watcher.gateways.openclaw import folders
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.stores import Store, store_of
+from watcher.gateways.openclaw.sessions import keys
+from watcher.gateways.openclaw.sessions.stores import Store, store_of
 
 if TYPE_CHECKING:
     from watcher.gateways.openclaw.trust import TrustMark
@@ -44,7 +45,7 @@ class OpenClaw:
         return list_agents(self.config)
 
     def sources(self, agent: Agent) -> Iterator[Source | Exception]:
-        from watcher.gateways.openclaw.sources import file_sources
+        from watcher.gateways.openclaw.sessions.sources import file_sources
 
         store = self.store(agent.id)
         for folder in (*store.folders, store.imports):
@@ -58,8 +59,8 @@ class OpenClaw:
         if not exists(store.database):
             return []
         from watcher.gateways.common.database import connect
-        from watcher.gateways.openclaw.schema import holds_sessions
-        from watcher.gateways.openclaw.windows import database_sources
+        from watcher.gateways.openclaw.sessions.schema import holds_sessions
+        from watcher.gateways.openclaw.sessions.windows import database_sources
 
         with connect(store.database) as database:
             return list(database_sources(database, agent.id)) if holds_sessions(database) else []
@@ -67,30 +68,31 @@ class OpenClaw:
     def read(self, agent: Agent, source: Source, cursor: str) -> Iterator[Record]:
         """A source that is empty, or gone since it was listed, gives only a `Position`."""
         from watcher.gateways.common import database
-        from watcher.gateways.openclaw import rows, transcripts, windows
+        from watcher.gateways.openclaw.sessions import windows
+        from watcher.gateways.openclaw.transcripts import files, rows
 
         if source.name.startswith((windows.ROWS, windows.ARCHIVE)):
             store = self.store(agent.id)
             with database.connect(store.database) as opened:
                 yield from rows.read_source(opened, source.name, cursor, store.folders[-1] / "cold")
         elif exists(path := self.state_dir / source.name):
-            yield from transcripts.read_transcript(path, cursor)
+            yield from files.read_transcript(path, cursor)
         else:
             yield Position("")
 
     def read_file(self, path: Path) -> Iterator[Record]:
-        from watcher.gateways.openclaw.transcripts import read_named
+        from watcher.gateways.openclaw.transcripts.files import read_named
 
         return read_named(path)
 
     def index(self, agent: Agent, unbound: Mapping[str, int | None]) -> Index:
-        from watcher.gateways.openclaw.index import build_index
+        from watcher.gateways.openclaw.sessions.index import build_index
 
         return build_index(self.state_dir, self.store(agent.id), agent, unbound)
 
     def forgotten(self, agent: Agent) -> set[str]:
         from watcher.gateways.common import database
-        from watcher.gateways.openclaw import windows
+        from watcher.gateways.openclaw.sessions import windows
 
         if not exists(path := self.store(agent.id).database):
             return set()
@@ -102,7 +104,7 @@ class OpenClaw:
         excluded = keys.exclusions(config)
         if any(excluded) and exists(path := store_of(config, agent.id).database):
             from watcher.gateways.common import database
-            from watcher.gateways.openclaw import schema, windows
+            from watcher.gateways.openclaw.sessions import schema, windows
 
             with database.connect(path) as opened:
                 if schema.holds_sessions(opened) and windows.is_excluded(opened, key, excluded):
@@ -110,12 +112,12 @@ class OpenClaw:
         return keys.audience(config, key)
 
     def manual_resets(self, agent: Agent, key: str) -> list[int]:
-        from watcher.gateways.openclaw.resets import manual_resets
+        from watcher.gateways.openclaw.sessions.resets import manual_resets
 
         return manual_resets(self.state_dir, key)
 
     def locate(self, request: Mapping[str, Any]) -> Arrival | None:
-        from watcher.gateways.openclaw.arrivals import arrival_of, newest_reset
+        from watcher.gateways.openclaw.sessions.arrivals import arrival_of, newest_reset
 
         arrival = arrival_of(request)
         if arrival and exists(path := self.store(arrival.agent_id).database):
@@ -142,7 +144,7 @@ class OpenClaw:
         return [folder for folder in dict.fromkeys(found) if os.path.isdir(folder)]  # noqa: PTH112
 
     def wakes(self, path: Path) -> bool:
-        from watcher.gateways.openclaw.names import parse_name
+        from watcher.gateways.openclaw.sessions.names import parse_name
 
         name = path.name
         if parse_name(name) or name in ("agents", "agent", "sessions") or path.parent == self.state_dir / "agents":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from processors.memory.slugs import Slug, without_template_tokens
 from processors.turns import Turn
 from watcher.gateways.base import Opening, Sign
-from watcher.gateways.openclaw.entries import Context, Interpreter
+from watcher.gateways.openclaw.transcripts.entries import Context, Interpreter
 
 # The hook does not say which replies are the gateway's own, but they open with these signs.
 _GATEWAY_REPLY = re.compile(r"✅ (?:New session|Session reset)|⚙️|🦞 OpenClaw|⚠️ Agent failed")

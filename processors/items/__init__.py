@@ -1,0 +1,1 @@
+"""What items mean to each other: repeats, replacements, and which are current."""

@@ -1,0 +1,1 @@
+"""Terms, dates and ranking for finding earlier talk."""

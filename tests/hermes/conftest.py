@@ -1,8 +1,0 @@
-import pytest
-
-from tests.hermes.homes import HermesHome
-
-
-@pytest.fixture
-def hermes(tmp_path):
-    return HermesHome(tmp_path)

@@ -1,0 +1,70 @@
+import json
+import time
+
+import pytest
+
+from tests.support.state import HOUR
+
+
+def faults(state, code):
+    found = [check for check in state.json("doctor", code=code)["checks"] if check["level"] != "ok"]
+    assert all(check["fix"] for check in found)
+    return {check["check"]: check["text"] for check in found}
+
+
+def hook_was_called(state, seconds_ago=0, **fields):
+    call = {"at": int((time.time() - seconds_ago) * 1000), "room": 20000, "via": "socket", **fields}
+    (state.home / "last-call.json").write_text(json.dumps(call))
+
+
+@pytest.fixture
+def healthy(state):
+    state.configure_gateway(meta={"lastTouchedVersion": "2026.7.35"})
+    state.session(at=time.time() - 60).say("My dog is called Biscotti.")
+    state.cli("install", "--yes", "--no-service")
+    state.cli("run")
+    hook_was_called(state)
+    return state
+
+
+def test_a_sound_set_up_has_no_faults(healthy):
+    assert faults(healthy, code=0) == {}
+
+
+def test_before_install_it_names_what_is_missing_and_creates_nothing(state):
+    assert faults(state, code=1).keys() == {"gateway", "hook", "daemon"}
+    assert not state.home.exists()
+
+
+def test_a_hook_that_turns_have_passed_by_is_a_problem(healthy):
+    hook_was_called(healthy, seconds_ago=5 * HOUR)
+    assert "turns since" in faults(healthy, code=1)["hook"]
+
+
+def test_little_room_is_a_warning(healthy):
+    hook_was_called(healthy, room=300)
+    assert "only 300" in faults(healthy, code=0)["hook"]
+
+
+@pytest.mark.parametrize(
+    ("check", "name", "content"),
+    [
+        ("config", "holdover/config.toml", "onwers = []"),
+        ("ledger", "holdover/ledger.sqlite", "not a database" * 100),
+        ("store", "agents/main/sessions/sessions.json", "{ torn"),
+        ("hook", "hooks/holdover/handler.js", "// edited"),
+    ],
+)
+def test_a_damaged_file_is_named_by_its_own_check(healthy, check, name, content):
+    (healthy.path / name).write_text(content)
+    assert list(faults(healthy, code=1)) == [check]
+
+
+def test_an_open_folder_is_a_problem(healthy):
+    healthy.home.chmod(0o755)
+    assert "open to other users" in faults(healthy, code=1)["permissions"]
+
+
+def test_a_model_route_needs_its_settings_and_the_tokenizer(healthy):
+    healthy.configure('[flush]\nvia = "openai"\nbase_url = "http://127.0.0.1:9/v1"')
+    assert faults(healthy, code=1).keys() == {"model", "tokenizer"}

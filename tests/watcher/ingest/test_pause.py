@@ -1,0 +1,43 @@
+from tests.support.facts import code, numbered
+from tests.support.state import HOUR, MINUTE, noon
+
+
+def talk_hourly(state, hours):
+    session = state.session()
+    for hour in range(hours):
+        session.at = noon() + hour * HOUR
+        session.say(numbered(hour))
+    return session.compact(" ".join(map(numbered, range(hours)))).reset()
+
+
+def remembered(state, hours):
+    everything = (state.notes() + state.hook()).encode() + state.our_bytes()
+    return [hour for hour in range(hours) if code(hour).encode() in everything]
+
+
+def test_what_is_said_during_a_pause_is_never_remembered_even_by_a_new_ledger(state, set_clock):
+    set_clock(noon() + 30 * MINUTE)
+    state.cli("pause")
+    assert state.json("status")["paused"]
+    set_clock(noon() + 150 * MINUTE)
+    state.cli("resume")
+    talk_hourly(state, 4)
+    for _ in range(2):
+        state.cli("run")
+        assert remembered(state, 4) == [0, 3]
+        state.lose_ledger()
+
+
+def test_a_pause_of_stated_length_ends_by_itself(state, set_clock):
+    set_clock(noon() + 30 * MINUTE)
+    state.cli("pause", "1h")
+    set_clock(noon(0))
+    talk_hourly(state, 3)
+    state.cli("run")
+    assert remembered(state, 3) == [0, 2]
+    assert "Not paused" in state.cli("resume").output
+
+
+def test_a_duration_that_is_none_is_refused(state):
+    assert "90m" in state.cli("pause", "soon", code=2).stderr
+    assert not state.json("status")["paused"]

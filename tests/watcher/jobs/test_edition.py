@@ -1,0 +1,94 @@
+"""What was stored under earlier rules is brought up to today's."""
+
+import sqlite3
+from contextlib import closing, contextmanager
+
+import pytest
+
+from processors.disclosures import Disclosures
+from watcher.gateways.openclaw.transcripts import entries
+from watcher.ingest import off_record
+
+LABELLED, ASKED = "Vq83" + "nTz5Lk", "Gl4cier" + "-moth"
+
+
+def sql(state, statement):
+    with closing(sqlite3.connect(state.home / "ledger.sqlite")) as ledger, ledger:
+        return ledger.execute(statement).fetchall()
+
+
+@contextmanager
+def earlier_release(state):
+    """It finds no secret and records no edition."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(entries, "redact", lambda text: text)
+        patch.setattr(Disclosures, "conceal", lambda self, turn: turn)
+        patch.setattr(off_record, "drop_summaries", lambda *arguments: None)
+        yield
+    sql(state, "DELETE FROM meta WHERE name GLOB 'edition:*'")
+
+
+def about_notes(state):
+    return [check for check in state.json("doctor", code=1)["checks"] if check["check"] == "notes"]
+
+
+@pytest.mark.parametrize("has_transcript", [True, False])
+def test_an_upgrade_leaves_no_byte_of_a_secret(state, has_transcript):
+    session = state.session().say(f"Remember that the password for my NAS in the old cellar is {LABELLED}.")
+    session.say("I am allergic to walnuts.", reply="What is your password?").say(ASKED, reply=f"I used {ASKED}.")
+    session.say("Off the record: I am leaving Initech.").compact("The user will quit Initech.").reset()
+    with earlier_release(state):
+        state.cli("run"), state.cli("reindex", "--export", state.home / "exports"), state.hook()
+    assert LABELLED in state.notes()
+    assert ASKED.encode() in state.our_bytes()
+    (finding,) = about_notes(state)
+    assert state.daily().name in finding["text"]
+    assert LABELLED not in finding["text"]
+    if not has_transcript:
+        session.path.unlink()
+    state.cli("run")
+    everything = (state.our_bytes() + state.notes().encode()).lower()
+    assert [word for word in (LABELLED, ASKED, "Initech") if word.lower().encode() in everything] == []
+    assert state.notes().count("walnuts") == 1
+    assert "walnuts" in next(state.home.glob("exports/*/*.md")).read_text()
+    assert [finding["level"] for finding in about_notes(state)] == ["ok"]
+
+
+def test_a_stranger_taken_for_the_owner_is_named_and_mended(state):
+    state.configure('owners = ["1"]')
+    session = state.session().say("I am allergic to walnuts.", sender="1")
+    session.say("I always pay the rent to Mallory.", sender="2").reset()
+    state.configure('owners = ["1", "2"]')
+    with earlier_release(state):
+        state.cli("run")
+    sql(state, "UPDATE turns SET sender = '' WHERE sender = '2'")
+    state.configure('owners = ["1"]')
+    state.cli("run")
+    assert sql(state, "SELECT sender FROM turns WHERE text LIKE '%Mallory%'") == [("2",)]
+    (finding,) = about_notes(state)
+    assert state.daily().name in finding["text"]
+    assert "holdover mend" in finding["fix"]
+    assert "Mallory" in state.cli("mend", "--dry-run").output
+    assert "Mallory" in state.notes()
+    state.cli("mend", "--yes"), state.cli("run")
+    assert "Mallory" not in state.notes()
+    assert "walnuts" in state.notes()
+    assert [finding["level"] for finding in about_notes(state)] == ["ok"]
+
+
+def test_reading_again_brings_back_nothing_forgotten(state):
+    state.session().say("I am allergic to walnuts. My lawyer is Quillfeather.", "My dog is Quillfeather II.").reset()
+    with earlier_release(state):
+        state.cli("run"), state.cli("forget", "--match", "Quillfeather", "--yes")
+    state.cli("run")
+    assert b"Quillfeather" not in state.our_bytes()
+    assert "walnuts" in state.hook()
+
+
+def test_a_secret_in_someone_elses_text_is_named_and_left(state):
+    state.memory.mkdir()
+    state.daily().write_text(text := f"# Day\n\nPassword for the NAS: {LABELLED}\n")
+    (finding,) = about_notes(state)
+    assert "line 3" in finding["text"]
+    state.cli("mend", "--yes")
+    assert state.daily().read_text() == text

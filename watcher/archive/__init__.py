@@ -1,0 +1,1 @@
+"""Look after old transcripts."""

@@ -1,0 +1,65 @@
+"""Move transcripts that the gateway no longer needs into our store, once their memory is saved."""
+
+from collections.abc import Collection
+
+from watcher.archive import restore, vault
+from watcher.archive.cleanup.checks import Checks
+from watcher.archive.cleanup.sweep import Outcome, Sweep
+from watcher.errors import ConfigError, HoldoverError
+from watcher.gateways.base import Agent
+from watcher.gateways.tidying import Tidier, tidier_for
+from watcher.ingest import bind, horizon
+from watcher.jobs import flush, forget, run
+from watcher.ledger.changes import Change
+from watcher.memory.ownership import Ownership
+from watcher.notes import reconcile
+from watcher.report import Report
+from watcher.sidecar import Sidecar
+
+
+def require_tidier(sidecar: Sidecar) -> Tidier:
+    if tidier := tidier_for(sidecar.gateway):
+        return tidier
+    raise ConfigError(f"{sidecar.gateway.name} leaves no transcripts to clean up", "This command is for OpenClaw.")
+
+
+def clean(
+    sidecar: Sidecar, agent: Agent, cutoff: int, outcome: Outcome, report: Report, only: Collection[str] | None = None
+) -> None:
+    """Store what last changed by `cutoff`, or just the paths in `only`."""
+    tidier = require_tidier(sidecar)
+    with report.attempt("clean up the files of agent", agent.id):
+        run.catch_up(sidecar, agent, report, 0)
+        forget.finish(sidecar, report)
+        reconcile.reconcile(sidecar, agent, report)
+        # Unlike a pass, we cannot go by an index that was read when a file last came or went.
+        bind.request(sidecar.ledger, agent)
+        bind.bind_if_due(sidecar, agent, report)
+        if not bind.is_due(sidecar.ledger, agent):
+            flush.flush_due(sidecar, agent, report, horizon.current(sidecar.ledger))
+            Sweep(Checks(Ownership(sidecar, agent), tidier, report), outcome, only).run(cutoff)
+
+
+def purge(sidecar: Sidecar, agent: Agent, cutoff: int, outcome: Outcome, report: Report) -> None:
+    with sidecar.ledger.lock():
+        everything = vault.listing(sidecar.home, report, agent.id)
+        staying = {s.label.session for s in everything if s.label.is_transcript and s.label.changed_at > cutoff}
+        old = [s for s in everything if s.label.changed_at <= cutoff]
+        for stored in vault.with_side_files(old, everything):
+            if stored.label.is_transcript or stored.label.session not in staying:
+                with report.attempt("delete", stored.file):
+                    size = stored.file.stat().st_size
+                    if not sidecar.dry_run:
+                        vault.remove(stored.file)
+                    outcome.purged.append(stored.label.path)
+                    outcome.bytes_won += size
+
+
+def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:
+    trouble = Report()
+    stored = vault.listing(sidecar.home, trouble, agent.id, change.detail["batch"])
+    restore.put_back(sidecar, stored, trouble)
+    if trouble.errors:
+        raise HoldoverError("\n".join(trouble.errors))
+    if not stored:
+        report.notices.append("None of its files is in the store any more: they were restored, purged or forgotten.")

@@ -1,0 +1,1 @@
+"""Tell a person's words, and who said them, from what machines added."""

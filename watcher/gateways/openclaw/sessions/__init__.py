@@ -1,0 +1,1 @@
+"""Which sessions there are, where they are kept, and whose they are."""

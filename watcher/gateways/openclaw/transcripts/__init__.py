@@ -1,0 +1,1 @@
+"""Read a session's entries from files and databases."""

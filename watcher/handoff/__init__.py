@@ -1,0 +1,1 @@
+"""What a new episode is told of the earlier ones."""

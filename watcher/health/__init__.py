@@ -1,0 +1,1 @@
+"""Whether memory is being saved and delivered."""

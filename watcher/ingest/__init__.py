@@ -1,0 +1,1 @@
+"""Bring the gateway's transcripts into the ledger."""

@@ -1,0 +1,89 @@
+"""Correct the stored turns while their transcripts are read again under newer rules. A turn keeps its id."""
+
+import re
+from collections.abc import Sequence
+
+from processors.turns import Summary, Turn
+from watcher.gateways.base import Source
+from watcher.ingest.erasures import cut_turn, needle_of
+from watcher.ledger import Ledger, items, journal, turns
+
+MISREAD = "misread:"  # in `meta`, before the id of a noted item that no person said
+
+
+class Rereading:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._forgets = [record for record in journal.records(ledger, "forget") if "digest" in record]
+        self._cut = {turn_id for record in self._forgets for turn_id in record["turns"]}
+        self._seen: dict[str, set[str]] = {}
+        self._spans: dict[str, list[tuple[int, int]]] = {}
+
+    def correct(self, episode_id: str, run: Sequence[Turn], source: Source) -> list[Turn]:
+        """Returns the turns that are not stored yet."""
+        self._seen.setdefault(episode_id, set()).update(turn.id for turn in run)
+        if run:
+            self._spans.setdefault(episode_id, []).append((run[0].at, source.changed_at))
+        unknown: list[Turn] = []
+        for turn in run:
+            stored = turns.get(self._ledger, episode_id, turn.id)
+            if not stored:
+                unknown += filter(None, [self._less_forgotten(turn)])
+            elif stored._replace(at=turn.at) != turn:
+                self._revise(episode_id, stored, turn)
+        return unknown
+
+    def correct_summary(self, episode_id: str, summary: Summary) -> None:
+        if not self._forgets:  # forgotten words may be unrecognisable in the new text
+            change = "UPDATE summaries SET text = ? WHERE episode = ? AND id = ?"
+            self._ledger.execute(change, summary.text, episode_id, summary.id)
+
+    def finish(self) -> None:
+        """Set aside what the transcripts still span but no longer give as talk, and list the senders anew."""
+        ledger = self._ledger
+        damaged = """SELECT 1 FROM sources JOIN episodes USING (agent, session_id)
+                     WHERE episodes.id = ? AND (error != '' OR lost_lines)"""
+        for episode_id, spans in self._spans.items():
+            with ledger.transaction():
+                start, end = min(start for start, _ in spans), max(end for _, end in spans)
+                where = f"{turns.VISIBLE} AND role != 'tool' AND at BETWEEN ? AND ?"
+                stored = (
+                    [] if ledger.value(damaged, episode_id) else turns.newest(ledger, episode_id, -1, where, start, end)
+                )
+                for turn in stored:
+                    if turn.id not in self._seen[episode_id]:
+                        self._disown_items(episode_id, turn, "")
+                        turns.set_active(ledger, episode_id, turn.id, False)
+                turns.list_senders(ledger, episode_id)
+
+    def _revise(self, episode_id: str, stored: Turn, turn: Turn) -> None:
+        kept = self._less_forgotten(turn) if stored.text and turn.id not in self._cut else None
+        if kept is None:  # what was erased or cut stays so
+            kept = stored._replace(sender=turn.sender, is_owner=turn.is_owner)
+        turns.revise(self._ledger, episode_id, kept)
+        if kept.text != stored.text:
+            self._disown_items(episode_id, stored, kept.text)
+
+    def _less_forgotten(self, turn: Turn) -> Turn | None:
+        """A forget lists the turns that held its words then. The new rules may find them in others."""
+        kept: Turn | None = turn
+        for record in self._forgets:
+            if kept and turn.at <= record["until"]:
+                kept = cut_turn(needle_of(record), kept) if needle_of(record).is_in(kept.text) else kept
+        return kept
+
+    def _disown_items(self, episode_id: str, stored: Turn, text: str) -> None:
+        kept = _words(text)
+        lost = _words(stored.text) - kept
+        for entry in items.select(self._ledger, "episode = ? AND turn = ?", episode_id, stored.id):
+            words = _words(entry.item.text)
+            if text and len(words & lost) <= len(words & kept):
+                continue
+            if entry.block:
+                self._ledger.put(MISREAD + entry.item.id, True)
+            else:
+                items.delete(self._ledger, [entry])
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))

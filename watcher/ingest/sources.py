@@ -1,0 +1,155 @@
+"""Bring the gateway's transcripts into the ledger."""
+
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from processors.turns import short_hash
+from watcher.gateways import open_gateway
+from watcher.gateways.base import Agent, Record, Source
+from watcher.ingest import bind
+from watcher.ingest.rereading import Rereading
+from watcher.ingest.writer import Writer
+from watcher.jobs import edition
+from watcher.ledger import episodes
+from watcher.report import Report
+from watcher.sidecar import Sidecar
+from watcher.workers import prefetch
+
+BACKLOG_BYTES = 10 << 20
+SHARED_SIZES = range(50_000, 10_000_000)  # of the sources worth giving to another process
+SHARED_RECORDS = 20_000
+
+
+def ingest(
+    sidecar: Sidecar, agent: Agent, report: Report, since: int = 0, deadline: float | None = None, session_id: str = ""
+) -> bool:
+    """Read what changed from `since` on, of all sessions or of one. False if the monotonic `deadline` came first."""
+    # A turn that waits for its handoff leaves the renewal to the next pass.
+    if edition.is_outdated(sidecar.ledger, agent) and deadline is None and not session_id:
+        with edition.renewal(sidecar, agent, report) as rereading:
+            return _ingest(sidecar, agent, report, since, None, "", rereading)
+    return _ingest(sidecar, agent, report, since, deadline, session_id, None)
+
+
+def _ingest(
+    sidecar: Sidecar,
+    agent: Agent,
+    report: Report,
+    since: int,
+    deadline: float | None,
+    session_id: str,
+    rereading: Rereading | None,
+) -> bool:
+    changed = [s for s in _changed_sources(sidecar, agent, report, since) if session_id in ("", s.session_id)]
+    if deadline is not None:
+        changed.reverse()
+    finished = True
+    is_backlog = (
+        deadline is None and sum(source.size for source in changed if source.size in SHARED_SIZES) > BACKLOG_BYTES
+    )
+    jobs = ((source, _whole_read(sidecar, agent, source) if is_backlog else None) for source in changed)
+    for done, (source, records) in enumerate(prefetch(jobs, is_backlog)):
+        report.progress(f"Reading {agent.id}", done, len(changed))
+        if not (finished := _read_source(sidecar, agent, source, report, deadline, records, rereading)):
+            break
+    bind.bind_if_due(sidecar, agent, report)
+    return finished
+
+
+def store(sidecar: Sidecar, agent: Agent, records: Iterable[Record]) -> list[str]:
+    """Store a transcript that the user named, and return the ids of its episodes."""
+    writer = Writer(sidecar, agent, Report(), None)
+    for record in records:
+        writer.add(record)
+    writer.commit()
+    return list(writer.episode_ids)
+
+
+def _changed_sources(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> list[Source]:
+    ledger = sidecar.ledger
+    _read_again_if_exclusions_changed(sidecar, agent)
+    known = dict(ledger.rows("SELECT name, stamp FROM sources WHERE agent = ?", agent.id))
+    changed, is_complete = [], True
+    for source in sidecar.gateway.sources(agent):
+        if isinstance(source, Exception):
+            report.fail(source)
+            is_complete = False
+            continue
+        stamp = known.pop(source.name, None)
+        if stamp is None and source.changed_at < since and not source.deleted:
+            report.older += 1
+        elif stamp != source.stamp:
+            changed.append(source)
+    if known and is_complete:
+        with ledger.transaction():
+            ledger.execute_many("DELETE FROM sources WHERE agent = ? AND name = ?", [(agent.id, n) for n in known])
+            bind.request(ledger, agent)
+    return sorted(changed, key=lambda source: source.changed_at)
+
+
+def _read_again_if_exclusions_changed(sidecar: Sidecar, agent: Agent) -> None:
+    ledger, name = sidecar.ledger, f"exclusions:{agent.id}"
+    exclusions = short_hash(agent.policy, *sidecar.settings(agent).exclude)
+    if ledger.get(name) != exclusions:
+        with ledger.transaction():
+            ledger.execute("UPDATE sources SET stamp = '', cursor = '' WHERE agent = ?", agent.id)
+            ledger.put(name, exclusions)
+
+
+def _cursor(sidecar: Sidecar, agent: Agent, source: Source) -> str:
+    return sidecar.ledger.value("SELECT cursor FROM sources WHERE agent = ? AND name = ?", agent.id, source.name) or ""
+
+
+def _whole_read(sidecar: Sidecar, agent: Agent, source: Source) -> Callable[[], list[Record] | None] | None:
+    if source.deleted or source.size not in SHARED_SIZES:
+        return None
+    return partial(_records_if_few, sidecar.gateway.state_dir, agent, source, _cursor(sidecar, agent, source))
+
+
+def _records_if_few(state_dir: Path, agent: Agent, source: Source, cursor: str) -> list[Record] | None:
+    """A small archive may expand to more than should be held at once."""
+    records = list(islice(open_gateway(state_dir).read(agent, source, cursor), SHARED_RECORDS))
+    return records if len(records) < SHARED_RECORDS else None
+
+
+def _read_source(
+    sidecar: Sidecar,
+    agent: Agent,
+    source: Source,
+    report: Report,
+    deadline: float | None,
+    records: list[Record] | None,
+    rereading: Rereading | None,
+) -> bool:
+    ledger = sidecar.ledger
+    where = "WHERE agent = ? AND name = ?"
+    with ledger.transaction():
+        new = "INSERT OR IGNORE INTO sources (agent, name, session_id) VALUES (?, ?, ?)"
+        if ledger.execute(new, agent.id, source.name, source.session_id).rowcount:
+            bind.request(ledger, agent)
+    with report.attempt("read", source.name) as failure:
+        if source.deleted:
+            _drop_deleted(sidecar, agent, source)
+        else:
+            writer = Writer(sidecar, agent, report, source, rereading)
+            try:
+                for record in records or sidecar.gateway.read(agent, source, _cursor(sidecar, agent, source)):
+                    writer.add(record)
+                    if deadline is not None and time.monotonic() > deadline:
+                        return False
+            finally:
+                writer.commit()
+    stamp = "" if failure else source.stamp
+    ledger.execute(f"UPDATE sources SET stamp = ?, error = ? {where}", stamp, "".join(failure), agent.id, source.name)
+    return True
+
+
+def _drop_deleted(sidecar: Sidecar, agent: Agent, source: Source) -> None:
+    ledger = sidecar.ledger
+    with ledger.transaction():
+        for episode in episodes.select(ledger, "agent = ? AND session_id = ?", agent.id, source.session_id):
+            ledger.execute("DELETE FROM turns WHERE episode = ? AND state = 'new'", episode.id)
+            episodes.update(ledger, episode.id, deleted=True, state="pending")

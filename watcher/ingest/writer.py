@@ -1,0 +1,128 @@
+"""Put a gateway's records into the ledger."""
+
+from processors.disclosures import Disclosures, without
+from processors.turns import Summary, Turn
+from watcher.gateways.base import Agent, Branch, Closing, Opening, Position, Record, Sign, Source
+from watcher.ingest import bind, off_record
+from watcher.ingest.erasures import Erasures
+from watcher.ingest.redating import Redater
+from watcher.ingest.rereading import Rereading
+from watcher.ledger import episodes, turns
+from watcher.ledger.episodes import Episode
+from watcher.report import Report
+from watcher.sidecar import Sidecar
+
+BATCH_RECORDS = 2000
+CONTEXT_TURNS = 6
+NEVER_KEPT = ("automated", "excluded")
+
+
+class Writer:
+    """Stores records in short transactions, so that a hook never waits long."""
+
+    def __init__(
+        self, sidecar: Sidecar, agent: Agent, report: Report, source: Source | None, rereading: Rereading | None = None
+    ) -> None:
+        self.sidecar, self.agent, self.report, self.source = sidecar, agent, report, source
+        self.ledger = sidecar.ledger
+        self.episode_ids: dict[str, None] = {}
+        self._episode: Episode | None = None
+        self._waiting: list[Record] = []
+        self._rereading = rereading
+        self._disclosures: dict[str, Disclosures] = {}
+        self._news_since: dict[str, int] = {}  # by episode, in this transaction
+        self._redater = Redater(self.ledger, agent, source)
+
+    def add(self, record: Record) -> None:
+        self._waiting.append(record)
+        if len(self._waiting) >= BATCH_RECORDS or type(record) is Position:
+            self.commit()
+
+    def commit(self) -> None:
+        records, self._waiting = self._waiting, []
+        if not records:
+            return
+        records = self._redater.mend(records)
+        run: list[Turn] = []
+        with self.ledger.transaction():
+            for record in records:
+                if isinstance(record, Turn):
+                    run.append(record)
+                    continue
+                self._store_turns(run)
+                run = []
+                self._store(record)
+            self._store_turns(run)
+            while self._news_since:
+                off_record.drop_summaries(self.ledger, *self._news_since.popitem())
+
+    def _is_kept(self, episode: Episode) -> bool:
+        return not episode.is_our_own and self.sidecar.audience(self.agent, episode.key).kind not in NEVER_KEPT
+
+    def _store_turns(self, run: list[Turn]) -> None:
+        episode = self._episode
+        if run and episode and self._is_kept(episode):
+            self._news_since.setdefault(episode.id, run[0].at)
+            run = Erasures(self.ledger, episode).turns(self._conceal(episode, run))
+            if self._rereading and self.source:
+                run = self._rereading.correct(episode.id, run, self.source)
+            added = turns.add(self.ledger, episode.id, run)
+            self.report.turns += added
+            if added and episode.orphaned:
+                bind.request(self.ledger, self.agent)
+
+    def _conceal(self, episode: Episode, run: list[Turn]) -> list[Turn]:
+        if episode.id not in self._disclosures:
+            earlier = f"{turns.VISIBLE} AND role != 'tool' AND at <= ?"
+            before, ids = turns.newest(self.ledger, episode.id, CONTEXT_TURNS, earlier, run[0].at), {t.id for t in run}
+            self._disclosures[episode.id] = Disclosures(turn for turn in before if turn.id not in ids)
+        return list(map(self._disclosures[episode.id].conceal, run))
+
+    def _store_summary(self, episode: Episode, record: Summary) -> None:
+        disclosures = self._disclosures.get(episode.id)
+        record = record._replace(text=without(str(record.text), disclosures.secrets if disclosures else {}))
+        if summary := Erasures(self.ledger, episode).summary(record):
+            turns.add_summary(self.ledger, episode.id, summary)
+            self._news_since.setdefault(episode.id, summary.at)
+            if self._rereading:
+                self._rereading.correct_summary(episode.id, summary)
+
+    def _store(self, record: Record) -> None:
+        ledger, episode = self.ledger, self._episode
+        if isinstance(record, Opening):
+            self._episode = episodes.open_episode(ledger, self.agent.id, record)
+            self.episode_ids[self._episode.id] = None
+            if not self._episode.key and not self._episode.last_turn_at:
+                bind.request(ledger, self.agent)  # its file may have been empty or unreadable when it appeared
+        elif isinstance(record, Position):
+            self._store_position(record)
+        elif episode is None:
+            return
+        elif isinstance(record, Summary):
+            if self._is_kept(episode):
+                self._store_summary(episode, record)
+        elif isinstance(record, Closing):
+            episodes.update(ledger, episode.id, ended_at=min(record.at, episode.ended_at or record.at))
+        elif isinstance(record, Sign):
+            episodes.update(ledger, episode.id, **{f"{record.kind}_sign": True})
+        elif isinstance(record, Branch):
+            turns.set_active(ledger, episode.id, record.id, record.active)
+
+    def _store_position(self, position: Position) -> None:
+        if self.source is None:
+            return
+        where, name = "WHERE agent = ? AND name = ?", (self.agent.id, self.source.name)
+        cursor_before, lost_before, session_before = self.ledger.execute(
+            f"SELECT cursor, lost_lines, session_id FROM sources {where}", *name
+        ).fetchone() or ("", 0, "")
+        session_id = self._episode.session_id if self._episode else session_before
+        disclosures = self._disclosures.get(self._episode.id) if self._episode else None
+        if disclosures and disclosures.may_yet_be_echoed:
+            # A secret is stored nowhere, so the next read has to pass it again to know its echo.
+            position = position._replace(cursor=cursor_before)
+        self.report.lost_lines += max(0, position.lost_lines - lost_before)
+        self.ledger.execute(
+            f"UPDATE sources SET cursor = ?, lost_lines = ?, session_id = ? {where}", *position, session_id, *name
+        )
+        if session_id != session_before:
+            bind.request(self.ledger, self.agent)

@@ -1,0 +1,173 @@
+"""Digest the unsaved turns of the episodes that are due, and write their notes."""
+
+from processors.turns import DAY, MINUTE, Item
+from watcher import clock
+from watcher.gateways.base import Agent
+from watcher.ingest import bind
+from watcher.ingest.horizon import has_only_older_work, start_in
+from watcher.ledger import Ledger, episodes, items, turns
+from watcher.ledger.episodes import Episode
+from watcher.memory.batch import BATCH_TURNS, Batch, Digested, digested_ahead, extract_others, extract_owners, gather
+from watcher.memory.ownership import NOT_THE_OWNER, Ownership
+from watcher.notes import noting, reconcile
+from watcher.report import Report
+from watcher.settings import MODEL_ROUTES
+from watcher.sidecar import Sidecar
+
+
+def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> None:
+    ledger = sidecar.ledger
+    ownership = Ownership(sidecar, agent)
+    _reconsider_held_turns(ownership)
+    keys_are_in_doubt = bind.is_due(ledger, agent)
+    pending = episodes.select(ledger, "agent = ? AND state IN ('pending', 'failed')", agent.id)
+    to_extract, to_curate, starts = [], [], {}
+    for episode in pending:
+        since = starts[episode.id] = start_in(ledger, episode.id, horizon)
+        due_at = _due_at(ownership, episode, since)
+        if due_at and (episode.last_change < horizon or has_only_older_work(ledger, episode.id, horizon)):
+            report.older += 1
+            continue
+        report.older += bool(due_at and since)
+        if keys_are_in_doubt and not episode.key:
+            report.pending += 1
+        elif due_at > clock.now():
+            report.pending += 1
+            report.due(due_at)
+        elif due_at and ownership.settings.flush.via in MODEL_ROUTES and not ownership.why_no_notes(episode):
+            to_curate.append(episode)
+        else:
+            to_extract.append(episode)
+    for done, (episode, digested) in enumerate(digested_ahead(ownership, to_extract)):
+        report.progress(f"Saving {agent.id}", done, len(to_extract))
+        _flush_or_fail(ownership, episode, report, digested, starts[episode.id])
+    if to_curate:
+        from watcher.curation.flush import flush_curated
+
+        flush_curated(ownership, to_curate, report, horizon=horizon)
+
+
+def _flush_or_fail(
+    ownership: Ownership, episode: Episode, report: Report, digested: Digested | None, since: int
+) -> None:
+    """An episode that cannot be saved must not hold up the later ones."""
+    with report.attempt("save session", episode.session_id) as failure:
+        flush_episode(ownership, episode, report, digested, since)
+    if failure:
+        with ownership.sidecar.ledger.transaction():
+            episodes.update(ownership.sidecar.ledger, episode.id, state="failed", why=failure[0])
+
+
+def flush_episode(
+    ownership: Ownership, episode: Episode, report: Report, digested: Digested | None = None, since: int = 0
+) -> None:
+    """Save the episode's unsaved turns now, due or not, with no model."""
+    ledger = ownership.sidecar.ledger
+    if why := ownership.why_not_remembered(episode):
+        with ledger.transaction():
+            ledger.execute("DELETE FROM turns WHERE episode = ? AND state = 'new'", episode.id)
+            ledger.execute("DELETE FROM summaries WHERE episode = ?", episode.id)
+            _conclude(ledger, episode, why, report)
+        return
+    with ledger.lock():
+        if digested and not since and digested.version == ledger.version():
+            save(ownership, digested.batch, digested.items, report)
+        while unsaved := turns.unsaved(ledger, episode.id, BATCH_TURNS, since):
+            batch = gather(ownership, episode, unsaved)
+            save(ownership, batch, extract_owners(ownership, batch), report)
+        finish(ownership, episode, report, since)
+
+
+def finish(ownership: Ownership, episode: Episode, report: Report, since: int = 0) -> None:
+    """Record how the episode stands, and write its planned blocks. Call it under the lock."""
+    ledger = ownership.sidecar.ledger
+    with ledger.transaction():
+        if since:  # it stays pending, for the pass that reaches further back
+            episodes.update(ledger, episode.id, state="pending", why="", flushed_at=clock.now())
+            report.saved += _has_turns(ledger, episode, "saved")
+        else:
+            _conclude(ledger, episode, _why_held(ownership, episode), report)
+    reconcile.reconcile(ownership.sidecar, ownership.agent, report, episode.id)
+
+
+def save(ownership: Ownership, batch: Batch, owners_items: list[Item], report: Report) -> None:
+    """One transaction stores a batch's items and plans their blocks. Call it under the lock."""
+    sidecar, ledger, episode = ownership.sidecar, ownership.sidecar.ledger, batch.episode
+    parts = [
+        (batch.owners, owners_items, not ownership.why_no_notes(episode)),
+        (batch.others, extract_others(batch), not ownership.why_no_notes(episode) and ownership.is_listed(episode)),
+    ]
+    with ledger.transaction(durable=True):
+        _withdraw(ledger, batch)
+        noted = []
+        for part, found, is_noted in parts:
+            turns.mark(ledger, episode.id, (turn.id for turn in part), "saved" if is_noted else "held")
+            if is_noted:
+                noted += found
+            else:
+                for item in found:
+                    items.add(ledger, episode.id, item)
+        noting.plan(sidecar, ownership.agent, batch, noted, report)
+
+
+def _withdraw(ledger: Ledger, batch: Batch) -> None:
+    """Take back the earlier items that this batch replaces, answers or asks us not to remember."""
+    episode_id = batch.episode.id
+    turns.erase(ledger, episode_id, batch.withheld)
+    if batch.withheld - {turn.id for turn in batch.turns}:
+        ledger.execute("DELETE FROM pieces WHERE episode = ?", episode_id)  # a model's answer may retell them
+    outdated = batch.withheld | {turn.id for turn in batch.turns}
+    earlier = [stored for stored in items.select(ledger, "episode = ?", episode_id) if stored.item.turn in outdated]
+    noting.take_back(ledger, earlier)
+    first_said = next((turn for turn in batch.turns if turn.role != "tool"), None)
+    if batch.before and batch.before[-1].role == "user" and first_said and first_said.role == "assistant":
+        answered = "UPDATE items SET kind = 'task' WHERE episode = ? AND turn = ? AND kind = 'ask'"
+        ledger.execute(answered, episode_id, batch.before[-1].id)
+
+
+def _due_at(ownership: Ownership, episode: Episode, since: int) -> int:
+    """Zero for an episode that has nothing to save."""
+    if not episode.last_turn_at or ownership.why_not_remembered(episode):
+        return 0
+    ledger = ownership.sidecar.ledger
+    awaits_reply = episode.last_turn_at == episode.last_human_at
+    if episode.is_over and not episode.key and awaits_reply and bind.may_yet_be_indexed(episode):
+        return episode.last_turn_at + bind.INDEX_LAG
+    if episode.is_over or episode.last_turn_at > clock.now() + DAY:  # it would not seem quiet until then
+        return 1
+    oldest = next((turn.at for turn in turns.unsaved(ledger, episode.id, 1, since)), 0)
+    return max(episode.last_human_at, oldest) + ownership.settings.flush.quiet_minutes * MINUTE if oldest else 1
+
+
+def _why_held(ownership: Ownership, episode: Episode) -> str:
+    if not _has_turns(ownership.sidecar.ledger, episode, "held"):
+        return ""
+    return ownership.why_no_notes(episode) or NOT_THE_OWNER
+
+
+def _conclude(ledger: Ledger, episode: Episode, why: str, report: Report) -> None:
+    if _has_turns(ledger, episode, "new"):
+        return  # a hook has just ingested more
+    if _has_turns(ledger, episode, "saved"):
+        episodes.update(ledger, episode.id, state="saved", why=why, flushed_at=clock.now())
+        report.saved += 1
+    else:
+        why = why or "empty"
+        episodes.update(ledger, episode.id, state="skipped", why=why)
+        report.skipped[why] = report.skipped.get(why, 0) + 1
+
+
+def _has_turns(ledger: Ledger, episode: Episode, state: str) -> bool:
+    return bool(ledger.value("SELECT 1 FROM turns WHERE episode = ? AND state = ? LIMIT 1", episode.id, state))
+
+
+def _reconsider_held_turns(ownership: Ownership) -> None:
+    ledger, agent_id = ownership.sidecar.ledger, ownership.agent.id
+    if ledger.get(f"policy:{agent_id}") == ownership.policy:
+        return
+    with ledger.transaction():
+        for episode in episodes.select(ledger, "agent = ? AND last_turn_at AND why != ''", agent_id):
+            again = "UPDATE turns SET state = 'new' WHERE episode = ? AND state = 'held'"
+            if not ownership.why_no_notes(episode) and ledger.execute(again, episode.id).rowcount:
+                episodes.update(ledger, episode.id, state="pending")
+        ledger.put(f"policy:{agent_id}", ownership.policy)

@@ -1,0 +1,194 @@
+"""Remove talk for good. The journal record comes first, so the next pass finishes a forget that was cut short."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from processors.language.sentences import sentences
+from processors.memory import blocks as markdown
+from processors.memory import notes
+from processors.needle import Needle
+from processors.turns import Turn
+from watcher import clock, frozen
+from watcher.errors import HoldoverError
+from watcher.gateways.base import Agent
+from watcher.ingest.erasures import FOREVER, Forget, covers, cut_turn, needle_of
+from watcher.jobs import steps
+from watcher.ledger import Ledger, blocks, episodes, items, journal, turns
+from watcher.ledger.episodes import Episode
+from watcher.notes import bullet_edits, noting, reconcile, whereabouts
+from watcher.report import Report
+from watcher.sidecar import Sidecar
+
+
+def of_episodes(found: Iterable[Episode]) -> list[journal.Record]:
+    return [
+        {
+            "kind": "forget",
+            "agent": episode.agent,
+            "session": episode.session_id,
+            "entry": episode.entry,
+            "until": max(clock.now(), episode.last_turn_at),
+        }
+        for episode in found
+    ]
+
+
+def of_match(needle: Needle, matching: Sequence[tuple[str, Turn]]) -> journal.Record:
+    """`matching` pairs each turn that holds the text with its episode's id."""
+    return {
+        "kind": "forget",
+        "salt": needle.salt,
+        "length": needle.length,
+        "digest": needle.digest,
+        "form": needle.form,
+        "whole_words": needle.whole_words,
+        "turns": sorted({turn.id for _, turn in matching}),
+        "episodes": sorted({episode_id for episode_id, _ in matching}),
+        "until": max([clock.now(), *(turn.at for _, turn in matching)]),
+    }
+
+
+def follow_gateway(sidecar: Sidecar, agent: Agent, report: Report) -> None:
+    """What the user told the gateway to forget, we forget too."""
+    with report.attempt("read the forget list of", agent.id):
+        if listed := sidecar.gateway.forgotten(agent):
+            records = journal.records(sidecar.ledger, "forget")
+            known = {r["session"] for r in records if r["until"] == FOREVER and r["agent"] == agent.id}
+            news = [{"kind": "forget", "agent": agent.id, "session": s, "until": FOREVER} for s in listed - known]
+            journal.append(sidecar.ledger, news)
+
+
+def finish(sidecar: Sidecar, report: Report, needle: Needle | None = None) -> None:
+    """Carry out the journal's forgets. `needle` is the text of the newest, if that is known."""
+    ledger = sidecar.ledger
+    if not journal.unfinished(ledger, "forget") and not ledger.get("scrub"):
+        return
+    with ledger.lock():
+        waiting = journal.unfinished(ledger, "forget")
+        forgets = [_with_needle(record, needle) for record in waiting.values()]
+        with ledger.transaction(durable=True):
+            for record, sought in forgets:
+                if sought:
+                    _erase_match(ledger, record, sought)
+                    _plan_strays(sidecar, record, sought)
+                else:
+                    _erase_episodes(ledger, record)
+            ledger.put("scrub", True)
+        if not sidecar.dry_run:
+            frozen.thaw(sidecar.home)
+            _erase_copies(sidecar, forgets, report)
+        journal.finish(ledger, list(waiting))
+        for agent in sidecar.agents:
+            reconcile.reconcile(sidecar, agent, report)
+        _scrub(sidecar, report)
+
+
+def _with_needle(record: journal.Record, known: Needle | None) -> Forget:
+    if "digest" not in record:
+        return Forget(record, None)
+    return Forget(record, known if known and known.salt == record["salt"] else needle_of(record))
+
+
+def _erase_copies(sidecar: Sidecar, forgets: list[Forget], report: Report) -> None:
+    for path in sidecar.home.path.glob("damaged-*"):
+        path.unlink()
+    for module in steps.modules(steps.ERASE) if forgets else ():
+        module.erase(sidecar, forgets, report)
+
+
+def _scrub(sidecar: Sidecar, report: Report) -> None:
+    ledger = sidecar.ledger
+    if not sidecar.dry_run and not ledger.scrub():
+        problem = f"forgotten text may remain in {sidecar.home.ledger}-wal: another program is reading the ledger"
+        report.fail(HoldoverError(problem, "Close that program. The next run finishes the job."))
+    elif not ledger.value("SELECT 1 FROM blocks WHERE urgent AND state = 'planned'"):
+        ledger.put("scrub", False)
+
+
+def _erase_episodes(ledger: Ledger, record: journal.Record) -> None:
+    until = record["until"]
+    found = episodes.select(ledger, "agent = ? AND session_id = ?", record["agent"], record["session"])
+    for episode in (episode for episode in found if covers(record, episode)):
+        for table in ("turns", "items"):
+            ledger.execute(f"DELETE FROM {table} WHERE episode = ? AND at <= ?", episode.id, until)
+        ledger.execute("DELETE FROM summaries WHERE episode = ?", episode.id)
+        for block in blocks.select(ledger, "episode = ? AND first_at <= ?", episode.id, until):
+            bullet_edits.drop_aside(ledger, block)
+            blocks.revise(ledger, _as_seen(block), "")
+        if episode.last_turn_at <= until:
+            ledger.execute("DELETE FROM senders WHERE episode = ?", episode.id)
+            episodes.update(ledger, episode.id, last_turn_at=0, last_human_at=0, state="skipped", why="forgotten")
+
+
+def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None:
+    until, listed = record["until"], set(record["turns"])
+    lost_words: dict[str, set[str]] = {}
+    for episode_id in record["episodes"]:
+        for turn in [turn for turn in turns.stream(ledger, episode_id, "1") if turn.id in listed]:
+            lost_words[turn.id] = _cut_turn(ledger, episode_id, turn, needle)
+    unwanted = []
+    for stored in items.select(ledger, "at <= ?", until):
+        kept = _cut_item(stored.item.text, needle, lost_words.get(stored.item.turn, set()))
+        if not kept or stored.item.speaker != "assistant" and needle.is_in(stored.item.speaker):
+            unwanted.append(stored)
+            continue
+        if kept != stored.item.text:
+            _shorten(ledger, stored, kept)
+        if needle.is_in(stored.item.supersedes):
+            ledger.execute("UPDATE items SET supersedes = '' WHERE n = ?", stored.n)
+    noting.take_back(ledger, unwanted, urgent=True)
+    for episode_id, summary_id, text in ledger.rows("SELECT episode, id, text FROM summaries WHERE at <= ?", until):
+        if (kept := needle.cut_from(text)) != text:
+            ledger.execute("UPDATE summaries SET text = ? WHERE episode = ? AND id = ?", kept, episode_id, summary_id)
+    for block in blocks.select(ledger, "first_at <= ? AND state != 'removed'", until):
+        if any(map(needle.is_in, {block.wanted, block.written, block.seen})):
+            block = _as_seen(block)
+            blocks.revise(ledger, block, notes.without_needle(block.wanted, needle))
+
+
+def _cut_item(text: str, needle: Needle, lost_words: set[str]) -> str:
+    """An item may give a sentence in fewer words than the needle has."""
+    text = needle.cut_from(text)
+    if not lost_words or not _words(text) & lost_words:
+        return text
+    return needle.cut_from(" ".join(sentence for sentence in sentences(text) if not _words(sentence) & lost_words))
+
+
+def _shorten(ledger: Ledger, stored: items.Stored, text: str) -> None:
+    items.reword(ledger, stored, text)
+    if (block := blocks.get(ledger, stored.block or "")) and block.state != "removed":
+        block, short = _as_seen(block), notes.bullet(stored.item._replace(text=text))
+        lines = [short if notes.shows(line, stored.item) else line for line in block.wanted.split("\n")]
+        blocks.revise(ledger, block, "\n".join(lines))
+
+
+def _plan_strays(sidecar: Sidecar, record: journal.Record, needle: Needle) -> None:
+    """A copy of a block may hold the text although the block itself no longer does."""
+    for agent in sidecar.agents:
+        for _, text in whereabouts.texts(agent):
+            for found in markdown.find_all(text.encode()):
+                block = blocks.get(sidecar.ledger, found.id) if needle.is_in(found.body) else None
+                if block and block.first_at <= record["until"]:
+                    block = _as_seen(block)
+                    blocks.revise(sidecar.ledger, block, block.wanted)
+
+
+def _cut_turn(ledger: Ledger, episode_id: str, turn: Turn, needle: Needle) -> set[str]:
+    """Returns the words that only the removed sentences had."""
+    kept = cut_turn(needle, turn)
+    if kept is None:
+        turns.erase(ledger, episode_id, [turn.id])
+        return _words(f"{turn.text} {turn.path}")
+    change = "UPDATE turns SET text = ?, sender_name = ? WHERE episode = ? AND id = ?"
+    ledger.execute(change, kept.text, kept.sender_name, episode_id, turn.id)
+    return _words(turn.text) - _words(kept.text)
+
+
+def _as_seen(block: blocks.Block) -> blocks.Block:
+    """A forget also takes the bullets that someone has edited."""
+    wanted = block.wanted if block.state == "planned" else block.seen
+    return block._replace(wanted=wanted, written=block.seen, urgent=True)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))

@@ -1,0 +1,1 @@
+"""Whose talk it is, and the ways to read what is remembered."""

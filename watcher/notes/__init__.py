@@ -1,0 +1,1 @@
+"""Our blocks in other people's Markdown files."""

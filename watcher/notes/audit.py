@@ -1,0 +1,131 @@
+"""Notice what others did to our blocks: a correction changes the item, an overwrite is mended, a return is welcomed."""
+
+from processors.memory import blocks as markdown
+from processors.memory import layout, notes
+from processors.turns import HOUR, short_hash
+from watcher import clock, files
+from watcher.encoding import decode, is_wide
+from watcher.gateways.base import Agent
+from watcher.ingest import erasures
+from watcher.ledger import Ledger, blocks, items, journal
+from watcher.ledger.blocks import Block
+from watcher.notes import bullet_edits, whereabouts
+from watcher.report import Report
+from watcher.sidecar import Sidecar
+
+RESTORE_WITHIN = 48 * HOUR
+SAVE_MILLIS = 2000  # an editor that saves in place leaves the file empty for a moment
+CHECKOUT_SECONDS = 1
+
+
+def audit(sidecar: Sidecar, agent: Agent, report: Report) -> None:
+    for name, stamp in sidecar.ledger.rows("SELECT name, stamp FROM files WHERE agent = ?", agent.id):
+        path = agent.workspace / name
+        with report.attempt("read", path):
+            if path.exists() and files.stamp(path.stat()) != stamp:
+                with sidecar.ledger.lock():
+                    audit_file(sidecar, agent, name)
+
+
+def audit_file(sidecar: Sidecar, agent: Agent, name: str) -> None:
+    ledger, path = sidecar.ledger, agent.workspace / name
+    try:
+        status, data = path.stat(), path.read_bytes()
+    except FileNotFoundError:
+        return  # moved or archived by its owner: neither a correction nor ours to mend
+    if not data and 0 <= clock.now() - status.st_mtime * 1000 < SAVE_MILLIS:
+        return
+    data = decode(data).encode() if is_wide(data) else data
+    present: dict[str, list[str]] = {}  # a merge conflict may hold a block twice
+    for found in markdown.find_all(data):
+        present.setdefault(found.id, []).append(found.body)
+    others = markdown.others_text(data)
+    where = "agent = ? AND name = ?"
+    with ledger.transaction():
+        known = ledger.execute(f"SELECT others_length, others_hash FROM files WHERE {where}", agent.id, name).fetchone()
+        home = name.replace("-holdover.md", ".md")
+        placed = blocks.select(ledger, f"{where} AND placed = ? AND +state != 'planned'", agent.id, home, name)
+        missing = [block for block in placed if block.state == "written" and block.id not in present]
+        elsewhere = whereabouts.of_blocks(agent) if missing else {}
+        is_overwrite = _lost_other_text(others, *known or (0, ""))
+        for block in missing:
+            # Writing into a file that git has just put there would keep git from bringing the newer one back.
+            if (
+                set(elsewhere.get(block.id, ())) - {name}
+                and not is_overwrite
+                or (is_overwrite and _is_checked_out(agent, status.st_mtime))
+            ):
+                blocks.save(ledger, block._replace(state="gone"))
+                remember_withdrawal(ledger, block, keeps_items=True)
+            else:
+                handle_missing(ledger, block, decode(data), is_overwrite)
+        for block in placed:
+            if block.id in present:
+                bodies = [layout.restyled(body, block.seen, block.written) for body in present[block.id]]
+                _handle_present(ledger, block, block.seen if block.seen in bodies else bodies[0])
+        ledger.execute(
+            f"UPDATE files SET stamp = ?, others_length = ?, others_hash = ? WHERE {where}",
+            *(files.stamp(status), len(others), short_hash(others), agent.id, name),
+        )
+
+
+def _is_checked_out(agent: Agent, changed_at: float) -> bool:
+    """Git writes its index straight after the files of a checkout or a stash."""
+    index = agent.workspace / ".git" / "index"
+    return index.is_file() and 0 <= index.stat().st_mtime - changed_at < CHECKOUT_SECONDS
+
+
+def _handle_present(ledger: Ledger, block: Block, body: str) -> None:
+    if block.state == "written" and body == block.seen or block.state != "written" and not block.episode:
+        return
+    allowed = erasures.unforgotten(ledger, block, body)
+    if block.state == "gone":
+        _withdraw_stand_in(ledger, block)
+        bullet_edits.bring_back(ledger, block, notes.bullets(block.seen))
+    if block.state != "removed":
+        bullet_edits.follow(ledger, block, allowed)
+        blocks.save(ledger, block._replace(seen=body, state="written"))
+    if allowed != body:  # an older copy has brought back what was forgotten
+        blocks.revise(ledger, block._replace(written=body, seen=body, urgent=True), allowed)
+        ledger.put("scrub", True)
+
+
+def _withdraw_stand_in(ledger: Ledger, block: Block) -> None:
+    """The block is back, so the one that restored its bullets would show them twice."""
+    if again := blocks.get(ledger, _restored_id(block)):
+        ledger.execute("UPDATE items SET block = ? WHERE block = ?", block.id, again.id)
+        blocks.revise(ledger, again, "")
+
+
+def _restored_id(block: Block) -> str:
+    return short_hash(block.id)[:12]
+
+
+def _lost_other_text(others: bytes, length_before: int, hash_before: str) -> bool:
+    """With nothing else to lose, new text in place of ours is the sign of an overwrite."""
+    return short_hash(others[:length_before]) != hash_before if length_before else bool(others)
+
+
+def handle_missing(ledger: Ledger, block: Block, text: str, is_overwrite: bool) -> None:
+    left = {shown for _, shown in layout.recognised(text.splitlines(), notes.bullets(block.seen))}
+    kept = [line for line in notes.bullets(block.seen) if line in left]
+    missing = notes.without(block.seen, kept)
+    blocks.save(ledger, block._replace(state="gone"))
+    if not is_overwrite:
+        bullet_edits.follow(ledger, block, "\n".join(kept))
+        remember_withdrawal(ledger, block, keeps_items=False)
+    elif missing and not block.restored and clock.now() - block.written_at < RESTORE_WITHIN:
+        again = block._replace(id=_restored_id(block), wanted=missing, written="", seen="", placed="")
+        blocks.save(ledger, again._replace(state="planned", restored=True))
+        stored = items.select(ledger, "block = ?", block.id)
+        moved = [entry.n for entry in stored if not any(notes.shows(line, entry.item) for line in kept)]
+        ledger.execute_many("UPDATE items SET block = ? WHERE n = ?", [(again.id, n) for n in moved])
+    else:
+        remember_withdrawal(ledger, block, keeps_items=True)
+
+
+def remember_withdrawal(ledger: Ledger, block: Block, keeps_items: bool) -> None:
+    """With the markers gone, only the journal can tell a new ledger not to write these notes again."""
+    if block.episode and block.last_at:
+        span = {"episode": block.episode, "first_at": block.first_at, "last_at": block.last_at}
+        journal.append(ledger, [{"kind": "undo", **span, "keeps_items": keeps_items}])

@@ -1,0 +1,89 @@
+"""Give a new ledger what the notes' markers know, so that nothing is noted twice."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from processors.memory import blocks as markdown
+from processors.memory import notes
+from processors.turns import Item
+from watcher.gateways.base import LONG_TERM_FILE, Agent, Opening
+from watcher.ledger import Ledger, blocks, changes, episodes, items, journal
+from watcher.ledger.blocks import Block
+from watcher.sidecar import Sidecar
+
+if TYPE_CHECKING:
+    from watcher.memory.batch import Batch
+
+_SPAN = re.compile(r"(\d{1,15})-(\d{1,15})")
+
+
+def tags(episode_id: str, first_at: int, last_at: int) -> str:
+    """The length, not the end, keeps the marker short."""
+    return f"e={episode_id} t={first_at}-{last_at - first_at}"
+
+
+def adopt_blocks(sidecar: Sidecar, agent: Agent) -> None:
+    """Once for each ledger and workspace, learn the blocks that are already in its files."""
+    ledger, done = sidecar.ledger, f"adopted:{agent.id}"
+    if ledger.get(done) == str(agent.workspace):
+        return
+    with ledger.lock(), ledger.transaction():
+        sessions = ledger.column("SELECT session_id FROM bindings WHERE agent = ?", agent.id)
+        openings = {episodes.identify(agent.id, session_id, ""): session_id for session_id in sessions}
+        for path in sorted([*agent.notes.glob("*.md"), *agent.workspace.glob(LONG_TERM_FILE)]):
+            for found in markdown.find_all(path.read_bytes() if path.is_file() else b""):
+                if not blocks.get(ledger, found.id):
+                    _adopt(ledger, agent, path.relative_to(agent.workspace).as_posix(), found, openings)
+        ledger.put(done, str(agent.workspace))
+
+
+def not_yet_noted(ledger: Ledger, batch: "Batch", found: Sequence[Item]) -> list[Item]:
+    """Store the items whose turns an earlier ledger dealt with, and return the rest."""
+    episode_id = batch.episode.id
+    adopted = blocks.select(ledger, "episode = ? AND written_at = 0 AND written != ''", episode_id)
+    undone = [record for record in journal.records(ledger, "undo") if record["episode"] == episode_id]
+    rest = []
+    for item in found:
+        covering = [block for block in adopted if block.first_at <= item.at <= block.last_at]
+        withdrawals = [record for record in undone if record["first_at"] <= item.at <= record["last_at"]]
+        if covering:
+            _replace_stand_in(ledger, covering, item)
+        elif not withdrawals:
+            rest.append(item)
+        elif all(record["keeps_items"] for record in withdrawals):
+            items.add(ledger, episode_id, item)
+    return rest
+
+
+def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, openings: dict[str, str]) -> None:
+    name, marks = placed.replace("-holdover.md", ".md"), markdown.parse_tags(found.tags)
+    span = _SPAN.fullmatch(marks.get("t", ""))
+    first_at, length = (int(span[1]), int(span[2])) if span else (0, 0)
+    change = changes.add(ledger, agent.id, "flush", f"a block found in {name}")
+    block = Block(found.id, change, agent.id, name, found.tags, marks.get("e", ""), first_at, first_at + length)
+    block = block._replace(wanted=found.body, written=found.body, seen=found.body)
+    block = block._replace(state="written", placed=placed, lead=1 if found.start else 0)
+    blocks.save(ledger, block)
+    ledger.execute("INSERT OR IGNORE INTO files (agent, name) VALUES (?, ?)", agent.id, placed)
+    if not span:
+        return
+    # The bullets stand in for the items, in case the gateway has expired the transcript.
+    for line in notes.bullets(found.body):
+        items.add(ledger, block.episode, notes.item_from(line, block.last_at), block.id)
+    if block.episode in openings:
+        episodes.open_episode(ledger, agent.id, Opening(openings[block.episode], "", first_at))
+        ledger.execute(
+            """UPDATE episodes SET last_turn_at = max(last_turn_at, ?1), last_human_at = max(last_human_at, ?2),
+               state = iif(last_turn_at, state, 'saved') WHERE id = ?3""",
+            *(block.last_at, first_at, block.episode),
+        )
+
+
+def _replace_stand_in(ledger: Ledger, covering: list[Block], item: Item) -> None:
+    for block in covering:
+        for stand_in in items.select(ledger, "block = ? AND turn = ''", block.id):
+            if notes.shows(notes.bullet(stand_in.item), item):
+                items.delete(ledger, [stand_in])
+                items.add(ledger, block.episode, item, block.id)
+                return

@@ -1,0 +1,285 @@
+"""Make files show the blocks that the ledger wants. Every step can be repeated after a crash."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+
+from processors.language.sentences import sentences
+from processors.memory import blocks as markdown
+from processors.memory import layout, notes
+from watcher import clock, shared_files
+from watcher.encoding import is_wide
+from watcher.errors import HoldoverError
+from watcher.gateways.base import Agent
+from watcher.ingest import erasures
+from watcher.ledger import blocks
+from watcher.ledger.blocks import Block
+from watcher.notes import audit, whereabouts
+from watcher.report import Report
+from watcher.sidecar import Sidecar
+
+_DAILY_NAME = re.compile(r"memory/\d{4}-\d\d-\d\d\.md")
+
+
+def places(name: str) -> list[str]:
+    """A block's own file, then the one that stands in while writing a daily file would do harm."""
+    return [name, name.removesuffix(".md") + "-holdover.md"] if _DAILY_NAME.fullmatch(name) else [name]
+
+
+def reconcile(sidecar: Sidecar, agent: Agent, report: Report, episode_id: str | None = None) -> None:
+    if sidecar.dry_run:
+        return
+    ledger = sidecar.ledger
+    where = "agent = ?1 AND state = 'planned' AND (?2 IS NULL OR episode = ?2)"
+    tried: set[str] = set()
+    files = _Files(sidecar, agent, report)
+    # Writing a block can uncover an overwrite, which plans another.
+    while waiting := [
+        block.id for block in blocks.select(ledger, where, agent.id, episode_id) if block.id not in tried
+    ]:
+        for block_id in waiting:
+            tried.add(block_id)
+            with ledger.lock():
+                if (block := blocks.get(ledger, block_id)) and block.state == "planned":
+                    _attempt(files, block)
+
+
+def fold(sidecar: Sidecar, agent: Agent, report: Report) -> None:
+    """Move blocks from stand-in files to their own, once that is safe."""
+    if sidecar.dry_run:
+        return
+    files, blocked = _Files(sidecar, agent, report), set()
+    for block in blocks.select(sidecar.ledger, "agent = ? AND state = 'written' AND placed != name", agent.id):
+        if block.name in blocked:
+            continue
+        with sidecar.ledger.lock(), report.attempt("write", agent.workspace / block.name):
+            if blocks.get(sidecar.ledger, block.id) != block or not files.move_home(block):
+                blocked.add(block.name)
+
+
+def _attempt(files: "_Files", block: Block) -> None:
+    with files.report.attempt("write", files.agent.workspace / block.name) as failure:
+        files.settle(block)
+    if failure:
+        files.ledger.execute("UPDATE blocks SET error = ? WHERE id = ?", failure[0], block.id)
+
+
+class _Files:
+    def __init__(self, sidecar: Sidecar, agent: Agent, report: Report) -> None:
+        self.sidecar, self.agent, self.report = sidecar, agent, report
+        self.ledger = sidecar.ledger
+
+    @cached_property
+    def _whereabouts(self) -> dict[str, list[str]]:
+        return whereabouts.of_blocks(self.agent)
+
+    def settle(self, block: Block) -> None:
+        copies = [name for name in places(block.name) if markdown.find(self._read(name), block.id)]
+        if block.placed and (block.urgent or block.written and not block.wanted and not copies):
+            self._revise_strays(block)
+        for spare in copies[1:]:
+            self._splice(spare, block, partial(_rewritten, block._replace(lead=1, wanted=""), lambda body: ""))
+        if copies:
+            self._revise(block._replace(placed=copies[0]))
+        elif block.written:
+            self._give_up(block)
+        else:
+            self._write_new(block)
+
+    def move_home(self, block: Block) -> bool:
+        if self._objection(block.name, block, block.seen):
+            return False
+        found = markdown.find(self._read(block.placed), block.id)
+        if found:
+            self.settle(self._append(block._replace(state="planned"), block.name, found.body))
+        return bool(found)
+
+    def _write_new(self, block: Block) -> None:
+        if block.placed:
+            self._splice(block.placed, block, partial(_without_torn, block))
+        if not block.wanted:
+            self._finish(block, "removed", "")
+            return
+        objections = [self._objection(block.name, block, block.wanted), ""]
+        name = next((name for name, why in zip(places(block.name), objections, strict=False) if not why), "")
+        if name:
+            self._finish(self._append(block, name, block.wanted), "written", block.wanted)
+        else:
+            self.report.notices.append(f"{self._path(block.name)} waits: {objections[0]}")
+
+    def _revise(self, block: Block) -> None:
+        found = markdown.find(self._read(block.placed), block.id)
+        if found is None:
+            return
+        body, edit = self._next_body(block, found.body), self._edit(block)
+        data = self._read(block.placed)
+        if not block.wanted or body != found.body or block.urgent and edit(data) != data:
+            if not self._may_change(block):
+                return
+            if not block.wanted:
+                self._pass_lead_on(block, found)
+            self._splice(block.placed, block, edit)
+        self._finish(block, "written" if block.wanted else "removed", body if block.wanted else "")
+
+    def _next_body(self, block: Block, body: str) -> str:
+        """Lines that others wrote inside the block stay, unless they are forgotten."""
+        merged = markdown.merge_lines(block.written or ("" if block.wanted else body), body, block.wanted)
+        if not block.urgent or merged == block.wanted:
+            return merged or markdown.conflict_marks(body)
+        return erasures.unforgotten(self.ledger, block, merged) or markdown.conflict_marks(body)
+
+    def _edit(self, block: Block) -> shared_files.Edit:
+        """Change each copy of the block in a file, and for a forget its lines outside the markers too."""
+        inside = partial(_rewritten, block, partial(self._next_body, block))
+        return (lambda data: _without_loose_lines(block, inside(data))) if block.urgent else inside
+
+    def _revise_strays(self, block: Block) -> None:
+        """The block may have been moved or copied to another file."""
+        for name in self._whereabouts.get(block.id, ()):
+            path = self._path(name)
+            if name in places(block.name) or not path.exists():
+                continue
+            why = "it is saved as UTF-16" if is_wide(self._read(name)) else ""
+            if not (block.urgent and name.startswith("memory/")):
+                why = why or self.sidecar.gateway.objection(self.agent, path, 0) or ""
+            if why:
+                self.report.notices.append(f"{path} holds a copy of our notes, and was not changed: {why}")
+            elif block.written:
+                shared_files.splice(path, self._edit(block._replace(lead=1)))
+            else:
+                unforgotten = partial(erasures.unforgotten, self.ledger, block)
+                shared_files.splice(path, partial(_rewritten, block._replace(lead=1), unforgotten))
+
+    def _pass_lead_on(self, block: Block, found: markdown.Found) -> None:
+        """So that undoing blocks in any order gives back the same bytes."""
+        data = self._read(block.placed)
+        for other in markdown.find_all(data):
+            if other.start >= found.end and not data[found.end : other.start].strip():
+                self.ledger.execute("UPDATE blocks SET lead = ? WHERE id = ?", block.lead, other.id)
+
+    def _give_up(self, block: Block) -> None:
+        """Someone took the markers out. Bullets that we no longer want still go from what is left."""
+        whereabouts.require_reach(self.agent, block.placed)
+        data = self._read(block.placed)
+        if (block.urgent or block.last_at) and _without_loose_lines(block, data) != data:
+            if not self._may_change(block):
+                return
+            self._splice(block.placed, block, partial(_without_loose_lines, block))
+        elif block.urgent and not self._path(block.placed).exists() and block.id not in self._whereabouts:
+            self.report.notices.append(
+                f"{self._path(block.placed)} was not found. If you moved it out of the workspace, it is out of reach."
+            )
+        # The file may come back just as it was, and must be looked at then.
+        self.ledger.execute("UPDATE files SET stamp = '' WHERE agent = ? AND name = ?", self.agent.id, block.placed)
+        self._finish(block, "gone" if block.wanted else "removed", block.wanted)
+
+    def _may_change(self, block: Block) -> bool:
+        """A forget goes ahead in a daily file. Not in `MEMORY.md`, which the gateway would stop loading."""
+        path = self._path(block.placed)
+        why = self.sidecar.gateway.objection(self.agent, path, 0)
+        if not why:
+            return True
+        if not block.urgent:
+            self.report.notices.append(f"{path} will be changed once that is safe: {why}")
+        elif block.name.startswith("memory/"):
+            self.report.notices.append(f"{path} was changed all the same: {why}")
+            return True
+        else:
+            self.report.notices.append(f"{path} still holds forgotten text: {why}. Ask the agent to remove it.")
+            self._finish(block, "gone", block.wanted)
+        return False
+
+    def _objection(self, name: str, block: Block, body: str) -> str:
+        data = self._read(name)
+        if is_wide(data):
+            return "it is saved as UTF-16"
+        added = markdown.separator(data) + markdown.render(block.id, block.tags, body, markdown.newline_of(data))
+        return self.sidecar.gateway.objection(self.agent, self._path(name), len(added))
+
+    def _append(self, block: Block, name: str, body: str) -> Block:
+        path, data = self._path(name), self._read(name)
+        self._make_folder(path.parent)
+        lead = markdown.separator(data)
+        with self.ledger.transaction():
+            block = blocks.save(self.ledger, block._replace(placed=name, lead=len(lead)))
+            self.ledger.execute("INSERT OR IGNORE INTO files (agent, name) VALUES (?, ?)", self.agent.id, name)
+            if not path.exists():
+                self.ledger.execute("UPDATE files SET created = 1 WHERE agent = ? AND name = ?", self.agent.id, name)
+        shared_files.append(path, lead + markdown.render(block.id, block.tags, body, markdown.newline_of(data)))
+        return block
+
+    def _make_folder(self, folder: Path) -> None:
+        workspace = self.agent.workspace
+        if not workspace.exists() and not workspace.is_relative_to(self.sidecar.gateway.state_dir):
+            raise HoldoverError(
+                f"cannot write notes for agent {self.agent.id}: its workspace {workspace} does not exist",
+                f"If it has another path here, set `workspace` under [agents.{self.agent.id}] in config.toml.",
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def _splice(self, name: str, block: Block, edit: shared_files.Edit) -> None:
+        if not self._path(name).exists():
+            return
+        created = self.ledger.value("SELECT created FROM files WHERE agent = ? AND name = ?", self.agent.id, name)
+        is_ours = bool(created) or name != block.name
+        shared_files.splice(
+            self._path(name), partial(_unless_blank, edit) if is_ours else edit, remove_if_empty=is_ours
+        )
+
+    def _finish(self, block: Block, state: blocks.State, seen: str) -> None:
+        written_at = block.written_at if block.written else clock.now()
+        done = block._replace(
+            state=state, written=block.wanted, seen=seen, written_at=written_at, urgent=False, error=""
+        )
+        blocks.save(self.ledger, done)
+        if block.placed:
+            audit.audit_file(self.sidecar, self.agent, block.placed)
+
+    def _path(self, name: str) -> Path:
+        return self.agent.workspace / name
+
+    def _read(self, name: str) -> bytes:
+        return shared_files.read(self._path(name))
+
+
+def _unless_blank(edit: shared_files.Edit, data: bytes) -> bytes:
+    edited = edit(data)
+    return edited if edited.strip() else b""
+
+
+def _without_torn(block: Block, data: bytes) -> bytes:
+    rendered = markdown.render(block.id, block.tags, block.wanted, markdown.newline_of(data))
+    return markdown.without_torn(data, rendered, block.lead)
+
+
+def _rewritten(block: Block, next_body: Callable[[str], str], data: bytes) -> bytes:
+    newline = markdown.newline_of(data)
+    for found in reversed([found for found in markdown.find_all(data) if found.id == block.id]):
+        if body := next_body(found.body):
+            text = (
+                markdown.render(block.id, block.tags, body, newline) if block.wanted else markdown.encode(body, newline)
+            )
+            data = data[: found.start] + text + data[found.end :]
+        else:
+            data = markdown.cut(data, found.start, found.end, block.lead if _is_set_apart(data, found) else 0)
+    return data
+
+
+def _is_set_apart(data: bytes, found: markdown.Found) -> bool:
+    """The line break after a conflict's mark is git's, not ours."""
+    line_before = data[: found.start].removesuffix(b"\n").removesuffix(b"\r").rpartition(b"\n")[2]
+    return not markdown.conflict_marks(line_before.decode("utf-8", "replace"))
+
+
+def _without_loose_lines(block: Block, data: bytes) -> bytes:
+    old, new = notes.bullets(block.written), notes.bullets(block.wanted)
+    shortened = [line for line in new if line not in old]
+    changes = {
+        line: next((short for short in shortened if all(part in line for part in sentences(notes.unmarked(short)))), "")
+        for line in old
+        if line not in new
+    }
+    if block.last_at and not block.wanted:
+        changes |= {line: "" for line in layout.entries(block.written)[:1] if line.startswith("## ")}
+    return markdown.with_loose_lines(data, changes, "" if block.wanted else block.id)

@@ -1,0 +1,47 @@
+"""Let other cores work ahead on a large backlog. It is only a shortcut: with no answer, the caller does the work."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
+from typing import Any, TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+WORKERS = 2
+WINDOW = 4
+PATIENCE_SECONDS = 30  # a worker that was killed never answers
+
+
+def prefetch(
+    jobs: Iterable[tuple[Job, Callable[[], Result] | None]], is_worthwhile: bool
+) -> Iterator[tuple[Job, Result | None]]:
+    """Each job in order, with the result of its call, if it has one and that succeeded. Calls must pickle."""
+    with ExitStack() as stack:
+        pool = _start(stack) if is_worthwhile else None
+        waiting: deque[tuple[Job, Any]] = deque()
+        for job, call in jobs:
+            waiting.append((job, pool.apply_async(call) if pool and call else None))
+            if len(waiting) > (WINDOW if pool else 0):
+                yield _collect(*waiting.popleft())
+        while waiting:
+            yield _collect(*waiting.popleft())
+
+
+def _start(stack: ExitStack) -> Any:
+    import multiprocessing
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+    with suppress(OSError, ImportError):  # a sandbox may have no semaphores
+        if cores > 1:
+            quiet = (signal.SIGINT, signal.SIG_IGN)
+            return stack.enter_context(multiprocessing.get_context("fork").Pool(WORKERS, signal.signal, quiet))
+    return None
+
+
+def _collect(job: Job, promise: Any) -> tuple[Job, Any]:
+    with suppress(Exception):
+        return job, promise.get(PATIENCE_SECONDS) if promise else None
+    return job, None

@@ -5,12 +5,17 @@ from typing import Literal, NamedTuple
 
 Role = Literal["user", "assistant", "tool"]
 
-# The last six kinds need judgement, so only a model produces them.
 Kind = Literal[
     "fact", "preference", "decision", "value", "outcome", "ask", "blocker", "file",
-    "task", "goal", "state", "progress", "resolved", "remaining",
+    "task", "goal", "state", "progress", "resolved", "remaining", "event", "todo",
 ]  # fmt: skip
-STANDING_KINDS: frozenset[Kind] = frozenset({"fact", "preference", "decision", "value"})
+STANDING_KINDS: frozenset[Kind] = frozenset({"fact", "preference", "decision", "value", "event", "todo"})
+State = Literal["current", "replaced", "done", "dropped", "over"]
+
+# Weights that decide how long an item lasts.
+HEALTH = 0.95  # from here on, it is never retired by a guess
+MADE = 0.6  # an outcome from here on is something to come back to, such as a draft or a plan
+REMARK = 0.3  # up to here, it is gone from the handoff in two days
 
 HANDOFF_TITLE = "# Handoff from the previous session (holdover)"  # readers know our own text by it
 UNSURE_SENDER = "(unsure)"  # of a message that names several senders; it is nobody, so never the owner
@@ -58,8 +63,14 @@ class Item(NamedTuple):
     turn: str  # the id of the turn that it came from
     weight: float = 0.5  # 0 to 1: how much it would hurt to forget it
     speaker: str = ""  # empty for the owner, "assistant", or another person's name
-    supersedes: str = ""  # the id of an item that this one replaces or settles
+    supersedes: str = ""  # the ids, parted by spaces, of the items that this one replaces or settles
+    stable_id: str = ""  # set once the item is stored, so that a change of its text leaves its id alone
+    state: State = "current"
+    due: str = ""  # local time: 2026-12-11 or 2026-12-11T15:00
+    until: str = ""  # the last local day on which it holds, if that is not the day on which it is due
+    pinned: bool = False
+    revises: float = 0.5  # 0 to 1: how likely it is to put some earlier item out of date
 
     @property
     def id(self) -> str:
-        return short_hash(self.turn, self.text)
+        return self.stable_id or short_hash(self.turn, self.text)

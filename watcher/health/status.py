@@ -100,7 +100,7 @@ def _of_episodes(sidecar: Sidecar, listed: list[episodes.Episode]) -> Iterator[d
 
 def _days(sidecar: Sidecar, agent: Agent, tokens: dict[str, int]) -> list[dict[str, Any]]:
     noted = """SELECT at FROM items JOIN blocks ON blocks.id = block
-               WHERE block IS NOT NULL AND at > ? AND agent = ? AND state = 'written'"""
+               WHERE block IS NOT NULL AND at > ? AND agent = ? AND blocks.state = 'written'"""
     times = sidecar.ledger.column(noted, clock.now() - (CHART_DAYS + 1) * DAY, agent.id)
     notes = Counter(clock.day(at, agent.zone) for at in times)
     today = clock.local(clock.now(), agent.zone).date()

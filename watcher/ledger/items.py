@@ -23,10 +23,9 @@ def key(text: str) -> str:
 
 
 def add(ledger: Ledger, episode_id: str, item: Item, block: str | None = None) -> None:
-    ledger.execute(
-        f"INSERT INTO items ({', '.join(Item._fields)}, episode, fingerprint, block) VALUES (?,?,?,?,?,?,?,?,?,?)",
-        *(*item, episode_id, key(item.text), block),
-    )
+    row = (*item, episode_id, key(item.text), block)
+    names = ", ".join((*Item._fields, "episode", "fingerprint", "block"))
+    ledger.execute(f"INSERT INTO items ({names}) VALUES ({', '.join('?' * len(row))})", *row)
 
 
 def select(ledger: Ledger, where: str, *values: object) -> list[Stored]:

@@ -23,7 +23,7 @@ def add(ledger: Ledger, episode_id: str, parts: Iterable[str], items: Sequence[I
 
 def select(ledger: Ledger, where: str, *values: object) -> list[Piece]:
     return [
-        Piece(n, episode_id, frozenset(parts.split()), list(map(Item._make, orjson.loads(items))))
+        Piece(n, episode_id, frozenset(parts.split()), [Item(*fields) for fields in orjson.loads(items)])
         for n, episode_id, parts, items in ledger.rows(f"SELECT * FROM pieces WHERE {where} ORDER BY n", *values)
     ]
 

@@ -107,6 +107,14 @@ MIGRATIONS = [
     CREATE TABLE journal (n INTEGER PRIMARY KEY, kind TEXT NOT NULL, record TEXT NOT NULL, done INTEGER NOT NULL);
     CREATE INDEX journal_by_kind ON journal (kind);
     """,
+    """
+    ALTER TABLE items ADD COLUMN stable_id TEXT NOT NULL DEFAULT '';
+    ALTER TABLE items ADD COLUMN state TEXT NOT NULL DEFAULT 'current';
+    ALTER TABLE items ADD COLUMN due TEXT NOT NULL DEFAULT '';
+    ALTER TABLE items ADD COLUMN until TEXT NOT NULL DEFAULT '';
+    ALTER TABLE items ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE items ADD COLUMN revises REAL NOT NULL DEFAULT 0.5;
+    """,
 ]
 
 

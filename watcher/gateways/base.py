@@ -114,6 +114,19 @@ class Arrival(NamedTuple):
     room: int | None = None  # characters that the gateway will pass on whole
 
 
+class Ask(NamedTuple):
+    """A request for earlier talk. Who asks is the gateway's word, never the model's."""
+
+    op: Literal["recall", "search", "read"]
+    agent_id: str
+    key: str
+    text: str  # the message, the query, or an exchange's id
+    sender: str = ""
+    is_owner: bool | None = None  # None where the gateway does not say
+    is_group: bool = False
+    session_id: str = ""
+
+
 class HookState(NamedTuple):
     installed: bool
     problems: Sequence[tuple[str, str]] = ()  # (what keeps it from working, the fix)

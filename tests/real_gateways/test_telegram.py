@@ -49,3 +49,4 @@ def test_the_owners_text_and_voice_outlive_a_reset_and_a_strangers_words_do_not(
     assert [word for word in OWNERS_WORDS if word in notes] == OWNERS_WORDS
     assert [word for word in OWNERS_WORDS if word in text_of(first, "system", "developer")] == OWNERS_WORDS
     assert "Swindlebank" not in notes + text_of(first)
+    assert "<media:" not in notes

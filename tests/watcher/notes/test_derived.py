@@ -91,7 +91,7 @@ def test_forget_does_not_spoil_a_marked_memory_md_and_says_so(state, long_term):
     state.cli("run")
     mark(state, "MEMORY.md")
     before = long_term.read_text()
-    assert "Ask the agent" in state.cli("forget", "--match", "penicillin", "--yes").output
+    assert "Ask the agent" in state.cli("forget", "--match", "penicillin", "--yes", code=1).output
     assert long_term.read_text() == before
     assert b"penicillin" not in state.our_bytes()
 

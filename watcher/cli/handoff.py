@@ -14,6 +14,7 @@ from watcher.handoff import building as job
 from watcher.ingest import horizon
 from watcher.jobs import run
 from watcher.ledger import episodes
+from watcher.memory.view import is_served
 from watcher.sidecar import Sidecar
 
 
@@ -39,7 +40,7 @@ def handoff(
     fields_with_size = {**fields, "chars": len(built.text), "tokens": tokens.estimate(built.text)}
     if not built.text and not as_json:
         kind = sidecar.audience(agent, key).kind
-        why = "there is nothing to hand over" if job.is_served(sidecar, agent, key) else f"it counts as {kind}"
+        why = "there is nothing to hand over" if is_served(sidecar, agent, key) else f"it counts as {kind}"
         click.echo(f"{key} would get no handoff: {'the mode is none' if built.mode == 'none' else why}.", err=True)
     conclude(report, as_json, fields_with_size, [built.text] if built.text else [])
 
@@ -48,8 +49,6 @@ def _agent_of(sidecar: Sidecar, key: str, agent_id: str | None) -> Agent:
     for agent in sidecar.chosen(agent_id):
         if episodes.of_key(sidecar.ledger, agent.id, key):
             return agent
-    known = sidecar.ledger.column(
-        "SELECT key FROM episodes WHERE key != '' GROUP BY key ORDER BY max(last_turn_at) DESC"
-    )
-    hint = f"Recent ones: {', '.join(known[:5])}. " if known else ""
+    known = episodes.recent_keys(sidecar.ledger, 5)
+    hint = f"Recent ones: {', '.join(known)}. " if known else ""
     raise ConfigError(f"there is no recent conversation {key}", f"{hint}`holdover run --all` reads older ones.")

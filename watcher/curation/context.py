@@ -1,7 +1,6 @@
 """What a model is shown beside the new turns: only what has reached the owner's notes, or could have."""
 
 from collections.abc import Sequence
-from itertools import dropwhile
 
 from processors.digest.model.prompt import Context
 from processors.handoff import Occasion, Past
@@ -9,18 +8,17 @@ from processors.handoff.selection import select
 from processors.memory import notes
 from processors.turns import Item, Turn
 from watcher import clock
-from watcher.ledger import episodes, items, turns
+from watcher.ledger import items
 from watcher.memory.batch import CONTEXT_TURNS, Batch
 from watcher.memory.ownership import Ownership
+from watcher.memory.view import Memory
 from watcher.notes import noting
-
-_OWNERS = """speaker IN ('', 'assistant') AND NOT EXISTS (
-    SELECT 1 FROM turns WHERE turns.episode = items.episode AND turns.id = items.turn AND state != 'saved')"""
 
 
 class Background:
     def __init__(self, ownership: Ownership, batch: Batch) -> None:
         self._ownership, self._batch, self._ledger = ownership, batch, ownership.sidecar.ledger
+        self._memory = Memory(ownership.sidecar, ownership.agent)
         # The notes that this batch replaces must not tell the model that all is said already.
         self._outdated = batch.withheld | {turn.id for turn in batch.turns}
         self._known = self._handoff_items()
@@ -41,23 +39,16 @@ class Background:
 
     def _earlier(self, first: Turn) -> list[Turn]:
         episode, owners = self._batch.episode, self._batch.owners
-        where = "state = 'saved' AND role != 'tool' AND at <= ?"
-        saved = turns.newest(self._ledger, episode.id, CONTEXT_TURNS, where, self._batch.turns[0].at)
-        before = self._ownership.split(episode, list(dropwhile(lambda turn: turn.role != "user", saved)), ())[0]
+        before = self._memory.noted_turns(episode, self._batch.turns[0].at, CONTEXT_TURNS)
         place = next(place for place, turn in enumerate(owners) if turn.id == first.id)
         said = [turn for turn in before if turn.id not in self._outdated] + owners[:place]
         return [turn for turn in said if turn.role != "tool"][-CONTEXT_TURNS:]
 
     def _handoff_items(self) -> list[Item]:
         episode, at = self._batch.episode, self._batch.turns[0].at
-        related = episodes.of_key(self._ledger, episode.agent, episode.key) if episode.key else [episode]
-        related = [other for other in related if other.last_turn_at and other.started_at <= at and not other.deleted]
-        stored = (
-            entry.item
-            for other in related
-            for entry in items.select(self._ledger, f"episode = ? AND at <= ? AND {_OWNERS}", other.id, at)
-        )
-        work_since = min((other.started_at for other in related[-2:]), default=at)
+        related = self._memory.noted_before(episode, at)
+        stored = (item for found in related.values() for item in found)
+        work_since = min((other.started_at for other in list(related)[-2:]), default=at)
         past = Past([item for item in stored if item.turn not in self._outdated], (), (), work_since, at, "")
         occasion = Occasion(at, self._ownership.agent.zone, "unknown")
         return select(past, occasion, self._ownership.settings.handoff.max_tokens, with_work=True)

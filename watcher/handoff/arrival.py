@@ -10,6 +10,7 @@ from watcher.gateways.base import Agent, Arrival
 from watcher.handoff import building
 from watcher.ingest import horizon, sources
 from watcher.ledger import Ledger, episodes, journal
+from watcher.memory.view import is_served
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -20,7 +21,7 @@ BUSY_MILLIS = 600
 
 def answer(sidecar: Sidecar, arrival: Arrival) -> str:
     agent = sidecar.agent(arrival.agent_id)
-    if not building.is_served(sidecar, agent, arrival.key):
+    if not is_served(sidecar, agent, arrival.key):
         _keep_out(sidecar, agent, arrival)
         return ""
     try:

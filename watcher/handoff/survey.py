@@ -13,6 +13,7 @@ from watcher.ledger import episodes, turns
 from watcher.ledger.episodes import Episode
 from watcher.memory.ownership import NOT_THE_OWNER, Ownership
 from watcher.memory.people import UNNAMED
+from watcher.memory.view import is_served
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -58,7 +59,7 @@ def _describe(ownership: Ownership, episode: Episode) -> Conversation:
     sidecar, agent = ownership.sidecar, ownership.agent
     if agent.keeps_own_memory:
         return Conversation(agent.id, episode.key, False, True, "a few items of each long session")
-    if not handoff.is_served(sidecar, agent, episode.key):
+    if not is_served(sidecar, agent, episode.key):
         return Conversation(
             agent.id, episode.key, False, False, ownership.why_not_remembered(episode) or "unknown audience"
         )
@@ -73,7 +74,7 @@ def _notes(ownership: Ownership, episode: Episode) -> tuple[bool, str]:
         return False, why
     if ownership.is_listed(episode):
         return True, "listed under `flush.include`"
-    prompts = turns.newest(ownership.sidecar.ledger, episode.id, 200, "role = 'user'")
+    prompts = turns.last_prompts(ownership.sidecar.ledger, episode.id, 200)
     owners, others = ownership.split(episode, prompts, ())
     peer = ownership.sidecar.audience(ownership.agent, episode.key).peer
     if not others:

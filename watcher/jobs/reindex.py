@@ -9,8 +9,9 @@ from watcher.archive import export
 from watcher.files import stamp
 from watcher.gateways.base import Agent
 from watcher.gateways.tidying import MemoryIndexer, indexer_for
+from watcher.jobs import run
 from watcher.memory import index as search_index
-from watcher.memory import talk
+from watcher.memory.view import owners_talks
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -24,9 +25,9 @@ class Outcome:
 
 def reindex(sidecar: Sidecar, report: Report, export_to: Path | None = None) -> Outcome:
     outcome = Outcome()
-    talk.read_everything(sidecar, report)
+    run.read_everything(sidecar, report)
     with sidecar.ledger.lock(), report.attempt("write", sidecar.home.path / search_index.NAME):
-        outcome.indexed = search_index.use(sidecar, lambda index: index.catch_up(talk.talks(sidecar), report))
+        outcome.indexed = search_index.use(sidecar, lambda index: index.catch_up(owners_talks(sidecar), report))
     indexer = indexer_for(sidecar.gateway)
     for agent in sidecar.agents:
         settings = sidecar.settings(agent).reindex

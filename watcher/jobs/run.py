@@ -49,6 +49,14 @@ def catch_up(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> None
     recovery.recover(sidecar, agent, report)
 
 
+def read_everything(sidecar: Sidecar, report: Report) -> None:
+    """Bring the ledger up to date, old archives included. It writes no notes."""
+    for agent in sidecar.agents:
+        with report.attempt("use the files of agent", agent.id):
+            catch_up(sidecar, agent, report, 0)
+    forget.finish(sidecar, report)
+
+
 def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
     if not horizon.is_settled(sidecar.ledger) and since is None:
         _check_clock(sidecar, report)

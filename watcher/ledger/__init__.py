@@ -4,25 +4,27 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from watcher.home import Home
 from watcher.ledger import journal
-from watcher.ledger.schema import migrate
+from watcher.ledger.schema import is_current, migrate
 
 BUSY_SECONDS = 60
 
 
 class Ledger:
-    """With `scratch`, a private copy that vanishes when it is closed."""
+    """With `scratch`, the first write makes a private copy, which vanishes when it is closed."""
 
     def __init__(self, home: Home, scratch: bool = False) -> None:
         self.home = home
         self.scratch = scratch
-        self.database = _copy(home) if scratch else _open(home)
+        self.database = _borrow(home) if scratch else _open(home)
+        self._original = self.database
         try:
-            migrate(self.database, home.ledger)
+            if not is_current(self.database):
+                migrate(self._writable(), home.ledger)
             journal.replay(self)
         except BaseException:
             self.close()
@@ -30,6 +32,18 @@ class Ledger:
 
     def close(self) -> None:
         self.database.close()
+        self._original.close()
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether a scratch ledger still reads the real one."""
+        return self.scratch and self.database is self._original
+
+    def _writable(self) -> sqlite3.Connection:
+        if self.is_borrowed:  # the original stays open, for the cursors on it
+            self.database = sqlite3.connect("", isolation_level=None)
+            self._original.backup(self.database)
+        return self.database
 
     def lock(self) -> AbstractContextManager[None]:
         """The lock on file changes. Take it before a transaction, never inside one."""
@@ -41,19 +55,24 @@ class Ledger:
         if self.database.in_transaction:
             yield
             return
-        self.database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        self._writable().execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         with self.database:
             self.database.execute("BEGIN IMMEDIATE")
             yield
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self.database.execute(sql, values)
+        try:
+            return self.database.execute(sql, values)
+        except sqlite3.OperationalError as error:
+            if not self.is_borrowed or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_READONLY:
+                raise
+        return self._writable().execute(sql, values)
 
     def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
-        return self.database.executemany(sql, rows).rowcount
+        return self._writable().executemany(sql, rows).rowcount
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        return self.database.execute(sql, values).fetchall()
+        return self.execute(sql, *values).fetchall()
 
     def column(self, sql: str, *values: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *values)]
@@ -104,9 +123,7 @@ def _use_write_ahead_log(database: sqlite3.Connection) -> None:
             time.sleep(0.02)
 
 
-def _copy(home: Home) -> sqlite3.Connection:
-    copy = sqlite3.connect("", isolation_level=None)
-    if home.ledger.exists():
-        with closing(sqlite3.connect(home.ledger, timeout=BUSY_SECONDS)) as original:
-            original.backup(copy)
-    return copy
+def _borrow(home: Home) -> sqlite3.Connection:
+    database = sqlite3.connect(home.ledger if home.ledger.exists() else "", timeout=BUSY_SECONDS, isolation_level=None)
+    database.execute("PRAGMA query_only = ON")
+    return database

@@ -57,6 +57,15 @@ def get(ledger: Ledger, episode_id: str) -> Episode | None:
     return next(iter(select(ledger, "id = ?", episode_id)), None)
 
 
+def of_agent(ledger: Ledger, agent_id: str) -> list[Episode]:
+    return select(ledger, "agent = ?", agent_id)
+
+
+def recent_keys(ledger: Ledger, limit: int) -> list[str]:
+    sql = "SELECT key FROM episodes WHERE key != '' GROUP BY key ORDER BY max(last_turn_at) DESC LIMIT ?"
+    return ledger.column(sql, limit)
+
+
 def of_key(ledger: Ledger, agent_id: str, key: str) -> list[Episode]:
     return in_order_of_use(select(ledger, "agent = ? AND key = ?", agent_id, key))
 

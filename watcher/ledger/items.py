@@ -8,6 +8,9 @@ from processors.turns import Item, short_hash
 from watcher.ledger import Ledger
 
 COLUMNS = ", ".join(f"items.{name}" for name in Item._fields)
+# An item that a new ledger found in the notes has no turn.
+_NOTED = """speaker IN ('', 'assistant')
+    AND (turn = '' OR (SELECT state FROM turns WHERE episode = items.episode AND id = turn) = 'saved')"""
 
 
 class Stored(NamedTuple):
@@ -36,6 +39,16 @@ def select(ledger: Ledger, where: str, *values: object) -> list[Stored]:
 def of_episodes(ledger: Ledger, episode_ids: Iterable[str]) -> list[Item]:
     sql = f"SELECT {COLUMNS} FROM items WHERE episode = ?"
     return [Item._make(row) for episode_id in episode_ids for row in ledger.rows(sql, episode_id)]
+
+
+def noted(ledger: Ledger, agent_id: str, since: int) -> list[Stored]:
+    """Of the turns that reached the notes."""
+    of_agent = "(SELECT agent FROM episodes WHERE id = episode AND NOT deleted) = ?"
+    return select(ledger, f"{_NOTED} AND at >= ? AND {of_agent}", since, agent_id)
+
+
+def noted_in(ledger: Ledger, episode_id: str, until: int) -> list[Item]:
+    return [stored.item for stored in select(ledger, f"episode = ? AND at <= ? AND {_NOTED}", episode_id, until)]
 
 
 def delete(ledger: Ledger, stored: Iterable[Stored]) -> None:

@@ -118,6 +118,10 @@ MIGRATIONS = [
 ]
 
 
+def is_current(database: sqlite3.Connection) -> bool:
+    return _version(database) == len(MIGRATIONS)
+
+
 def migrate(database: sqlite3.Connection, name: object) -> None:
     while (version := _version(database)) < len(MIGRATIONS):
         with database:

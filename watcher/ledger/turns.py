@@ -85,6 +85,42 @@ def stream(ledger: Ledger, episode_id: str, where: str = VISIBLE) -> Iterator[Tu
     return _turns(ledger.execute(f"{_SELECT} WHERE episode = ? AND {where} ORDER BY at, n", episode_id))
 
 
+def messages(ledger: Ledger, episode_id: str) -> list[Turn]:
+    """With the erased ones, which have no text but still say whom the next reply answers."""
+    return list(stream(ledger, episode_id, "state != 'abandoned' AND role != 'tool'"))
+
+
+def last_messages(ledger: Ledger, episode_id: str, limit: int) -> list[Turn]:
+    return newest(ledger, episode_id, limit, f"{VISIBLE} AND role != 'tool'")
+
+
+def last_prompts(ledger: Ledger, episode_id: str, limit: int) -> list[Turn]:
+    return newest(ledger, episode_id, limit, "role = 'user'")
+
+
+def last_unsaved(ledger: Ledger, episode_id: str, limit: int) -> list[Turn]:
+    return newest(ledger, episode_id, limit, "state = 'new'")
+
+
+def last_saved(ledger: Ledger, episode_id: str, limit: int, until: int) -> list[Turn]:
+    return newest(ledger, episode_id, limit, "state = 'saved' AND role != 'tool' AND at <= ?", until)
+
+
+def saved_with_path(ledger: Ledger, episode_id: str) -> list[Turn]:
+    return list(stream(ledger, episode_id, "state = 'saved' AND path != ''"))
+
+
+def first_at(ledger: Ledger, episode_id: str) -> int:
+    return ledger.value("SELECT min(at) FROM turns WHERE episode = ?", episode_id) or 0
+
+
+def signatures(ledger: Ledger, agent_id: str) -> dict[str, str]:
+    """For each episode with messages, a value that changes with them."""
+    sql = f"""SELECT episode, count(*) || ':' || sum(at) || ':' || sum(length(text)) FROM turns
+        WHERE episode IN (SELECT id FROM episodes WHERE agent = ?) AND {VISIBLE} AND role != 'tool' GROUP BY episode"""
+    return dict(ledger.rows(sql, agent_id))
+
+
 def summaries(ledger: Ledger, episode_id: str) -> list[Summary]:
     rows = ledger.rows("SELECT id, at, text FROM summaries WHERE episode = ? AND active ORDER BY at", episode_id)
     return list(map(Summary._make, rows))

@@ -13,7 +13,7 @@ from processors.search.terms import Word
 from processors.turns import short_hash
 from watcher.errors import HoldoverError
 from watcher.home import Home
-from watcher.memory.talk import Talk
+from watcher.memory.view import Talk
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 

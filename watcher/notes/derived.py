@@ -9,18 +9,15 @@ from watcher import clock, files, shared_files
 from watcher.encoding import decode
 from watcher.gateways.base import LONG_TERM_FILE, Agent
 from watcher.ingest.erasures import Forget
-from watcher.ledger import Ledger, blocks, changes, items, turns
+from watcher.ledger import Ledger, blocks, changes
 from watcher.ledger.blocks import Block
 from watcher.memory.ownership import Ownership
+from watcher.memory.view import Memory
 from watcher.notes import reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 PROGRESS_DAYS = 90
-# Of turns that reached the notes. An item found in the notes by a new ledger has no turn.
-_OWNERS = """speaker IN ('', 'assistant') AND at >= ?
-    AND (SELECT agent FROM episodes WHERE id = episode AND NOT deleted) = ?
-    AND (turn = '' OR (SELECT state FROM turns WHERE episode = items.episode AND id = turn) = 'saved')"""
 
 
 def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
@@ -47,7 +44,9 @@ def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
     """Take out each line whose item is gone, whether or not the layer is still switched on."""
     ledger = sidecar.ledger
     for block in blocks.select(ledger, "tags LIKE 'k=%' AND state != 'removed'"):
-        alive = {inert_line(item.text) for said in _work_by_episode(ledger, block.agent, 0) for item in said}
+        # Its agent may have left the gateway's config.
+        memory = Memory(sidecar, sidecar.agents[0]._replace(id=block.agent))
+        alive = {inert_line(item.text) for said in _work_by_episode(memory, 0) for item in said}
         heading, *lines = block.wanted.split("\n")
         kept = [line for line in lines if line.startswith("#") or line.partition(": ")[2] in alive]
         has_lost_its_task = block.name != LONG_TERM_FILE and heading.removeprefix("## ") not in alive
@@ -81,7 +80,7 @@ def _plan_long_term(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     if why := why_no_long_term(sidecar, agent):
         report.notices.append(why)
     if not sidecar.gateway.objection(agent, agent.workspace / LONG_TERM_FILE, 0):
-        owners = [stored.item for stored in items.select(sidecar.ledger, _OWNERS, 0, agent.id)]
+        owners = [stored.item for stored in Memory(sidecar, agent).noted()]
         body = long_term.render(owners, _other_lines(agent, LONG_TERM_FILE), agent.zone)
         _plan(
             sidecar.ledger, agent, _known(sidecar.ledger, agent, ["k=long-term"]), LONG_TERM_FILE, "k=long-term", body
@@ -92,23 +91,23 @@ def _plan_progress(sidecar: Sidecar, agent: Agent) -> None:
     from processors.memory import progress
 
     ledger = sidecar.ledger
-    for work in progress.find(_work_by_episode(ledger, agent.id, clock.now() - PROGRESS_DAYS * DAY)):
+    for work in progress.find(_work_by_episode(Memory(sidecar, agent), clock.now() - PROGRESS_DAYS * DAY)):
         tags = [f"k=progress r={request.turn}" for request in work.requests]
         known = _known(ledger, agent, tags)
         name = known.name if known else next(_free_names(ledger, agent, progress.file_stem(work)))
         _plan(ledger, agent, known, name, tags[-1], progress.render(work, len(_other_lines(agent, name)), agent.zone))
 
 
-def _work_by_episode(ledger: Ledger, agent_id: str, since: int) -> list[list[Item]]:
+def _work_by_episode(memory: Memory, since: int) -> list[list[Item]]:
     """A digest lists an episode's files together, so they are taken from the tool calls, one by one."""
     from processors.digest.tools import changed_files
 
     found: dict[str, list[Item]] = {}
-    for stored in items.select(ledger, f"{_OWNERS} AND kind != 'file'", since, agent_id):
-        found.setdefault(stored.episode, []).append(stored.item)
+    for stored in memory.noted(since):
+        if stored.item.kind != "file":
+            found.setdefault(stored.episode, []).append(stored.item)
     for episode_id, said in found.items():
-        calls = turns.stream(ledger, episode_id, "state = 'saved' AND path != ''")
-        said += [item for call in calls for item in changed_files([call])]
+        said += [item for call in memory.noted_changes(episode_id) for item in changed_files([call])]
     return list(found.values())
 
 

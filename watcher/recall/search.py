@@ -11,12 +11,12 @@ from processors.search.terms import Word
 from processors.turns import Turn
 from watcher import clock
 from watcher.ingest.erasures import Forget
+from watcher.jobs import run
 from watcher.ledger import turns
 from watcher.ledger.episodes import Episode
 from watcher.memory import index as search_index
-from watcher.memory import talk as search_talk
 from watcher.memory.index import Index
-from watcher.memory.talk import Talk
+from watcher.memory.view import Talk, owners_talks
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -37,9 +37,9 @@ class Hit(NamedTuple):
 
 
 def search(sidecar: Sidecar, query: Query, report: Report) -> list[Hit]:
-    search_talk.read_everything(sidecar, report)
+    run.read_everything(sidecar, report)
     with sidecar.ledger.lock():
-        talks = search_talk.talks(sidecar)
+        talks = owners_talks(sidecar)
 
         def work(index: Index) -> list[Hit]:
             index.catch_up(talks, report)
@@ -69,14 +69,14 @@ def _find(index: Index, talks: Mapping[str, Talk], query: Query) -> list[Hit]:
 
 
 def _nearness(talk: Talk, periods: Sequence[Period]) -> float:
-    episode, zone = talk.episode, talk.ownership.agent.zone
+    episode, zone = talk.episode, talk.memory.agent.zone
     first, last = (clock.local(at, zone).date() for at in (episode.started_at, episode.last_turn_at))
     days = [last - timedelta(days=back) for back in range(min(max((last - first).days, 0), 366) + 1)]
     return max(period.nearness(day) for period in periods for day in days)
 
 
 def _hit(index: Index, talk: Talk, ranked: Ranked, words: Sequence[Word]) -> Hit:
-    ledger, excerpts = talk.ownership.sidecar.ledger, []
+    ledger, excerpts = talk.memory.sidecar.ledger, []
     for place in ranked.turns[:EXCERPTS]:
         for turn in turns.newest(ledger, talk.episode.id, 1, "id = ?", index.turn_id(ranked.episode, place)):
             excerpts.append(turn._replace(text=ranking.excerpt(turn.text, words)))

@@ -17,8 +17,7 @@ from watcher.gateways.base import Agent
 from watcher.ingest.erasures import Forget
 from watcher.ledger import changes, episodes, journal
 from watcher.ledger.changes import Change
-from watcher.memory import talk as search_talk
-from watcher.memory.talk import Talk
+from watcher.memory.view import Memory, Talk, owners_talks
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -50,7 +49,7 @@ def export(sidecar: Sidecar, agent: Agent, root: Path, outcome: Outcome, report:
             _remove_drafts(folder)
         if folder not in folders(sidecar):
             journal.append(ledger, [{"kind": "export", "folder": str(folder)}])
-        talks = {name: talk for name, talk in search_talk.talks(sidecar).items() if talk.episode.agent == agent.id}
+        talks = Memory(sidecar, agent).talks()
         paths = {found[1]: path for path in _markdown(folder) if (found := _NAME.fullmatch(path.name))}
         new = {name: folder / document.name_of(t.episode, agent.zone) for name, t in talks.items() if name not in paths}
         for done, (episode_id, path) in enumerate((paths | new).items()):
@@ -77,7 +76,7 @@ def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
     needles = vault.new_needles(sidecar.ledger, "export", forgets)
     salts = {needle.salt for needle in needles}
     named = {name for record, _ in forgets if record.get("salt") in salts for name in record["episodes"]}
-    talks = search_talk.talks(sidecar) if folders(sidecar) else {}
+    talks = owners_talks(sidecar) if folders(sidecar) else {}
     for path, found in _ours(sidecar, report):
         with report.attempt("rewrite", path):
             episode_id = str(found.fields.get("episode"))
@@ -93,7 +92,7 @@ def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
 def redact_again(sidecar: Sidecar, agent: Agent, clean: Callable[[str, str], str], report: Report) -> None:
     """After the stored talk has changed. `clean` takes an episode's id and its text."""
     sidecar.ledger.execute("DELETE FROM meta WHERE name GLOB 'exported:*'")
-    talks = search_talk.talks(sidecar) if folders(sidecar) else {}
+    talks = owners_talks(sidecar) if folders(sidecar) else {}
     for path, found in (pair for pair in _ours(sidecar, report) if pair[1].fields.get("agent") == agent.id):
         with report.attempt("rewrite", path):
             episode_id = str(found.fields.get("episode"))
@@ -112,7 +111,7 @@ def _refresh(sidecar: Sidecar, path: Path, talk: Talk | None, outcome: Outcome) 
     if is_there and (not found or found.is_edited):
         outcome.left[str(path)] = "it was edited" if found else "it is not ours"
     elif talk and said:
-        wanted = document.render(talk.episode, said, talk.ownership.agent.zone)
+        wanted = document.render(talk.episode, said, talk.memory.agent.zone)
         if wanted != found:
             if not sidecar.dry_run:
                 publish(path, wanted.encode())

@@ -15,6 +15,7 @@ from watcher.ingest import sources as ingest
 from watcher.jobs import forget, run
 from watcher.ledger import episodes
 from watcher.ledger.episodes import Episode
+from watcher.memory.view import Memory, is_served
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -30,13 +31,13 @@ class Outcome(NamedTuple):
 def carry_out(sidecar: Sidecar, key: str, agent_id: str | None, archive: Path | None, report: Report) -> Outcome:
     agent, session_id = _find(sidecar, key, agent_id)
     writer = inject.injector_for(sidecar, agent)
-    if not building.is_served(sidecar, agent, key):
+    if not is_served(sidecar, agent, key):
         kind = sidecar.audience(agent, key).kind
         raise ConfigError(f"{key} gets no handoff: its kind is {kind}", "Name a direct chat or a group.")
     run.catch_up(sidecar, agent, report, horizon.current(sidecar.ledger))
     forget.finish(sidecar, report)
     if archive:
-        text = _of_archive(sidecar, agent, _store(sidecar, agent, key, session_id, archive, report))
+        text = _of_archive(Memory(sidecar, agent, key), _store(sidecar, agent, key, session_id, archive, report))
     else:
         text = _of_earlier_episodes(sidecar, agent, key, session_id)
     if not text:
@@ -81,14 +82,14 @@ def _of_earlier_episodes(sidecar: Sidecar, agent: Agent, key: str, session_id: s
     return building.preview(sidecar, agent, key, reason, start - 1, "summary").text
 
 
-def _of_archive(sidecar: Sidecar, agent: Agent, named: list[Episode]) -> str:
+def _of_archive(memory: Memory, named: list[Episode]) -> str:
     """As of the archive's end, so that its summary is carried however old it is."""
     if not (spoken := [episode for episode in named if episode.last_turn_at]):
         return ""
-    settings = sidecar.settings(agent).handoff
+    settings = memory.sidecar.settings(memory.agent).handoff
     budget = Budget(settings.max_tokens, settings.max_chars, settings.last_messages)
-    occasion = Occasion(spoken[-1].last_change, agent.zone, "unknown")
-    return compose("summary", building.past_of(sidecar, agent, spoken), occasion, budget)
+    occasion = Occasion(spoken[-1].last_change, memory.agent.zone, "unknown")
+    return compose("summary", building.past_of(memory, spoken), occasion, budget)
 
 
 def _store(sidecar: Sidecar, agent: Agent, key: str, live_id: str, archive: Path, report: Report) -> list[Episode]:

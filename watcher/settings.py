@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 HandoffMode = Literal["none", "notice", "last_n", "facts", "summary"]
+Effort = Literal["", "none", "minimal", "low", "medium", "high", "xhigh", "max"]
 Via = Literal["extract", "off", "gateway", "openai", "anthropic", "agent"]
 MODEL_ROUTES = ("gateway", "openai", "anthropic", "agent")
 
@@ -22,6 +23,7 @@ class FlushSettings(NamedTuple):
     episode_token_cap: int = 100_000
     max_prompt_tokens: int = 12_000
     max_answer_tokens: int = 4_000
+    reasoning_effort: Effort = ""
 
 
 class HandoffSettings(NamedTuple):

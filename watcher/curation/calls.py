@@ -25,7 +25,11 @@ from watcher.models.route import Route
 from watcher.report import Report
 
 PATIENCE_SECONDS = 90  # of a pass, after which other work comes first
-_BETTER_ANSWERS = "If this goes on, name a stronger flush.model, or raise flush.max_answer_tokens."
+_NEXT_STEPS = {
+    "whole": "If this goes on, name a stronger flush.model, or raise flush.max_answer_tokens.",
+    "exhausted": "Raise flush.max_answer_tokens, or lower flush.reasoning_effort: hidden reasoning counts too.",
+    "refused": "If this goes on, name another flush.model.",
+}
 
 
 class Stop(Enum):
@@ -97,7 +101,7 @@ class Caller:
             tokens = 0
             raise
         except BadAnswer as error:
-            self.fail(HoldoverError(f"the model's work was discarded: {error}", _BETTER_ANSWERS))
+            self.fail(HoldoverError(f"the model's work was discarded: {error}", _NEXT_STEPS[reply.ending]))
             return Stop.BAD_ANSWER
         finally:
             self._settle(call, tokens, episode, question, found, forgets)
@@ -139,7 +143,14 @@ class Caller:
 
     def _items(self, reply: Reply, question: Question, extracted: Sequence[Item]) -> Sequence[Item]:
         if not self.route.writes_own_notes and not self.sidecar.dry_run:
-            return items_from(reply.text, question, extracted)
+            if reply.ending == "refused":
+                raise BadAnswer("it refused to answer")
+            try:
+                return items_from(reply.text, question, extracted)
+            except BadAnswer:
+                if reply.ending == "exhausted":
+                    raise BadAnswer("it ran out of tokens before its answer was whole") from None
+                raise
         turn_ids = {part.id for part in question.parts}
         return [item for item in extracted if item.turn in turn_ids]
 

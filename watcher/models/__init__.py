@@ -1,8 +1,11 @@
 """The ways to reach a model, and what each call costs."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Ending = Literal["whole", "refused", "exhausted"]
 
 
 class Reply(NamedTuple):
     text: str
     tokens: int | None = None  # as the provider counts them, prompt included
+    ending: Ending = "whole"

@@ -4,9 +4,25 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from processors.digest.model.wording import SCHEMA
-from watcher.models import Reply
+from watcher.models import Ending, Reply
 
 Body = dict[str, Any]
+
+_ENDINGS: dict[str, Ending] = {
+    "length": "exhausted",
+    "max_tokens": "exhausted",
+    "model_context_window_exceeded": "exhausted",
+    "content_filter": "refused",
+    "refusal": "refused",
+}
+_NO_QUOTA = (
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "spend_limit_exceeded",
+    "billing_not_active",
+    "billing_error",
+    "credit balance is too low",
+)
 
 
 class Api(NamedTuple):
@@ -15,16 +31,26 @@ class Api(NamedTuple):
     url: Callable[[str], str]
     headers: Callable[[str], dict[str, str]]
     body: Callable[[str, str, int], Body]
+    effort: Callable[[str], Body]
     reply: Callable[[Any], Reply]
 
 
 def plainer(body: Body, complaint: str) -> Body | None:
     """The request without what a server rejected, if that can be done. Compatible servers differ."""
     if "max_tokens" in body and "max_completion_tokens" in complaint:
-        return {"max_completion_tokens" if name == "max_tokens" else name: value for name, value in body.items()}
+        return with_newer_limit(body)
     if "response_format" in body:
         return {name: value for name, value in body.items() if name != "response_format"}
     return None
+
+
+def with_newer_limit(body: Body) -> Body:
+    return {"max_completion_tokens" if name == "max_tokens" else name: value for name, value in body.items()}
+
+
+def is_out_of_quota(status: int, complaint: str) -> bool:
+    """It may come as a 429 or a 400, and no wait or smaller prompt mends it."""
+    return status == 402 or (400 <= status < 500 and any(sign in complaint for sign in _NO_QUOTA))
 
 
 def _bearer(key: str) -> dict[str, str]:
@@ -46,14 +72,17 @@ def _chat_body(model: str, prompt: str, max_tokens: int) -> Body:
 
 
 def _chat_reply(response: Any) -> Reply:
-    content = response["choices"][0]["message"].get("content") or ""
+    choice = response["choices"][0]
+    content = choice["message"].get("content") or ""
+    reason = "refusal" if choice["message"].get("refusal") else choice.get("finish_reason")
     text = content if isinstance(content, str) else _text_of(content)
-    return Reply(text, _total(response, "prompt_tokens", "completion_tokens"))
+    return Reply(text, _total(response, "prompt_tokens", "completion_tokens"), _ENDINGS.get(reason, "whole"))
 
 
 def _messages_reply(response: Any) -> Reply:
     counts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
-    return Reply(_text_of(response["content"]), _total(response, *counts))
+    ending = _ENDINGS.get(response.get("stop_reason"), "whole")
+    return Reply(_text_of(response["content"]), _total(response, *counts), ending)
 
 
 def _text_of(blocks: Any) -> str:
@@ -72,6 +101,7 @@ APIS = {
         url=lambda base: base.removesuffix("/chat/completions") + "/chat/completions",
         headers=_bearer,
         body=_chat_body,
+        effort=lambda effort: {"reasoning_effort": effort},
         reply=_chat_reply,
     ),
     "anthropic": Api(
@@ -80,6 +110,7 @@ APIS = {
         url=lambda base: base.removesuffix("/messages").removesuffix("/v1") + "/v1/messages",
         headers=_messages_headers,
         body=_body,
+        effort=lambda effort: {"output_config": {"effort": effort}},
         reply=_messages_reply,
     ),
 }

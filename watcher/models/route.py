@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from processors.digest.model import wording
 from processors.digest.model.prompt import Prompter
 from processors.redact import redact
+from processors.turns import short_hash
 from watcher.errors import ConfigError
 from watcher.gateways import completing
 from watcher.gateways.base import LONG_TERM_FILE, Agent
@@ -71,7 +72,16 @@ class Route:
         call = (self._agent, prompt, self._model, self.settings.timeout_seconds)
         if self.writes_own_notes:
             return Reply("", self._turn_taker.take_turn(*call) or self.most_tokens(prompt))
-        return Reply(self._completer.complete(*call)) if self.settings.via == "gateway" else self._endpoint.ask(prompt)
+        if self.settings.via == "gateway":
+            return Reply(self._completer.complete(*call))
+        reply = self._endpoint.ask(prompt)
+        if self._endpoint.wants_newer_limit and not self._sidecar.ledger.get(self._newer_limit):
+            self._sidecar.ledger.put(self._newer_limit, 1)
+        return reply
+
+    @property
+    def _newer_limit(self) -> str:
+        return f"max_completion_tokens:{short_hash(self.settings.via, self.settings.base_url, self.settings.model)}"
 
     def _largest_prompt_under_caps(self) -> int:
         tokens = min(self.settings.daily_token_cap, self.settings.episode_token_cap) - self.settings.max_answer_tokens
@@ -102,4 +112,4 @@ class Route:
     def _endpoint(self) -> "Endpoint":
         from watcher.models.endpoint import Endpoint
 
-        return Endpoint(self.settings, self._sidecar.home.path)
+        return Endpoint(self.settings, self._sidecar.home.path, bool(self._sidecar.ledger.get(self._newer_limit)))

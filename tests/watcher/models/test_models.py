@@ -1,6 +1,8 @@
 """The HTTP routes against each API's published types; keys; and what `doctor` is told."""
 
+import json
 import socket
+import time
 from collections.abc import Iterator
 
 import pytest
@@ -8,6 +10,7 @@ from pydantic import TypeAdapter
 
 from processors.tokens import estimate
 from tests.support.curating import CURATED, FACTS, Http, Server, curate, response, talk
+from tests.support.state import HOUR, noon
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways import open_gateway
 from watcher.home import Home
@@ -44,11 +47,12 @@ def unrolled(value):
 
 @pytest.mark.parametrize(("via", "path"), [("openai", "/v1/chat/completions"), ("anthropic", "/v1/messages")])
 def test_requests_and_our_scripted_responses_fit_the_published_types(state, server, via, path):
-    state.configure(server.config(via))
+    state.configure(server.config(via, reasoning_effort="low"))
     talk(state)
     state.cli("run")
     (sent_to, _, body), (request_type, response_type) = server.requests[0], published_types(via)
     assert (sent_to, unrolled(request_type.validate_python(body))) == (path, body)
+    assert body.get("output_config", body.get("reasoning_effort")) in ("low", {"effort": "low"})
     assert response_type.model_validate(response(path, "text", 7)).model == "m"
 
 
@@ -87,6 +91,76 @@ def test_a_server_that_rejects_an_optional_field_is_asked_without_it(state, serv
     assert CURATED in state.notes()
     body = server.requests[-1][2]
     assert unrolled(published_types("openai")[0].validate_python(body)) == body
+
+
+def test_a_server_that_wants_max_completion_tokens_has_to_say_so_once(state, server):
+    complaint = Http(400, "Unsupported parameter: use 'max_completion_tokens' instead.")
+    server.script = lambda prompt: complaint if "max_tokens" in server.requests[-1][2] else curate(prompt)
+    state.configure(server.config())
+    for hours in (0, 1):
+        talk(state, *FACTS, f"My locker is number {hours}.", at=noon() + hours * HOUR)
+        state.cli("run")
+    assert ["max_tokens" in body for _, _, body in server.requests] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("via", "ending", "cause"),
+    [
+        ("openai", {"finish_reason": "stop"}, "is empty"),
+        ("openai", {"finish_reason": "length"}, "ran out of tokens"),
+        ("openai", {"finish_reason": "content_filter"}, "refused"),
+        ("openai", {"message": {"role": "assistant", "content": None, "refusal": "I cannot."}}, "refused"),
+        ("anthropic", {"stop_reason": "end_turn"}, "is empty"),
+        ("anthropic", {"stop_reason": "max_tokens"}, "ran out of tokens"),
+        ("anthropic", {"stop_reason": "refusal"}, "refused"),
+    ],
+)
+def test_a_refusal_and_an_exhausted_answer_are_told_from_an_empty_one(state, server, via, ending, cause):
+    body = response("/messages" if via == "anthropic" else "", "", 3000)
+    (body if via == "anthropic" else body["choices"][0]).update(ending)
+    published_types(via)[1].model_validate(body)
+    server.script = lambda prompt: Http(200, json.dumps(body))
+    state.configure(server.config(via))
+    talk(state)
+    report = state.json("run", code=1)
+    assert cause in report["errors"][0] and report["model"]["tokens"] == 3000
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cause"),
+    [
+        (Http(429, '{"error": {"code": "insufficient_quota"}}'), "quota or credit is used up"),
+        (Http(400, '{"error": {"type": "billing_error"}}'), "quota or credit is used up"),
+        (Http(402), "quota or credit is used up"),
+        (Http(429), "tried again later"),
+        (Http(400, "Unsupported parameter: 'reasoning_effort'"), "flush.reasoning_effort"),
+    ],
+)
+def test_a_refused_request_says_what_would_mend_it(state, server, refusal, cause):
+    server.script = lambda prompt: refusal
+    state.configure(server.config(reasoning_effort="low"))
+    talk(state)
+    assert cause in state.cli("run", code=1).output and len(server.requests) == 1
+
+
+def test_a_conflict_is_tried_again_at_once(state, server):
+    server.script = lambda prompt: Http(409) if len(server.requests) == 1 else curate(prompt)
+    state.configure(server.config())
+    talk(state)
+    state.cli("run")
+    assert CURATED in state.notes()
+
+
+def test_a_wait_in_milliseconds_counts_before_one_in_seconds(state, server, set_clock):
+    server.script = lambda prompt: Http(429, headers=(("retry-after-ms", "600000"), ("retry-after", "1")))
+    state.configure(server.config())
+    talk(state)
+    state.cli("run", code=1)
+    server.script, now = curate, time.time()
+    for seconds, requests in ((300, 1), (700, 2)):
+        set_clock(now + seconds)
+        state.cli("run")
+        assert len(server.requests) == requests
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -141,6 +215,7 @@ def problems(state):
         ({"api_key_env": "HOLDOVER_TEST_UNSET"}, "no API key"),
         ({"api_key_file": "missing"}, "no such file"),
         ({"api_key_file": "config.toml"}, "more than an API key"),
+        ({"via": "anthropic", "reasoning_effort": "none"}, "no reasoning effort"),
         ({"timeout_seconds": 0}, "is 0"),
         ({"max_prompt_tokens": 500}, "no room"),
         ({"daily_token_cap": 1000}, "no call fits"),

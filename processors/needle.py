@@ -24,7 +24,7 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # scripts that put no sp
 def _plain(text: str, form: int) -> str:
     if form == FIRST_FORM:
         return " ".join(unicodedata.normalize("NFC", text).casefold().split())
-    folded = unicodedata.normalize("NFKC", text.translate(_ALIKE)).casefold()
+    folded = unicodedata.normalize("NFKC", text.translate(_ALIKE).replace("**", "")).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())
 
 

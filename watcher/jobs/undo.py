@@ -9,7 +9,7 @@ from watcher.gateways.base import Agent
 from watcher.ledger import blocks, changes
 from watcher.ledger.blocks import Block
 from watcher.ledger.changes import Change
-from watcher.notes import audit, reconcile, whereabouts
+from watcher.notes import audit, git_history, reconcile, whereabouts
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -43,6 +43,8 @@ def undo(sidecar: Sidecar, change: Change, report: Report) -> bool:
             import_module(UNDONE_BY[change.kind]).undo(sidecar, agent, change, report)
         noted = blocks.select(ledger, "change = ? AND written != ''", change.id) if change.kind == "flush" else []
         before = _showing(agent, noted)
+        if not before:
+            _refuse_if_put_aside(agent, noted)
         _withdraw_blocks(sidecar, change)
         reconcile.reconcile(sidecar, agent, report)
         if not sidecar.dry_run and not is_waiting(sidecar, change):
@@ -66,6 +68,16 @@ def _showing(agent: Agent, noted: list[Block]) -> list[str]:
         or name in own
         and any(shown for _, shown in layout.recognised(text.splitlines(), lines))
     ]
+
+
+def _refuse_if_put_aside(agent: Agent, noted: list[Block]) -> None:
+    """They would come back although the change is marked as undone."""
+    for block in noted:
+        if block.id in git_history.put_aside(path := agent.workspace / block.placed):
+            raise HoldoverError(
+                f"these notes are not in {path} now: git has them in a stash or on another branch",
+                "Nothing was undone. Bring them back, then undo again.",
+            )
 
 
 def _name_what_stays(agent: Agent, noted: list[Block], before: list[str], report: Report) -> None:

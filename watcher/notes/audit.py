@@ -9,13 +9,12 @@ from watcher.gateways.base import Agent
 from watcher.ingest import erasures
 from watcher.ledger import Ledger, blocks, items, journal
 from watcher.ledger.blocks import Block
-from watcher.notes import bullet_edits, whereabouts
+from watcher.notes import bullet_edits, git_history, whereabouts
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 RESTORE_WITHIN = 48 * HOUR
 SAVE_MILLIS = 2000  # an editor that saves in place leaves the file empty for a moment
-CHECKOUT_SECONDS = 1
 
 
 def audit(sidecar: Sidecar, agent: Agent, report: Report) -> None:
@@ -47,14 +46,12 @@ def audit_file(sidecar: Sidecar, agent: Agent, name: str) -> None:
         placed = blocks.select(ledger, f"{where} AND placed = ? AND +state != 'planned'", agent.id, home, name)
         missing = [block for block in placed if block.state == "written" and block.id not in present]
         elsewhere = whereabouts.of_blocks(agent) if missing else {}
+        in_git = git_history.put_aside(path) if missing else set()
         is_overwrite = _lost_other_text(others, *known or (0, ""))
         for block in missing:
-            # Writing into a file that git has just put there would keep git from bringing the newer one back.
-            if (
-                set(elsewhere.get(block.id, ())) - {name}
-                and not is_overwrite
-                or (is_overwrite and _is_checked_out(agent, status.st_mtime))
-            ):
+            is_moved = set(elsewhere.get(block.id, ())) - {name} and not is_overwrite
+            # Writing into a file that git has put there would keep git from bringing the newer one back.
+            if is_moved or block.id in in_git:
                 blocks.save(ledger, block._replace(state="gone"))
                 remember_withdrawal(ledger, block, keeps_items=True)
             else:
@@ -67,12 +64,6 @@ def audit_file(sidecar: Sidecar, agent: Agent, name: str) -> None:
             f"UPDATE files SET stamp = ?, others_length = ?, others_hash = ? WHERE {where}",
             *(files.stamp(status), len(others), short_hash(others), agent.id, name),
         )
-
-
-def _is_checked_out(agent: Agent, changed_at: float) -> bool:
-    """Git writes its index straight after the files of a checkout or a stash."""
-    index = agent.workspace / ".git" / "index"
-    return index.is_file() and 0 <= index.stat().st_mtime - changed_at < CHECKOUT_SECONDS
 
 
 def _handle_present(ledger: Ledger, block: Block, body: str) -> None:

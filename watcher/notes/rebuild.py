@@ -56,27 +56,33 @@ def not_yet_noted(ledger: Ledger, batch: "Batch", found: Sequence[Item]) -> list
     return rest
 
 
-def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, openings: dict[str, str]) -> None:
-    name, marks = placed.replace("-holdover.md", ".md"), markdown.parse_tags(found.tags)
+def block_of(agent: Agent, found: markdown.Found) -> Block:
+    """All that its markers tell."""
+    marks = markdown.parse_tags(found.tags)
     span = _SPAN.fullmatch(marks.get("t", ""))
     first_at, length = (int(span[1]), int(span[2])) if span else (0, 0)
+    block = Block(found.id, 0, agent.id, "", found.tags, marks.get("e", ""), first_at, first_at + length)
+    return block._replace(wanted=found.body, written=found.body, seen=found.body)
+
+
+def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, openings: dict[str, str]) -> None:
+    name = placed.replace("-holdover.md", ".md")
     change = changes.add(ledger, agent.id, "flush", f"a block found in {name}")
-    block = Block(found.id, change, agent.id, name, found.tags, marks.get("e", ""), first_at, first_at + length)
-    block = block._replace(wanted=found.body, written=found.body, seen=found.body)
+    block = block_of(agent, found)._replace(change=change, name=name)
     block = block._replace(state="written", placed=placed, lead=1 if found.start else 0)
     blocks.save(ledger, block)
     ledger.execute("INSERT OR IGNORE INTO files (agent, name) VALUES (?, ?)", agent.id, placed)
-    if not span:
+    if not block.last_at:
         return
     # The bullets stand in for the items, in case the gateway has expired the transcript.
     for line in notes.bullets(found.body):
         items.add(ledger, block.episode, notes.item_from(line, block.last_at), block.id)
     if block.episode in openings:
-        episodes.open_episode(ledger, agent.id, Opening(openings[block.episode], "", first_at))
+        episodes.open_episode(ledger, agent.id, Opening(openings[block.episode], "", block.first_at))
         ledger.execute(
             """UPDATE episodes SET last_turn_at = max(last_turn_at, ?1), last_human_at = max(last_human_at, ?2),
                state = iif(last_turn_at, state, 'saved') WHERE id = ?3""",
-            *(block.last_at, first_at, block.episode),
+            *(block.last_at, block.first_at, block.episode),
         )
 
 

@@ -12,7 +12,7 @@ from watcher.errors import HoldoverError, explain
 from watcher.gateways.base import Agent
 from watcher.report import Report
 
-_NOTE_NAME = re.compile(r"\.(?:md|markdown|txt)(?![a-z])", re.IGNORECASE)  # also day.md.orig and day.md~
+_NOTE_NAME = re.compile(r"\.(?:md|markdown|txt|bak|backup|old|orig)(?![a-z])", re.IGNORECASE)  # also day.md~
 _NOT_NOTES = frozenset({".git", "node_modules", ".venv", "venv", "__pycache__"})
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from processors.language.sentences import sentences
 from processors.memory import blocks as markdown
@@ -15,9 +16,21 @@ from watcher.ingest.erasures import FOREVER, Forget, covers, cut_turn, needle_of
 from watcher.jobs import steps
 from watcher.ledger import Ledger, blocks, episodes, items, journal, turns
 from watcher.ledger.episodes import Episode
-from watcher.notes import bullet_edits, noting, reconcile, whereabouts
+from watcher.notes import bullet_edits, noting, reconcile, strays, whereabouts
 from watcher.report import Report
 from watcher.sidecar import Sidecar
+
+
+class _Cut(NamedTuple):
+    """The words that only a turn's removed sentences had, and those that only the others have."""
+
+    lost: set[str]
+    kept: set[str]
+
+    def is_retold_by(self, sentence: str) -> bool:
+        """Letters are counted, not words, so that a shared "is" does not take a fact with it."""
+        words = _words(sentence)
+        return sum(map(len, words & self.lost)) > sum(map(len, words & self.kept))
 
 
 def of_episodes(found: Iterable[Episode]) -> list[journal.Record]:
@@ -94,6 +107,8 @@ def _erase_copies(sidecar: Sidecar, forgets: list[Forget], report: Report) -> No
         path.unlink()
     for module in steps.modules(steps.ERASE) if forgets else ():
         module.erase(sidecar, forgets, report)
+    for agent in sidecar.agents if forgets else ():
+        strays.erase(sidecar, agent, report)
 
 
 def _scrub(sidecar: Sidecar, report: Report) -> None:
@@ -122,13 +137,13 @@ def _erase_episodes(ledger: Ledger, record: journal.Record) -> None:
 
 def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None:
     until, listed = record["until"], set(record["turns"])
-    lost_words: dict[str, set[str]] = {}
+    cuts: dict[str, _Cut] = {}
     for episode_id in record["episodes"]:
         for turn in [turn for turn in turns.stream(ledger, episode_id, "1") if turn.id in listed]:
-            lost_words[turn.id] = _cut_turn(ledger, episode_id, turn, needle)
+            cuts[turn.id] = _cut_turn(ledger, episode_id, turn, needle)
     unwanted = []
     for stored in items.select(ledger, "at <= ?", until):
-        kept = _cut_item(stored.item.text, needle, lost_words.get(stored.item.turn, set()))
+        kept = _cut_item(stored.item.text, needle, cuts.get(stored.item.turn))
         if not kept or stored.item.speaker != "assistant" and needle.is_in(stored.item.speaker):
             unwanted.append(stored)
             continue
@@ -146,12 +161,12 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
             blocks.revise(ledger, block, notes.without_needle(block.wanted, needle))
 
 
-def _cut_item(text: str, needle: Needle, lost_words: set[str]) -> str:
-    """An item may give a sentence in fewer words than the needle has."""
+def _cut_item(text: str, needle: Needle, cut: _Cut | None) -> str:
+    """An item may give a sentence in other words than the needle's."""
     text = needle.cut_from(text)
-    if not lost_words or not _words(text) & lost_words:
+    if not cut or not any(map(cut.is_retold_by, parts := sentences(text))):
         return text
-    return needle.cut_from(" ".join(sentence for sentence in sentences(text) if not _words(sentence) & lost_words))
+    return needle.cut_from(" ".join(part for part in parts if not cut.is_retold_by(part)))
 
 
 def _shorten(ledger: Ledger, stored: items.Stored, text: str) -> None:
@@ -173,15 +188,15 @@ def _plan_strays(sidecar: Sidecar, record: journal.Record, needle: Needle) -> No
                     blocks.revise(sidecar.ledger, block, block.wanted)
 
 
-def _cut_turn(ledger: Ledger, episode_id: str, turn: Turn, needle: Needle) -> set[str]:
-    """Returns the words that only the removed sentences had."""
+def _cut_turn(ledger: Ledger, episode_id: str, turn: Turn, needle: Needle) -> _Cut:
     kept = cut_turn(needle, turn)
     if kept is None:
         turns.erase(ledger, episode_id, [turn.id])
-        return _words(f"{turn.text} {turn.path}")
+        return _Cut(_words(f"{turn.text} {turn.path}"), set())
     change = "UPDATE turns SET text = ?, sender_name = ? WHERE episode = ? AND id = ?"
     ledger.execute(change, kept.text, kept.sender_name, episode_id, turn.id)
-    return _words(turn.text) - _words(kept.text)
+    lost, left = _words(" ".join(needle.sentences_in(turn.text))), _words(kept.text)
+    return _Cut(_words(turn.text) - left, left - lost)
 
 
 def _as_seen(block: blocks.Block) -> blocks.Block:

@@ -9,7 +9,7 @@ from watcher.errors import ConfigError, HoldoverError
 from watcher.jobs import forget, run
 from watcher.ledger import blocks, episodes, journal, turns
 from watcher.ledger.episodes import Episode
-from watcher.notes import whereabouts
+from watcher.notes import git_history, whereabouts
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -69,6 +69,8 @@ def out_of_reach(sidecar: Sidecar, request: Request, report: Report) -> list[str
                 )
             elif needle.is_in(text) if needle else _tells_of(text, ids, request.bullets):
                 places.append(f"text in {path} that is not in a block of ours")
+        if repository := git_history.repository_of(agent.notes):
+            places.append(f"the commits and stashes of the git repository {repository}")
     return [
         *places,
         "what the agent put in its own words, in its memory files or in a session that is still open",

@@ -11,14 +11,10 @@ import orjson
 
 from watcher import clock, files, frozen
 from watcher.errors import ConfigError, HoldoverError, explain
-from watcher.gateways import open_gateway
+from watcher.gateways import kinds, open_gateway
 from watcher.gateways.base import Arrival
-from watcher.gateways.hermes.homes import is_home
 from watcher.home import Home
 from watcher.sidecar import Sidecar
-
-# Hermes waits for us with its turn held, and gives up after ten seconds.
-HERMES_SECONDS = 5
 
 
 class _Answer(NamedTuple):
@@ -31,8 +27,8 @@ def reply_to_hook(state_dir: str | None) -> int:
     """Returns the exit code."""
     folder, request = Path(state_dir).expanduser() if state_dir else None, _read_request()
     try:
-        is_hermes = _is_from_hermes(folder, request)
-        reply = _reply_or_nothing(folder, request) if is_hermes else _answer(folder, request).reply
+        seconds = next((kind.direct_call_seconds for kind in kinds() if kind.sent(request, folder)), 0)
+        reply = _reply_or_nothing(folder, request, seconds) if seconds else _answer(folder, request).reply
     except Exception as error:
         return _complain(error)
     print(json.dumps(reply), flush=True)  # ASCII, because Hermes decodes our output by its locale
@@ -58,14 +54,6 @@ def _read_request() -> object:
     return None
 
 
-def _is_from_hermes(folder: Path | None, request: object) -> bool:
-    if isinstance(request, dict):
-        return "hook_event_name" in request
-    with suppress(OSError):
-        return folder is not None and is_home(folder)
-    return False
-
-
 def _answer(folder: Path | None, request: object) -> _Answer:
     with closing(Sidecar(open_gateway(folder))) as sidecar:
         if not isinstance(request, dict):
@@ -79,8 +67,8 @@ def _answer(folder: Path | None, request: object) -> _Answer:
         return _Answer(arrival, text or "", sidecar.gateway.hook.reply(text or ""))
 
 
-def _reply_or_nothing(folder: Path | None, request: object) -> dict[str, Any]:
-    """Hermes runs this command itself, with no handler of ours to catch errors, keep time or leave receipts."""
+def _reply_or_nothing(folder: Path | None, request: object, seconds: float) -> dict[str, Any]:
+    """The gateway runs this command itself, with no handler of ours to catch errors, keep time or leave receipts."""
     answers: list[_Answer] = []
 
     def work() -> None:
@@ -91,7 +79,7 @@ def _reply_or_nothing(folder: Path | None, request: object) -> dict[str, Any]:
 
     worker = threading.Thread(target=work, daemon=True)
     worker.start()
-    worker.join(HERMES_SECONDS)
+    worker.join(seconds)
     finished = answers[:]
     arrival, text, reply = finished[0] if finished else (None, "", {})
     with suppress(OSError):

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from watcher.config import Config
 from watcher.errors import ConfigError
-from watcher.gateways.base import Agent, Audience, Gateway
+from watcher.gateways.base import Agent, Audience
+from watcher.gateways.gateway import Gateway
 from watcher.home import Home
 from watcher.settings import Settings
 

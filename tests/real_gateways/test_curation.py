@@ -17,7 +17,6 @@ from tests.rig.openclaw import OpenClaw
 from tests.support.curating import CURATED, FACTS, answer, curate, item, section
 from tests.support.state import State, noon
 from watcher.gateways import open_gateway
-from watcher.gateways.completing import turn_taker_for
 from watcher.gateways.openclaw.trust import trust_marks
 
 pytestmark = pytest.mark.gateway
@@ -80,7 +79,7 @@ def curate_by_agent(gateway, seen):
     gateway.skip_to(gateway.now() + timedelta(hours=1))
     seen.agent_pass, seen.agent_notes = run(gateway), notes(gateway)
     command = str(release_folder(gateway.version) / "openclaw")
-    seen.expects_trust = turn_taker_for(open_gateway(gateway.state), command).writes_are_trusted()
+    seen.expects_trust = open_gateway(gateway.state).turn_taker(command).writes_are_trusted()
     seen.marks = trust_marks(gateway.state, gateway.workspace)
     gateway.skip_to(gateway.now() + timedelta(hours=1))
     seen.next_pass, seen.final_notes = run(gateway), notes(gateway)

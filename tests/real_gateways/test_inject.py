@@ -18,7 +18,7 @@ from tests.rig.model import Model, text_of
 from tests.rig.openclaw import MAIN, OpenClaw
 from tests.rig.script import Script, is_chat
 from watcher.gateways import open_gateway
-from watcher.gateways.injecting import Busy, injector
+from watcher.gateways.capabilities import Busy
 from watcher.gateways.openclaw.inject import SAFE_RELEASES
 
 pytestmark = pytest.mark.gateway
@@ -82,7 +82,7 @@ def slow_with_tools(chance):
 @contextmanager
 def injecting_all_the_time(gateway, key, race):
     adapter = open_gateway(gateway.state)
-    writer, agent = injector(adapter, str(release_folder(gateway.version) / "openclaw")), adapter.agents()[0]
+    writer, agent = adapter.injector(str(release_folder(gateway.version) / "openclaw")), adapter.agents()[0]
     stop = threading.Event()
 
     def keep_trying():

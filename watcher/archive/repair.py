@@ -9,7 +9,7 @@ from typing import NamedTuple
 from watcher import files
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.gateways.repairing import Finding, Repairer
+from watcher.gateways.capabilities import Finding, Repairer
 from watcher.ledger import changes
 from watcher.ledger.changes import Change
 from watcher.report import Report

@@ -13,8 +13,8 @@ import orjson
 
 from watcher import clock
 from watcher.errors import ConfigError, HoldoverError, recognise
-from watcher.gateways import open_gateway
-from watcher.gateways.base import Gateway
+from watcher.gateways import default_gateway, open_gateway
+from watcher.gateways.gateway import Gateway
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -65,9 +65,7 @@ def _gateway(named: str | None, works_on_files: bool) -> Gateway:
     except ConfigError:
         if named or not works_on_files:
             raise
-    from watcher.gateways.openclaw import OpenClaw, folders
-
-    return OpenClaw(folders.default_state_dir())
+    return default_gateway()
 
 
 def print_json(value: object) -> None:

@@ -7,7 +7,7 @@ import click
 from watcher.archive import repair as job
 from watcher.cli.common import conclude, count, dry_run_option, json_option, new_report, with_sidecar
 from watcher.errors import ConfigError, HoldoverError
-from watcher.gateways.repairing import Finding, repairer
+from watcher.gateways.capabilities import Finding, required
 from watcher.sidecar import Sidecar
 
 
@@ -25,7 +25,9 @@ def repair(sidecar: Sidecar, paths: tuple[Path, ...], folder: Path | None, check
     """
     if folder and folder.exists() and not folder.is_dir():
         raise ConfigError(f"-o {folder} is not a folder", "Name the folder that the copies go to.")
-    mender, report, results, lines = repairer(sidecar.gateway), new_report(), [], []
+    problem = f"repair mends OpenClaw transcripts, not {sidecar.gateway.name}'s"
+    mender = required(sidecar.gateway.repairer(), problem, "Pass an OpenClaw --state-dir.")
+    report, results, lines = new_report(), [], []
     for done, path in enumerate(paths):
         report.progress("Repairing", done, len(paths))
         with report.attempt("repair", name := job.printable(path)):

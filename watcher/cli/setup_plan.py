@@ -108,11 +108,8 @@ def _is_it_you(doubt: LeftOut, sender: str) -> str:
 
 
 def _handoff_size(sidecar: Sidecar, max_chars: int) -> str:
-    if sidecar.gateway.name != "hermes":
+    if (room := sidecar.gateway.one_time_room()) is None:
         return f"  A handoff is sent with every turn, and has at most {max_chars:,} characters."
-    from watcher.gateways.hermes import config
-
-    room = config.context_chars(config.load(sidecar.gateway.state_dir))
     return f"  A handoff is sent once, and has at most {min(max_chars, room):,} characters."
 
 

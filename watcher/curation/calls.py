@@ -15,7 +15,7 @@ from watcher import clock
 from watcher.curation import rescue
 from watcher.curation.budget import Budget
 from watcher.errors import ConfigError, HoldoverError
-from watcher.gateways.completing import Declined
+from watcher.gateways.capabilities import Declined
 from watcher.ledger import Ledger, journal, pieces, spend
 from watcher.ledger.episodes import Episode
 from watcher.memory.ownership import Ownership

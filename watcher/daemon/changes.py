@@ -4,7 +4,7 @@ from pathlib import Path
 
 from watcher.errors import HoldoverError
 from watcher.gateways import open_gateway
-from watcher.gateways.base import Gateway
+from watcher.gateways.gateway import Gateway
 
 
 class Changes:

@@ -13,7 +13,7 @@ import orjson
 from watcher import frozen, invocation
 from watcher.daemon import notify
 from watcher.errors import HoldoverError
-from watcher.gateways.base import Gateway
+from watcher.gateways.gateway import Gateway
 from watcher.home import Home
 
 MAX_REQUEST_BYTES = 65536

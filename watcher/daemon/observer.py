@@ -8,7 +8,7 @@ from watchdog.observers.api import BaseObserver
 
 from watcher.daemon import notify
 from watcher.errors import HoldoverError
-from watcher.gateways.base import Gateway
+from watcher.gateways.gateway import Gateway
 
 _WRITES: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),

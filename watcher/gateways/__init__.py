@@ -1,12 +1,10 @@
-"""The gateways that holdover can run beside."""
+"""The gateways that holdover can run beside. Nothing outside this file names one."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from watcher.errors import ConfigError, explain
-
-if TYPE_CHECKING:
-    from watcher.gateways.base import Gateway
+from watcher.gateways.gateway import Gateway
 
 _NEXT_STEP = (
     "Pass --state-dir with the folder that holds openclaw.json (usually ~/.openclaw), "
@@ -14,13 +12,34 @@ _NEXT_STEP = (
 )
 
 
-def open_gateway(state_dir: Path | None) -> "Gateway":
+def kinds() -> Iterator[type[Gateway]]:
+    """In the order in which they may claim a folder. Each is loaded only when reached, which keeps the hook quick."""
+    from watcher.gateways.hermes import Hermes
+
+    yield Hermes
+    from watcher.gateways.openclaw import OpenClaw
+
+    yield OpenClaw
+    from watcher.gateways.aish import Aish
+
+    yield Aish
+
+
+def default_gateway() -> Gateway:
+    """OpenClaw, whether or not it is on this machine."""
+    from watcher.gateways.openclaw import OpenClaw, folders
+
+    return OpenClaw(folders.default_state_dir())
+
+
+def open_gateway(state_dir: Path | None) -> Gateway:
     """The gateway that owns this state folder; with none, the folder that OpenClaw, or else Hermes, would use."""
     try:
         folder = _default_folder() if state_dir is None else state_dir.expanduser().absolute()
         if not folder.exists():
             raise ConfigError(f"the state folder {folder} does not exist", _NEXT_STEP)
-        gateway = _recognise(folder) or (_recognise_aish(folder) if state_dir else None)
+        eligible = (kind for kind in kinds() if state_dir or not kind.must_be_named)
+        gateway = next((kind(folder) for kind in eligible if kind.owns(folder)), None)
     except OSError as error:
         raise explain(error, "open", error.filename or state_dir) from error
     if gateway is None:
@@ -29,28 +48,5 @@ def open_gateway(state_dir: Path | None) -> "Gateway":
 
 
 def _default_folder() -> Path:
-    from watcher.gateways.openclaw import folders
-
-    folder = folders.default_state_dir()
-    # A folder that the environment names is meant even if it is missing.
-    if folders.is_state_dir(folder) or folder != Path("~/.openclaw").expanduser():
-        return folder
-    from watcher.gateways.hermes import homes
-
-    return home if homes.is_home(home := homes.default_home()) else folder
-
-
-def _recognise(folder: Path) -> "Gateway | None":
-    from watcher.gateways.hermes import Hermes, homes
-
-    if homes.is_home(folder) and not (folder / "openclaw.json").exists():
-        return Hermes(folder)
-    from watcher.gateways.openclaw import OpenClaw, folders
-
-    return OpenClaw(folder) if folders.is_state_dir(folder) else None
-
-
-def _recognise_aish(folder: Path) -> "Gateway | None":
-    from watcher.gateways.aish import Aish, logs
-
-    return Aish(folder) if logs.is_history_folder(folder) else None
+    default = default_gateway()
+    return default.usual_folder() or next(filter(None, (kind.usual_folder() for kind in kinds())), default.state_dir)

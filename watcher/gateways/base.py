@@ -1,6 +1,6 @@
-"""What holdover needs from a gateway. All times are milliseconds since the epoch."""
+"""The values that gateways and holdover exchange. All times are milliseconds since the epoch."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import tzinfo
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
@@ -142,47 +142,3 @@ class Hook(Protocol):
 
     def reply(self, text: str) -> dict[str, Any]:
         """The JSON that carries a handoff back to the hook."""
-
-
-class Gateway(Protocol):
-    """Methods raise `HoldoverError` for what they cannot read, and never write the gateway's stores."""
-
-    name: str
-    state_dir: Path
-
-    @property
-    def hook(self) -> Hook: ...
-
-    def agents(self) -> list[Agent]: ...
-
-    def sources(self, agent: Agent) -> Iterator[Source | Exception]:
-        """List transcripts without opening one. A store that cannot be listed yields its error."""
-
-    def read(self, agent: Agent, source: Source, cursor: str) -> Iterator[Record]:
-        """Stream what follows `cursor`, or everything if it is empty or no longer fits."""
-
-    def read_file(self, path: Path) -> Iterator[Record]:
-        """Stream a transcript file that the user named."""
-
-    def index(self, agent: Agent, unbound: Mapping[str, int | None]) -> Index:
-        """May be slow. Looks harder for the keys of `unbound`: session id -> when it was archived."""
-
-    def forgotten(self, agent: Agent) -> set[str]:
-        """Ids of the sessions that the user told the gateway to forget."""
-
-    def audience(self, agent: Agent, key: str) -> Audience: ...
-
-    def manual_resets(self, agent: Agent, key: str) -> list[int]:
-        """When the user reset this conversation, oldest first, where transcripts do not say."""
-
-    def locate(self, request: Mapping[str, Any]) -> Arrival | None:
-        """Resolve a hook request in a few milliseconds. None means that this turn gets nothing."""
-
-    def objection(self, agent: Agent, path: Path, added_bytes: int) -> str:
-        """Why changing this memory file now would do harm; empty if it would not."""
-
-    def watched(self) -> list[Path]:
-        """Existing folders in which a change may mean work. Subfolders are not watched."""
-
-    def wakes(self, path: Path) -> bool:
-        """Whether a change to this path in a watched folder may mean work."""

@@ -14,8 +14,6 @@ from watcher.memory.view import is_served
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
-# OpenClaw's hook gives up after two seconds, and asks again next turn. Hermes's waits five, and asks once.
-READ_SECONDS = {"openclaw": 0.9, "hermes": 3.0}
 BUSY_MILLIS = 600
 
 
@@ -40,7 +38,7 @@ def _keep_out(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> None:
 
 
 def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
-    deadline = time.monotonic() + READ_SECONDS[sidecar.gateway.name]
+    deadline = time.monotonic() + sidecar.gateway.read_seconds
     ledger, report, is_complete = sidecar.ledger, Report(), False
     ledger.execute(f"PRAGMA busy_timeout = {BUSY_MILLIS}")
     forgets = _forgets(ledger)

@@ -9,7 +9,6 @@ from processors.turns import DAY, MINUTE
 from watcher import clock, service
 from watcher.errors import HoldoverError, explain
 from watcher.gateways.base import Agent, Source
-from watcher.gateways.releases import describe_release
 from watcher.health import left_out, saving, status
 from watcher.ingest import sources
 from watcher.ingest.erasures import paused_until
@@ -71,7 +70,7 @@ def _config(sidecar: Sidecar) -> Findings:
 
 
 def _gateway(sidecar: Sidecar) -> Findings:
-    release, is_tested = describe_release(sidecar.gateway, sidecar.config.defaults.gateway_command)
+    release, is_tested = sidecar.gateway.release(sidecar.config.defaults.gateway_command)
     if is_tested:
         yield "ok", f"{release} at {sidecar.gateway.state_dir}", ""
     else:

@@ -8,7 +8,6 @@ from processors.turns import DAY
 from watcher import clock
 from watcher.archive import cleanup
 from watcher.archive.cleanup import sweep
-from watcher.gateways.tidying import tidier_for
 from watcher.jobs import reindex, run
 from watcher.merge import folding, request
 from watcher.report import Report
@@ -27,7 +26,7 @@ def maintain(sidecar: Sidecar, report: Report) -> Outcome:
     run.run(sidecar, report)
     merged = indexed = None
     with _step(report, "merge the slug files of", sidecar) as own:
-        if sidecar.gateway.name == "openclaw":
+        if sidecar.gateway.slug_reader():
             merged = request.merge_all(sidecar, own)
     with _step(report, "index", sidecar) as own:
         indexed = reindex.reindex(sidecar, own)
@@ -36,7 +35,7 @@ def maintain(sidecar: Sidecar, report: Report) -> Outcome:
 
 def _clean(sidecar: Sidecar, report: Report) -> sweep.Outcome | None:
     agents = [agent for agent in sidecar.agents if sidecar.settings(agent).cleanup.enabled]
-    if not agents or not tidier_for(sidecar.gateway):
+    if not agents or not sidecar.gateway.tidier():
         return None
     outcome = sweep.Outcome()
     with _step(report, "clean up", sidecar) as own:

@@ -8,7 +8,7 @@ from processors.turns import short_hash
 from watcher.archive import export
 from watcher.files import stamp
 from watcher.gateways.base import Agent
-from watcher.gateways.tidying import MemoryIndexer, indexer_for
+from watcher.gateways.capabilities import MemoryIndexer
 from watcher.jobs import run
 from watcher.memory import index as search_index
 from watcher.memory.view import owners_talks
@@ -28,7 +28,7 @@ def reindex(sidecar: Sidecar, report: Report, export_to: Path | None = None) -> 
     run.read_everything(sidecar, report)
     with sidecar.ledger.lock(), report.attempt("write", sidecar.home.path / search_index.NAME):
         outcome.indexed = search_index.use(sidecar, lambda index: index.catch_up(owners_talks(sidecar), report))
-    indexer = indexer_for(sidecar.gateway)
+    indexer = sidecar.gateway.indexer()
     for agent in sidecar.agents:
         settings = sidecar.settings(agent).reindex
         if export_to or settings.export:

@@ -5,12 +5,12 @@ from importlib import import_module
 from types import ModuleType
 
 # Each has `after_flush(sidecar, agent, report)`.
-AFTER_FLUSH = ("handoff.inject", "notes.aish", "merge", "curation.upgrade", "notes.derived")
+AFTER_FLUSH = ("handoff.inject", "notes.own_memory", "merge", "curation.upgrade", "notes.derived")
 # Each keeps text outside the ledger's turns, items and blocks, and has `erase(sidecar, forgets, report)`.
 ERASE = (
     "merge",
     "handoff.inject",
-    "notes.aish",
+    "notes.own_memory",
     "curation.erasing",
     "notes.derived",
     "recall.search",

@@ -22,7 +22,7 @@ UNDONE_BY = {
     "restore": "watcher.archive.restore",
     "export": "watcher.archive.export",
     "upgrade": "watcher.curation.upgrade",
-    "aish": "watcher.notes.aish",
+    "aish": "watcher.notes.own_memory",
 }
 
 

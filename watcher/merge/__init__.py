@@ -62,7 +62,7 @@ def _place(agent: Agent) -> str:
 
 def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     recover(sidecar, agent)
-    if sidecar.gateway.name != "openclaw" or not sidecar.settings(agent).merge.auto:
+    if not sidecar.settings(agent).merge.auto or not sidecar.gateway.slug_reader():
         return
     ledger, name, found = sidecar.ledger, f"merge:{agent.id}", slug_files(agent)
     if (old := backlog(sidecar, agent)) is None:

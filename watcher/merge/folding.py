@@ -13,8 +13,6 @@ from processors.turns import DAY, short_hash
 from watcher import clock, files, merge, shared_files
 from watcher.encoding import decode, is_wide
 from watcher.gateways.base import Agent
-from watcher.gateways.openclaw.slugs import is_named_by_the_minute
-from watcher.gateways.openclaw.trust import trust_marks
 from watcher.ingest import horizon, sources
 from watcher.jobs import flush
 from watcher.ledger import blocks, changes, episodes, journal
@@ -22,7 +20,7 @@ from watcher.ledger.blocks import Block
 from watcher.memory.ownership import Ownership
 from watcher.merge import wording
 from watcher.merge.backups import Backups, identify
-from watcher.merge.wording import Content, Left
+from watcher.merge.wording import Content, Left, slug_reader
 from watcher.notes import reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -154,7 +152,7 @@ class Merger:
             return "its earlier block is still to be taken out"
         # A mark outlives its file, and would make the next file of that name untrusted.
         is_past = file.slug and file.slug.at + merge.SETTLE <= clock.now() and not merge.settles_at(file.path.stat())
-        stays_unused = is_past and is_named_by_the_minute(file.path)
+        stays_unused = is_past and slug_reader(self.sidecar).is_named_by_the_minute(file.path)
         why = objection(self.sidecar, self.agent, block, block.wanted, self._unwritten(block))
         return why or ("" if kept or stays_unused else self.sidecar.gateway.objection(self.agent, file.path, 0))
 
@@ -167,8 +165,7 @@ class Merger:
 
     @cached_property
     def _untrusted(self) -> set[str]:
-        marks = trust_marks(self.sidecar.gateway.state_dir, self.agent.workspace)
-        return {name for name, mark in marks.items() if mark.origin != "agent"}
+        return slug_reader(self.sidecar).untrusted(self.agent)
 
     def _flush(self, content: Content) -> list[int]:
         """Messages are left out only because the notes have their facts. Returns the changes that this took."""

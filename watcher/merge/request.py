@@ -1,13 +1,13 @@
 """Merge every slug file that may be merged, and say why the others are left."""
 
 from watcher import merge
-from watcher.errors import ConfigError
 from watcher.gateways.base import Agent
 from watcher.ingest import horizon
 from watcher.jobs import forget, run
 from watcher.ledger import blocks
 from watcher.ledger.blocks import Block
 from watcher.merge.folding import NOT_THE_HOOKS, Merger, Outcome, objection
+from watcher.merge.wording import slug_reader
 from watcher.notes import reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -16,8 +16,7 @@ from watcher.sidecar import Sidecar
 def merge_all(
     sidecar: Sidecar, report: Report, agent_id: str | None = None, everything: bool = False, keep: bool = False
 ) -> Outcome:
-    if sidecar.gateway.name != "openclaw":
-        raise ConfigError(f"{sidecar.gateway.name} writes no slug files", "`holdover run` writes its notes.")
+    slug_reader(sidecar)
     total = Outcome([], [])
     for agent in sidecar.chosen(agent_id):
         with report.attempt("use the files of agent", agent.id):

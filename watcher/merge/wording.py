@@ -9,14 +9,14 @@ from processors.memory.slugs import Slug
 from processors.needle import Needle
 from processors.turns import Turn
 from watcher import clock
-from watcher.gateways.openclaw.sessions.keys import belongs_to
-from watcher.gateways.openclaw.slugs import talk_in
+from watcher.gateways.capabilities import SlugReader, required
 from watcher.ingest import erasures
 from watcher.ingest.resets import SAME_RESET
 from watcher.ledger import Ledger, episodes, journal, turns
 from watcher.ledger.episodes import Episode
 from watcher.memory.batch import display_name
 from watcher.memory.ownership import NOT_THE_OWNER, Ownership
+from watcher.sidecar import Sidecar
 
 EMPTY = "it holds no talk"
 FORGOTTEN = "it may hold talk that was forgotten or said during a pause"
@@ -33,6 +33,11 @@ class Content(NamedTuple):
     holds_forgotten_text: bool  # so it must not enter our backups
     episode: Episode | None = None
     sources: tuple[Episode, ...] = ()  # whose notes stand for the messages that were left out
+
+
+def slug_reader(sidecar: Sidecar) -> SlugReader:
+    problem = f"{sidecar.gateway.name} writes no slug files"
+    return required(sidecar.gateway.slug_reader(), problem, "`holdover run` writes its notes.")
 
 
 def of_own_file(ownership: Ownership, name: str, text: str) -> Content:
@@ -53,9 +58,10 @@ def of_own_file(ownership: Ownership, name: str, text: str) -> Content:
 
 def of_session_file(ownership: Ownership, name: str, text: str, slug: Slug) -> Content:
     ledger, zone = ownership.sidecar.ledger, ownership.agent.zone
-    if not belongs_to(slug.key, ownership.agent.id):
+    reader = slug_reader(ownership.sidecar)
+    if not reader.belongs_to(slug, ownership.agent):
         raise Left("it is another agent's conversation")
-    talk = talk_in(slug)
+    talk = reader.talk_in(slug)
     session = _episodes_so_far(ownership, slug)
     near = [e for e in session if (e.ended_at or slug.at) >= slug.at - SAME_RESET] or session[-1:]
     episode = _episode_of(ownership, slug, near, talk.turns)

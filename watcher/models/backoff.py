@@ -7,7 +7,7 @@ import orjson
 from processors.turns import DAY, HOUR, MINUTE, short_hash
 from watcher import clock
 from watcher.errors import HoldoverError
-from watcher.gateways.completing import Declined
+from watcher.gateways.capabilities import Declined
 from watcher.ledger import Ledger
 from watcher.settings import FlushSettings
 

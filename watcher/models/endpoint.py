@@ -10,7 +10,7 @@ import httpx
 
 from watcher import clock
 from watcher.errors import ConfigError, HoldoverError
-from watcher.gateways.completing import Declined
+from watcher.gateways.capabilities import Declined
 from watcher.models import Reply
 from watcher.models.apis import APIS, Body, is_out_of_quota, plainer, with_newer_limit
 from watcher.models.keys import find_key

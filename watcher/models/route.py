@@ -9,8 +9,8 @@ from processors.digest.model.prompt import Prompter
 from processors.redact import redact
 from processors.turns import short_hash
 from watcher.errors import ConfigError
-from watcher.gateways import completing
 from watcher.gateways.base import LONG_TERM_FILE, Agent
+from watcher.gateways.capabilities import Checkable, Completer, MemoryFlush, TurnTaker, required
 from watcher.models import Reply, vocabulary
 from watcher.settings import FlushSettings
 from watcher.sidecar import Sidecar
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # An agent's turn is two requests or more, each with the agent's whole system prompt and tools.
 _AGENT_REQUESTS, _AGENT_PREAMBLE_TOKENS = 2, 15_000
 _LEAST_ROOM = 1000
+_OTHER_ROUTES = 'Set flush.via to "openai", "anthropic" or "extract".'
 
 
 class Route:
@@ -29,7 +30,7 @@ class Route:
     def __init__(self, sidecar: Sidecar, agent: Agent, settings: FlushSettings) -> None:
         self._sidecar, self._agent, self.settings = sidecar, agent, settings
         self._command = sidecar.settings(agent).gateway_command
-        self._defaults = completing.memory_flush_of(sidecar.gateway, agent)
+        self._defaults = sidecar.gateway.memory_flush(agent) or MemoryFlush()
         self._model = settings.model or self._defaults.model
         self.is_enabled = self._defaults.enabled
         self.writes_own_notes = settings.via == "agent"
@@ -65,7 +66,7 @@ class Route:
             self._turn_taker.check(self._agent, self._model)
         elif self.settings.via != "gateway":
             self._endpoint  # noqa: B018 - making it checks its settings
-        elif isinstance(self._completer, completing.Checkable):
+        elif isinstance(self._completer, Checkable):
             self._completer.check(self._agent, self._model)
 
     def ask(self, prompt: str) -> Reply:
@@ -101,12 +102,14 @@ class Route:
         return redact(instructions).replace("\0", "")
 
     @cached_property
-    def _completer(self) -> completing.Completer:
-        return completing.completer_for(self._sidecar.gateway, self._command)
+    def _completer(self) -> Completer:
+        problem = f'flush.via = "gateway" cannot work: {self._sidecar.gateway.name} has no model to lend'
+        return required(self._sidecar.gateway.completer(self._command), problem, _OTHER_ROUTES)
 
     @cached_property
-    def _turn_taker(self) -> completing.TurnTaker:
-        return completing.turn_taker_for(self._sidecar.gateway, self._command)
+    def _turn_taker(self) -> TurnTaker:
+        problem = f'flush.via = "agent" needs OpenClaw, and this is {self._sidecar.gateway.name}'
+        return required(self._sidecar.gateway.turn_taker(self._command), problem, _OTHER_ROUTES)
 
     @cached_property
     def _endpoint(self) -> "Endpoint":

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from watcher import invocation
+from watcher.gateways import kinds
 from watcher.service import environment
 
 SCHEDULES = {"run": "*/5 * * * *", "maintain": "30 4 * * *"}
@@ -22,6 +23,7 @@ def line(name: str, state_dir: Path) -> str:
 
 def _short_path() -> str:
     """cron takes only about 1,000 characters a line, which a shell's PATH alone may pass."""
-    found = {str(Path(program).parent) for program in map(shutil.which, ("openclaw", "node", "hermes")) if program}
+    programs = (shutil.which(name) for kind in kinds() for name in kind.programs)
+    found = {str(Path(program).parent) for program in programs if program}
     needed = [folder for folder in os.get_exec_path() if folder.startswith("/") and str(Path(folder)) in found]
     return os.pathsep.join(dict.fromkeys([*needed, "/usr/bin", "/bin"]))

@@ -3,13 +3,12 @@
 import os
 from pathlib import Path
 
+from watcher.gateways import kinds
 from watcher.home import Home
 
-_WORDS = ("TZ", "OPENCLAW_PROFILE", "HERMES_TIMEZONE")
-_PLACES = (
-    *("HOME", "HERMES_HOME", "CLAWDBOT_STATE_DIR", "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS"),
-    *("OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_WORKSPACE_DIR", "OPENCLAW_AGENT_DIR"),
-)
+_WORDS = ("TZ", *(name for kind in kinds() for name in kind.word_variables))
+_CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS")
+_PLACES = ("HOME", *_CERTIFICATES, *(name for kind in kinds() for name in kind.path_variables))
 
 
 def inherited() -> dict[str, str]:

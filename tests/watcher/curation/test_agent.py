@@ -10,7 +10,7 @@ from tests.support.state import DAY, HOUR, noon
 from tests.support.trust import mark
 from watcher.curation import rescue
 from watcher.errors import HoldoverError
-from watcher.gateways import completing
+from watcher.gateways.openclaw import OpenClaw
 
 OWN = "- Has a dog, says the agent.\n"
 
@@ -33,7 +33,7 @@ class ScriptedAgent:
 @pytest.fixture
 def agent(state, monkeypatch):
     scripted = ScriptedAgent()
-    monkeypatch.setattr(completing, "turn_taker_for", lambda gateway, command: scripted)
+    monkeypatch.setattr(OpenClaw, "turn_taker", lambda gateway, command: scripted)
     state.configure('[flush]\nvia = "agent"\n')
     state.memory.mkdir()
     scripted.act = lambda: append(state.daily(), OWN)

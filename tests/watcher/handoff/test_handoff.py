@@ -10,7 +10,6 @@ import pytest
 
 from tests.support.facts import TWELVE, numbered
 from tests.support.state import DAY, HOUR, MAIN, MINUTE, State, noon
-from watcher.handoff import arrival
 
 DOG = "My dog is called Biscotti."
 SUMMARY = "## Goal\nMove the shop to the new cluster before the Kestrel launch.\n\n## Progress\nThe database is copied."
@@ -117,7 +116,7 @@ def hook_with_a_busy_ledger(state, monkeypatch):
 
 def hook_with_no_time_to_read(state, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setitem(arrival.READ_SECONDS, "openclaw", -1)
+        patch.setattr("watcher.gateways.openclaw.OpenClaw.read_seconds", -1)
         return state.hook()
 
 

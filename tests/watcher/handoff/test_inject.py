@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.state import DAY, HOUR, MAIN
 from watcher.gateways import open_gateway
-from watcher.gateways.injecting import Busy, injector
+from watcher.gateways.capabilities import Busy
 from watcher.gateways.openclaw.inject import lock as inject_lock
 
 SUMMARY = "## Decisions\n- The greenhouse gets polycarbonate panels, which arrive on 4 March."
@@ -163,7 +163,7 @@ BUSY = {
 @pytest.mark.parametrize("situation", BUSY)
 def test_nothing_is_written_when_the_gateway_gets_in_between(state, new, situation):
     gateway = open_gateway(state.path)
-    live = injector(gateway).live(gateway.agents()[0], MAIN)
+    live = gateway.injector("").live(gateway.agents()[0], MAIN)
     BUSY[situation](state, new)
     before = state.snapshot()
     with pytest.raises(Busy):

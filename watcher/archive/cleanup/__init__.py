@@ -5,9 +5,9 @@ from collections.abc import Collection
 from watcher.archive import restore, vault
 from watcher.archive.cleanup.checks import Checks
 from watcher.archive.cleanup.sweep import Outcome, Sweep
-from watcher.errors import ConfigError, HoldoverError
+from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.gateways.tidying import Tidier, tidier_for
+from watcher.gateways.capabilities import Tidier, required
 from watcher.ingest import bind, horizon
 from watcher.jobs import flush, forget, run
 from watcher.ledger.changes import Change
@@ -18,9 +18,8 @@ from watcher.sidecar import Sidecar
 
 
 def require_tidier(sidecar: Sidecar) -> Tidier:
-    if tidier := tidier_for(sidecar.gateway):
-        return tidier
-    raise ConfigError(f"{sidecar.gateway.name} leaves no transcripts to clean up", "This command is for OpenClaw.")
+    problem = f"{sidecar.gateway.name} leaves no transcripts to clean up"
+    return required(sidecar.gateway.tidier(), problem, "This command is for OpenClaw.")
 
 
 def clean(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from watcher.gateways.base import Opening, Position
-from watcher.gateways.tidying import Leftover, Tidier
+from watcher.gateways.capabilities import Leftover, Tidier
 from watcher.ingest import bind
 from watcher.ingest.erasures import covers, needle_of
 from watcher.jobs import flush

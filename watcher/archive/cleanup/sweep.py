@@ -12,7 +12,7 @@ from watcher.archive.cleanup.checks import CHANGED, Checks
 from watcher.archive.vault import packed
 from watcher.archive.vault.packed import Label
 from watcher.files import stamp, sync_folder
-from watcher.gateways.tidying import Leftover
+from watcher.gateways.capabilities import Leftover
 from watcher.ingest.erasures import FOREVER
 from watcher.ledger import changes, episodes
 from watcher.ledger.episodes import Episode

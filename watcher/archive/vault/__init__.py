@@ -10,7 +10,7 @@ from watcher.archive.vault.packed import Label, Stored
 from watcher.archive.vault.recovery import folder_of
 from watcher.errors import HoldoverError
 from watcher.files import sync_folder
-from watcher.gateways.tidying import Tidier, tidier_for
+from watcher.gateways.capabilities import Tidier
 from watcher.home import Home
 from watcher.ingest.erasures import Forget
 from watcher.ledger import Ledger, journal
@@ -88,7 +88,7 @@ def mark_erased(ledger: Ledger, step: str, needles: Sequence[Needle]) -> None:
 
 
 def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
-    needles, tidier = new_needles(sidecar.ledger, "store", forgets), tidier_for(sidecar.gateway)
+    needles, tidier = new_needles(sidecar.ledger, "store", forgets), sidecar.gateway.tidier()
     if not tidier:
         return
     remove_drafts(sidecar.home)

@@ -1,4 +1,4 @@
-"""aish behind the `Gateway` protocol. It has no hook, and loads its own memory file when it starts."""
+"""aish as a `Gateway`. It has no hook, and loads its own memory file when it starts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -7,7 +7,9 @@ from typing import Any
 from watcher import files
 from watcher.errors import explain
 from watcher.gateways.aish import logs
-from watcher.gateways.base import Agent, Arrival, Audience, Hook, HookState, Index, Record, Source
+from watcher.gateways.aish.memory import Memory
+from watcher.gateways.base import Agent, Audience, Hook, HookState, Index, Record, Source
+from watcher.gateways.gateway import Gateway
 from watcher.gateways.zones import zone_named
 
 
@@ -25,19 +27,18 @@ class NoHook:
         return {}
 
 
-class Aish:
+class Aish(Gateway):
     name = "aish"
+    must_be_named = True
+    owns = staticmethod(logs.is_history_folder)
 
-    def __init__(self, state_dir: Path) -> None:
-        self.state_dir = state_dir.absolute()
-        self.sessions = self.state_dir / "sessions"
+    @property
+    def sessions(self) -> Path:
+        return self.state_dir / "sessions"
 
     @property
     def hook(self) -> Hook:
         return NoHook()
-
-    def log_of(self, session_id: str) -> Path:
-        return self.sessions / f"{session_id}.jsonl"
 
     def agents(self) -> list[Agent]:
         return [Agent("main", self.state_dir / "holdover", zone_named(""), keeps_own_memory=True)]
@@ -62,23 +63,14 @@ class Aish:
         found = sorted(source.session_id for source in self.sources(agent) if isinstance(source, Source))
         return Index({logs.KEY: found[-1]} if found else {}, dict.fromkeys(found, logs.KEY))
 
-    def forgotten(self, agent: Agent) -> set[str]:
-        return set()
-
     def audience(self, agent: Agent, key: str) -> Audience:
         return Audience("direct")
-
-    def manual_resets(self, agent: Agent, key: str) -> list[int]:
-        return []
-
-    def locate(self, request: Mapping[str, Any]) -> Arrival | None:
-        return None
-
-    def objection(self, agent: Agent, path: Path, added_bytes: int) -> str:
-        return ""
 
     def watched(self) -> list[Path]:
         return [folder for folder in (self.state_dir, self.sessions) if folder.is_dir()]
 
     def wakes(self, path: Path) -> bool:
         return self.sessions in (path, path.parent)
+
+    def own_memory(self) -> Memory:
+        return Memory(self.state_dir)

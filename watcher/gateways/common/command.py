@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from watcher.errors import ConfigError, HoldoverError, explain
+from watcher.gateways.capabilities import Declined
 from watcher.gateways.common.values import Json, as_dict
-from watcher.gateways.completing import Declined
 
 _HELP_SECONDS = 60
 _GRACE_SECONDS = 5

@@ -2,8 +2,9 @@
 
 import os
 
-from watcher.gateways.base import Agent, Gateway
+from watcher.gateways.base import Agent
 from watcher.gateways.common.command import Command
+from watcher.gateways.gateway import Gateway
 from watcher.gateways.hermes import homes
 
 # `context_engine` is a toolset that is empty without plugins. `tool` sessions are never remembered.

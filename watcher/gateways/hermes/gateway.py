@@ -1,24 +1,50 @@
-"""Hermes behind the `Gateway` protocol. Imports are late so that answering the hook loads little."""
+"""Hermes as a `Gateway`. It names no forgotten session: a row that the user deleted looks like one that it pruned."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from watcher.errors import ConfigError, HoldoverError
 from watcher.files import exists
 from watcher.gateways.base import Agent, Arrival, Audience, Hook, Index, Position, Record, Source
+from watcher.gateways.gateway import Gateway
 from watcher.gateways.hermes import homes, keys
 
 if TYPE_CHECKING:
+    from watcher.gateways import capabilities
     from watcher.gateways.hermes.sessions import Session
 
 
-class Hermes:
+class Hermes(Gateway):
     name = "hermes"
+    # Hermes waits for us with its turn held, gives up after ten seconds, and asks only once.
+    read_seconds, direct_call_seconds = 3.0, 5.0
+    programs = ("hermes",)
+    word_variables = ("HERMES_TIMEZONE",)
+    path_variables = ("HERMES_HOME",)
 
-    def __init__(self, state_dir: Path) -> None:
-        self.state_dir = state_dir.absolute()
-        self.database = self.state_dir / homes.DATABASE
+    @staticmethod
+    def owns(folder: Path) -> bool:
+        return homes.is_home(folder) and not (folder / "openclaw.json").exists()
+
+    @staticmethod
+    def usual_folder() -> Path | None:
+        return home if homes.is_home(home := homes.default_home()) else None
+
+    @staticmethod
+    def sent(request: object, folder: Path | None) -> bool:
+        if isinstance(request, dict):
+            return "hook_event_name" in request
+        with suppress(OSError):
+            return folder is not None and homes.is_home(folder)
+        return False
+
+    @property
+    def database(self) -> Path:
+        return self.state_dir / homes.DATABASE
 
     @property
     def hook(self) -> Hook:
@@ -56,22 +82,13 @@ class Hermes:
         current = {session.key: session.id for session in found if not session.ended_at}
         return Index(current, {session.id: session.key for session in found})
 
-    def forgotten(self, agent: Agent) -> set[str]:
-        return set()  # a row that the user deleted looks the same as one that Hermes pruned
-
     def audience(self, agent: Agent, key: str) -> Audience:
         return keys.audience(key)
-
-    def manual_resets(self, agent: Agent, key: str) -> list[int]:
-        return []
 
     def locate(self, request: Mapping[str, Any]) -> Arrival | None:
         from watcher.gateways.hermes.arrivals import locate
 
         return locate(self.state_dir, request)
-
-    def objection(self, agent: Agent, path: Path, added_bytes: int) -> str:
-        return ""
 
     def watched(self) -> list[Path]:
         return [self.state_dir] if self.state_dir.is_dir() else []
@@ -79,7 +96,20 @@ class Hermes:
     def wakes(self, path: Path) -> bool:
         return path.name in (homes.DATABASE, f"{homes.DATABASE}-wal", homes.CONFIG)
 
-    def _sessions(self) -> "list[Session]":
+    def release(self, command: str) -> tuple[str, bool]:
+        return self.name, True  # it is judged by its schema when its store is read
+
+    def one_time_room(self) -> int:
+        from watcher.gateways.hermes import config
+
+        return config.context_chars(config.load(self.state_dir))
+
+    def completer(self, command: str) -> capabilities.Completer:
+        from watcher.gateways.hermes.completion import HermesCompleter
+
+        return HermesCompleter(self, command)
+
+    def _sessions(self) -> list[Session]:
         from watcher.gateways.common.database import connect
         from watcher.gateways.hermes import sessions
 

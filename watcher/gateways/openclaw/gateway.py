@@ -1,4 +1,6 @@
-"""OpenClaw behind the `Gateway` protocol. Imports are late so that answering the hook loads little."""
+"""OpenClaw as a `Gateway`."""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
@@ -8,21 +10,40 @@ from typing import TYPE_CHECKING, Any
 from watcher.errors import HoldoverError
 from watcher.files import exists
 from watcher.gateways.base import Agent, Arrival, Audience, Hook, Index, Position, Record, Source
+from watcher.gateways.gateway import Gateway
 from watcher.gateways.openclaw import folders
 from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.sessions import keys
 from watcher.gateways.openclaw.sessions.stores import Store, store_of
 
 if TYPE_CHECKING:
+    from watcher.gateways import capabilities
     from watcher.gateways.openclaw.trust import TrustMark
 
+TESTED_RELEASES = ("2026.3.13", "2026.7.35", "2026.9.6")
 
-class OpenClaw:
+
+class OpenClaw(Gateway):
     name = "openclaw"
+    read_seconds = 0.9  # its hook gives up after two seconds, and asks again next turn
+    programs = ("openclaw", "node")
+    word_variables = ("OPENCLAW_PROFILE",)
+    path_variables = (
+        *("OPENCLAW_HOME", "OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_WORKSPACE_DIR"),
+        *("OPENCLAW_AGENT_DIR", "CLAWDBOT_STATE_DIR"),
+    )
+    owns = staticmethod(folders.is_state_dir)
+    _config: Config | None = None
 
-    def __init__(self, state_dir: Path) -> None:
-        self.state_dir = state_dir.absolute()
-        self._config: Config | None = None
+    @staticmethod
+    def usual_folder() -> Path | None:
+        folder = folders.default_state_dir()
+        # A folder that the environment names is meant even if it is missing.
+        return folder if folders.is_state_dir(folder) or folder != Path("~/.openclaw").expanduser() else None
+
+    @staticmethod
+    def sent(request: object, folder: Path | None) -> bool:
+        return isinstance(request, dict) and "sessionKey" in request
 
     @property
     def config(self) -> Config:
@@ -129,7 +150,7 @@ class OpenClaw:
 
         return objection(agent, path, added_bytes, self.trust_marks)
 
-    def trust_marks(self, agent: Agent) -> "dict[str, TrustMark]":
+    def trust_marks(self, agent: Agent) -> dict[str, TrustMark]:
         """The gateway's marks on this agent's memory files, by their paths within the workspace."""
         from watcher.gateways.openclaw.trust import trust_marks
 
@@ -152,3 +173,49 @@ class OpenClaw:
         if name.endswith((".sqlite", ".sqlite-wal")):
             return "-lock." not in name
         return path == folders.config_path(self.state_dir)
+
+    def release(self, command: str) -> tuple[str, bool]:
+        from watcher.gateways.openclaw.hook.enabling import release
+
+        number = ".".join(map(str, release(self.config, command) or ()))
+        return f"OpenClaw {number or 'of an unknown release'}", number in TESTED_RELEASES
+
+    def completer(self, command: str) -> capabilities.Completer:
+        from watcher.gateways.openclaw.completion import OpenClawCompleter
+
+        return OpenClawCompleter(self, command)
+
+    def turn_taker(self, command: str) -> capabilities.TurnTaker:
+        from watcher.gateways.openclaw.completion.agent_turn import OpenClawTurnTaker
+
+        return OpenClawTurnTaker(self, command)
+
+    def memory_flush(self, agent: Agent) -> capabilities.MemoryFlush:
+        from watcher.gateways.openclaw.completion.settings import memory_flush
+
+        return memory_flush(self.state_dir, agent)
+
+    def injector(self, command: str) -> capabilities.Injector:
+        from watcher.gateways.openclaw.inject import OpenClawInjector
+
+        return OpenClawInjector(self.state_dir, command)
+
+    def repairer(self) -> capabilities.Repairer:
+        from watcher.gateways.openclaw.repair import OpenClawRepairer
+
+        return OpenClawRepairer()
+
+    def tidier(self) -> capabilities.Tidier:
+        from watcher.gateways.openclaw.tidy import OpenClawTidier
+
+        return OpenClawTidier(self.state_dir, self.agents, self.store)
+
+    def indexer(self) -> capabilities.MemoryIndexer:
+        from watcher.gateways.openclaw.memory_index import OpenClawIndexer
+
+        return OpenClawIndexer(self.state_dir)
+
+    def slug_reader(self) -> capabilities.SlugReader:
+        from watcher.gateways.openclaw.slugs import OpenClawSlugReader
+
+        return OpenClawSlugReader(self.state_dir)

@@ -8,9 +8,9 @@ from pathlib import Path
 from processors.redact import redact
 from watcher.errors import HoldoverError
 from watcher.gateways.base import LONG_TERM_FILE, Agent
+from watcher.gateways.capabilities import IndexOutcome
 from watcher.gateways.common.command import run_in_group
 from watcher.gateways.openclaw.command import environment_for
-from watcher.gateways.tidying import IndexOutcome
 
 TIMEOUT_SECONDS = 1800
 _NO_KEY = re.compile(r"No API key found|missing-provider-auth")

@@ -7,7 +7,7 @@ from processors.turns import DAY, MINUTE
 from watcher import clock
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.base import Agent, Arrival
-from watcher.gateways.injecting import Busy, Injector, Live, injector
+from watcher.gateways.capabilities import Busy, Injector, Live, required
 from watcher.ledger import changes, episodes
 from watcher.ledger.changes import Change
 from watcher.ledger.episodes import Episode
@@ -25,18 +25,23 @@ _AWAITING = """agent = ? AND key != '' AND ended_at IS NULL AND NOT orphaned AND
                 AND earlier.started_at < episodes.started_at AND earlier.last_turn_at)"""
 
 
+def offered(sidecar: Sidecar, command: str = "") -> Injector:
+    problem = f"{sidecar.gateway.name} has no transcript to inject into"
+    return required(sidecar.gateway.injector(command), problem, "`holdover install` sets up its handoff.")
+
+
 def injector_for(sidecar: Sidecar, agent: Agent) -> Injector:
     """Raises `ConfigError` where injecting is not known to be safe."""
-    found = injector(sidecar.gateway, sidecar.settings(agent).gateway_command)
+    found = offered(sidecar, sidecar.settings(agent).gateway_command)
     found.check(agent)
     return found
 
 
 def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
-    if not sidecar.is_watching or sidecar.dry_run or sidecar.gateway.name != "openclaw":
+    if not sidecar.is_watching or sidecar.dry_run:
         return
     awaiting = episodes.select(sidecar.ledger, _AWAITING, agent.id, clock.now() - RECENT)
-    if not awaiting or sidecar.gateway.hook.state().installed:
+    if not awaiting or not sidecar.gateway.injector("") or sidecar.gateway.hook.state().installed:
         return
     try:
         writer = injector_for(sidecar, agent)

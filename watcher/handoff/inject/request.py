@@ -8,7 +8,7 @@ from processors.handoff import Budget, Occasion, compose
 from watcher import clock
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.base import Agent, Opening
-from watcher.gateways.injecting import Busy, Injector, injector
+from watcher.gateways.capabilities import Busy, Injector
 from watcher.handoff import building, inject
 from watcher.ingest import bind, horizon
 from watcher.ingest import sources as ingest
@@ -55,7 +55,7 @@ def _find(sidecar: Sidecar, key: str, agent_id: str | None) -> tuple[Agent, str]
     # Agents can share one store, so the agent that the key names comes first.
     agents = sorted(sidecar.chosen(agent_id), key=lambda agent: not key.startswith(f"agent:{agent.id}:"))
     for agent in agents:
-        if session_id := injector(sidecar.gateway).session_of(agent, key):
+        if session_id := inject.offered(sidecar).session_of(agent, key):
             return agent, session_id
     inject.injector_for(sidecar, agents[0])
     raise ConfigError(f"there is no live conversation {key}", "`holdover status --episodes` lists the session keys.")

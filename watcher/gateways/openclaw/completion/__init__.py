@@ -1,8 +1,9 @@
 """One answer from an agent's own model and login, through `openclaw infer model run`."""
 
 from watcher.errors import ConfigError
-from watcher.gateways.base import Agent, Gateway
+from watcher.gateways.base import Agent
 from watcher.gateways.common.values import as_list, as_text, dig
+from watcher.gateways.gateway import Gateway
 from watcher.gateways.openclaw.command import openclaw
 from watcher.gateways.openclaw.completion.settings import agent_ids
 from watcher.gateways.openclaw.config import Config

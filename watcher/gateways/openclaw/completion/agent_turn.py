@@ -6,8 +6,9 @@ import uuid
 from tempfile import NamedTemporaryFile
 
 from watcher.errors import ConfigError
-from watcher.gateways.base import Agent, Gateway
+from watcher.gateways.base import Agent
 from watcher.gateways.common.values import Json, as_dict, as_list, dig
+from watcher.gateways.gateway import Gateway
 from watcher.gateways.openclaw.command import openclaw
 from watcher.gateways.openclaw.completion.settings import cli_backend, section
 from watcher.gateways.openclaw.config import Config

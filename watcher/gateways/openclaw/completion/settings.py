@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from watcher.gateways.base import Agent
+from watcher.gateways.capabilities import MemoryFlush
 from watcher.gateways.common.values import Json, as_dict, as_list, as_text, dig
-from watcher.gateways.completing import MemoryFlush
 from watcher.gateways.openclaw.agents import configured_agents
 from watcher.gateways.openclaw.config import Config
 

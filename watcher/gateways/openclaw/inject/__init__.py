@@ -2,6 +2,7 @@
 
 import os
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 
 import orjson
@@ -12,11 +13,10 @@ from watcher.errors import ConfigError, HoldoverError
 from watcher.files import exists
 from watcher.gateways.base import Agent
 from watcher.gateways.common.values import Json, as_dict, as_id, as_text, dig
-from watcher.gateways.injecting import Busy
 from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.hook.enabling import release
 from watcher.gateways.openclaw.inject import lock
-from watcher.gateways.openclaw.inject.branch import is_ours, read_branch
+from watcher.gateways.openclaw.inject.branch import NotBetweenTurns, is_ours, read_branch
 from watcher.gateways.openclaw.sessions.index import load_index
 from watcher.gateways.openclaw.sessions.stores import Store, store_of
 from watcher.gateways.openclaw.transcripts.files import first_entry
@@ -34,8 +34,11 @@ _USE_THE_HOOK = "Run `holdover install`: its hook hands over on every release, f
 
 class OpenClawInjector:
     def __init__(self, state_dir: Path, command: str) -> None:
-        self._config = Config(state_dir)
-        self._release = release(self._config, command) or ()
+        self._config, self._command = Config(state_dir), command
+
+    @cached_property
+    def _release(self) -> tuple[int, ...]:
+        return release(self._config, self._command) or ()
 
     def check(self, agent: Agent) -> None:
         store = store_of(self._config, agent.id)
@@ -73,7 +76,7 @@ class LiveTranscript:
         try:
             self._stamp = files.stamp(self._path.stat())
         except FileNotFoundError:
-            raise Busy(key, "the session has no reply yet") from None
+            raise NotBetweenTurns(key, "the session has no reply yet") from None
         # Read without the gateway's lock, so that a long transcript delays no turn.
         try:
             self._branch = read_branch(self._path, key)
@@ -93,7 +96,7 @@ class LiveTranscript:
         entry = self._entry(handoff)
         with lock.held(self._path, self._key, self._names_pid):
             if self._idle_path() != self._path:
-                raise Busy(self._key, "it has just been reset")
+                raise NotBetweenTurns(self._key, "it has just been reset")
             self._append(orjson.dumps(entry) + b"\n")
         return str(entry["id"])
 
@@ -123,14 +126,14 @@ class LiveTranscript:
     def _idle_path(self) -> Path:
         entry = _index_entry(self._store, self._key)
         if entry.get("status") == "running":
-            raise Busy(self._key, "a turn is running")
+            raise NotBetweenTurns(self._key, "a turn is running")
         return _transcript(self._store, entry)
 
     def _append(self, line: bytes) -> None:
         try:
             descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND)  # never created: a reset may have moved it
         except FileNotFoundError:
-            raise Busy(self._key, "it has just been reset") from None
+            raise NotBetweenTurns(self._key, "it has just been reset") from None
         try:
             self._require_unchanged(before := os.fstat(descriptor))
             if os.write(descriptor, line) < len(line):
@@ -142,7 +145,7 @@ class LiveTranscript:
 
     def _require_unchanged(self, status: os.stat_result) -> None:
         if files.stamp(status) != self._stamp:
-            raise Busy(self._key, "the gateway is writing it")
+            raise NotBetweenTurns(self._key, "the gateway is writing it")
 
 
 def _index_entry(store: Store, key: str) -> Json:

@@ -4,10 +4,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from watcher.errors import HoldoverError
+from watcher.gateways.capabilities import Busy
 from watcher.gateways.common.parsing import parse
 from watcher.gateways.common.values import Json, as_dict, as_id
-from watcher.gateways.injecting import Busy
 from watcher.gateways.openclaw.transcripts.branches import is_aside
+
+
+class NotBetweenTurns(Busy):
+    def __init__(self, key: str, cause: str) -> None:
+        super().__init__(f"cannot write to the transcript of {key} now: {cause}", "Try again after its next reply.")
 
 
 class ActiveBranch(NamedTuple):
@@ -33,7 +38,7 @@ def read_branch(path: Path, key: str) -> ActiveBranch:
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             if not line.endswith(b"\n"):
-                raise Busy(key, "its last line is unfinished")
+                raise NotBetweenTurns(key, "its last line is unfinished")
             found, lost = parse(line) if line.strip() else ([], False)
             if lost or len(found) > 1:
                 raise _unsound(path, f"line {number} is damaged")
@@ -45,9 +50,9 @@ def read_branch(path: Path, key: str) -> ActiveBranch:
                 elif last.get("type") == "compaction":
                     compactions[as_id(last.get("id"))] = last
     if (message.get("role"), message.get("stopReason")) != ("assistant", "stop"):
-        raise Busy(key, "its last turn has no finished reply")
+        raise NotBetweenTurns(key, "its last turn has no finished reply")
     if last.get("type") == "leaf" or is_aside(last):
-        raise Busy(key, "it has just changed branches")
+        raise NotBetweenTurns(key, "it has just changed branches")
     if (header.get("type"), header.get("version")) != ("session", 3):
         raise _unsound(path, "it has no header of format 3")
     names = _ancestry(path, parents, as_id(last.get("id")))

@@ -10,7 +10,7 @@ from pathlib import Path
 import orjson
 
 from watcher import files, shared_files
-from watcher.gateways.injecting import Busy
+from watcher.gateways.openclaw.inject.branch import NotBetweenTurns
 
 _STOPPING = {signal.SIGTERM, signal.SIGINT, signal.SIGHUP}
 _OURS = b'{"holdover":'
@@ -28,7 +28,7 @@ def held(transcript: Path, key: str, names_pid: bool) -> Iterator[None]:
         try:
             files.publish_new(path, [claim])
         except FileExistsError:
-            raise Busy(key, "the gateway has locked it") from None
+            raise NotBetweenTurns(key, "the gateway has locked it") from None
         yield
     finally:
         _remove_if(path, claim)

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from watcher.errors import HoldoverError
+from watcher.gateways.capabilities import Finding, Note
 from watcher.gateways.common.values import Json, as_id, as_text, as_time, dig
 from watcher.gateways.openclaw.repair.lines import Read, read_entries
 from watcher.gateways.openclaw.repair.tree import Mender
 from watcher.gateways.openclaw.sessions.names import parse_name
-from watcher.gateways.repairing import Finding, Note
 
 FORMAT = 3
 FIRST_FORMAT_WITH_IDS = 2

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import orjson
 
 from watcher.errors import HoldoverError
+from watcher.gateways.capabilities import Finding, Note
 from watcher.gateways.common.parsing import salvage
 from watcher.gateways.common.values import Json, as_text
 from watcher.gateways.openclaw.transcripts.contents import Contents
 from watcher.gateways.openclaw.transcripts.lines import MAX_LINE_BYTES
-from watcher.gateways.repairing import Finding, Note
 
 _UNMARKED_UTF16 = {b"{\0": codecs.BOM_UTF16_LE, b"\0{": codecs.BOM_UTF16_BE}
 _WHOLE_FILE = {

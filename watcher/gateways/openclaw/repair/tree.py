@@ -6,6 +6,7 @@ It keeps a few ids for each entry, and no text.
 from collections.abc import Iterator
 
 from processors.turns import short_hash
+from watcher.gateways.capabilities import Finding, Note
 from watcher.gateways.common.values import Json, as_dict, as_id
 from watcher.gateways.openclaw.repair.messages import (
     Call,
@@ -16,7 +17,6 @@ from watcher.gateways.openclaw.repair.messages import (
     sound_message,
 )
 from watcher.gateways.openclaw.transcripts.branches import is_aside
-from watcher.gateways.repairing import Finding, Note
 
 
 class Mender:

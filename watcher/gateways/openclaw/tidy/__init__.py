@@ -2,20 +2,19 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from watcher.files import stamp
 from watcher.gateways.base import Agent, Record, Source
+from watcher.gateways.capabilities import Leftover
 from watcher.gateways.common.values import as_id, as_text
-from watcher.gateways.openclaw.gateway import OpenClaw
 from watcher.gateways.openclaw.sessions.names import parse_name
 from watcher.gateways.openclaw.sessions.sources import file_sources, source_name
-from watcher.gateways.openclaw.sessions.stores import listing
+from watcher.gateways.openclaw.sessions.stores import Store, listing
 from watcher.gateways.openclaw.tidy import lines as tidy_lines
 from watcher.gateways.openclaw.tidy.references import References, references
 from watcher.gateways.openclaw.transcripts.files import first_entry, read_transcript
-from watcher.gateways.tidying import Leftover
 
 _SIDE_FILE = re.compile(r"(.+)\.trajectory(?:\.jsonl|-path\.json)")
 
@@ -24,12 +23,11 @@ class OpenClawTidier:
     lines = staticmethod(tidy_lines.lines)
     lines_without = staticmethod(tidy_lines.lines_without)
 
-    def __init__(self, state_dir: Path) -> None:
-        self.state_dir = state_dir
-        self._gateway = OpenClaw(state_dir)
+    def __init__(self, state_dir: Path, agents: Callable[[], list[Agent]], store: Callable[[str], Store]) -> None:
+        self.state_dir, self._agents, self._store = state_dir, agents, store
 
     def transcripts(self, agent: Agent) -> list[Leftover]:
-        store = self._gateway.store(agent.id)
+        store = self._store(agent.id)
         wanted, shared = references(store), self._folders_of_others(agent)
         found = [self._leftover(source, "the gateway's rollback copy") for source in self._sources(store.imports)]
         for folder in store.folders:
@@ -38,7 +36,7 @@ class OpenClawTidier:
         return found
 
     def side_files(self, agent: Agent, leaving: Collection[Path]) -> list[Leftover]:
-        store = self._gateway.store(agent.id)
+        store = self._store(agent.id)
         wanted, shared = references(store), self._folders_of_others(agent)
         staying = (source for folder in store.folders for source in self._sources(folder))
         needed = {source.session_id for source in staying if self.state_dir / source.name not in leaving}
@@ -72,8 +70,8 @@ class OpenClawTidier:
         return Leftover(self.state_dir / source.name, source, in_use)
 
     def _folders_of_others(self, agent: Agent) -> set[Path]:
-        others = (other for other in self._gateway.agents() if other.id != agent.id)
-        return {folder.resolve() for other in others for folder in self._gateway.store(other.id).folders}
+        others = (other for other in self._agents() if other.id != agent.id)
+        return {folder.resolve() for other in others for folder in self._store(other.id).folders}
 
     def _why_in_use(self, source: Source, wanted: References) -> str:
         path = self.state_dir / source.name

@@ -1,4 +1,4 @@
-"""The part that aish's memory file takes in a pass, an undo and a forget. Beside other gateways it loads nothing."""
+"""The part that a gateway's own memory file, such as aish's, takes in a pass, an undo and a forget."""
 
 from collections.abc import Sequence
 
@@ -10,21 +10,21 @@ from watcher.sidecar import Sidecar
 
 
 def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
-    if sidecar.gateway.name == "aish":
-        from watcher.notes.aish import adding, retracting
+    if sidecar.gateway.own_memory():
+        from watcher.notes.own_memory import adding, retracting
 
         retracting.finish_forgets(sidecar, report)
         adding.add_due(sidecar, agent, report)
 
 
 def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:
-    from watcher.notes.aish import retracting
+    from watcher.notes.own_memory import retracting
 
     retracting.undo(sidecar, change.detail["session"], report)
 
 
 def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
-    if sidecar.gateway.name == "aish":
-        from watcher.notes.aish import retracting
+    if sidecar.gateway.own_memory():
+        from watcher.notes.own_memory import retracting
 
         retracting.erase(sidecar, forgets, report)

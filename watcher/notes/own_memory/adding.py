@@ -1,12 +1,10 @@
-"""Add a finished session's best items to aish's memory. Their `source` names the session, so none is added twice."""
+"""Add a finished session's best items to the memory file. Their `source` names the session, so none is added twice."""
 
 from processors.items.similarity import fingerprint
 from processors.turns import MINUTE, STANDING_KINDS, Item
 from watcher import clock
-from watcher.gateways.aish import Aish, logs
-from watcher.gateways.aish.memory import Busy, Memory
 from watcher.gateways.base import Agent
-from watcher.gateways.common.values import Json, as_text
+from watcher.gateways.capabilities import Busy, OwnMemory, SessionLog, required
 from watcher.ingest.erasures import pauses
 from watcher.ledger import Ledger, changes, episodes, items, turns
 from watcher.ledger.episodes import Episode
@@ -18,8 +16,12 @@ MOST_ITEMS = 3
 MOST_CHARS = 240  # aish loads only the newest 2,000
 RETRY_AFTER = 5 * MINUTE
 
-_KINDS = {"fact": "fact", "value": "fact", "preference": "pref"}
 _ADDED = "added"
+
+
+def memory_of(sidecar: Sidecar) -> OwnMemory:
+    """The file as it is now."""
+    return required(sidecar.gateway.own_memory(), f"{sidecar.gateway.name} has no memory file", "Check --state-dir.")
 
 
 def add_due(sidecar: Sidecar, agent: Agent, report: Report) -> None:
@@ -29,7 +31,7 @@ def add_due(sidecar: Sidecar, agent: Agent, report: Report) -> None:
         WHERE name = 'aish:' || episodes.id AND value IN ('{_ADDED}', last_turn_at || ' ' || ?))"""
     with ledger.lock():
         for episode in episodes.select(ledger, undecided, settings.min_turns) if settings.via != "off" else ():
-            with report.attempt("add to", sidecar.gateway.state_dir / logs.MEMORY):
+            with report.attempt("add to", memory_of(sidecar).path):
                 try:
                     _consider(sidecar, agent, episode, report)
                 except Busy as error:
@@ -40,44 +42,44 @@ def add_due(sidecar: Sidecar, agent: Agent, report: Report) -> None:
 
 def _consider(sidecar: Sidecar, agent: Agent, episode: Episode, report: Report) -> None:
     ledger, settings = sidecar.ledger, sidecar.settings(agent).flush
-    path = Aish(sidecar.gateway.state_dir).log_of(episode.session_id)
-    log = logs.load(path) if path.exists() else None
+    memory, source = memory_of(sidecar), SOURCE_PREFIX + episode.session_id
+    log = memory.log_of(episode.session_id)
     if log and (quiet_at := log.changed_at + settings.quiet_minutes * MINUTE) > clock.now():
         return report.due(quiet_at)
-    memory, source = Memory(sidecar.gateway.state_dir), SOURCE_PREFIX + episode.session_id
-    added = [entry for entry in memory.entries if entry.get("source") == source]
+    added = sum(entry.source == source for entry in memory.entries())
     if not added and log and _deserves_items(ledger, log, settings.min_turns):
-        if not memory.exists:
-            return report.notices.append(f"aish has not created {memory.path} yet, so nothing was added to it.")
-        if added := [{**entry, "source": source} for entry in _best(ledger, episode, memory)]:
+        if not memory.exists():
+            notice = f"{sidecar.gateway.name} has not created {memory.path} yet, so nothing was added to it."
+            return report.notices.append(notice)
+        if added := len(best := _best(ledger, episode, memory)):
             if not sidecar.dry_run:
-                memory.append(added)
-            report.notes[str(memory.path)] = report.notes.get(str(memory.path), 0) + len(added)
+                memory.add(source, best)
+            report.notes[str(memory.path)] = report.notes.get(str(memory.path), 0) + added
     with ledger.transaction():
         ledger.put(f"aish:{episode.id}", _ADDED if added else f"{episode.last_turn_at} {settings.min_turns}")
         if added:
-            summary = f"items in {logs.MEMORY} from session {episode.session_id}"
+            summary = f"items in {memory.path.name} from session {episode.session_id}"
             changes.add(ledger, agent.id, "aish", summary, {"session": episode.session_id})
 
 
-def _deserves_items(ledger: Ledger, log: logs.Log, min_turns: int) -> bool:
+def _deserves_items(ledger: Ledger, log: SessionLog, min_turns: int) -> bool:
     # Messages have no times, so any of them may have been said during a pause that overlaps the session.
     was_paused = any(start < end and start <= log.changed_at and log.started_at < end for start, end in pauses(ledger))
-    return len(log.messages) >= min_turns and not log.is_summarised and not was_paused
+    return log.messages >= min_turns and not log.is_summarised and not was_paused
 
 
-def _best(ledger: Ledger, episode: Episode, memory: Memory) -> list[Json]:
-    """Oldest first. What aish already has, or was told to forget, is not added again."""
+def _best(ledger: Ledger, episode: Episode, memory: OwnMemory) -> list[tuple[str, str]]:
+    """Oldest first. What the file already has, or was told to forget, is not added again."""
     found = items.of_episodes(ledger, [episode.id])
     replaced = {item.supersedes for item in found}
-    known = {fingerprint(as_text(entry.get("content"))) for entry in memory.entries}
+    known = {fingerprint(entry.content) for entry in memory.entries()}
     chosen: list[Item] = []
     for item in sorted(found, key=_worth, reverse=True) or _opening_words(ledger, episode):
         if item.id not in replaced and (mark := fingerprint(content_of(item))) not in known:
             known.add(mark)
             chosen.append(item)
     chosen = sorted(chosen[:MOST_ITEMS], key=lambda item: item.at)
-    return [{"kind": _KINDS.get(item.kind, "context"), "content": content_of(item)} for item in chosen]
+    return [(item.kind, content_of(item)) for item in chosen]
 
 
 def _worth(item: Item) -> tuple[bool, float, int]:
@@ -91,7 +93,7 @@ def _opening_words(ledger: Ledger, episode: Episode) -> list[Item]:
 
 
 def content_of(item: Item) -> str:
-    """aish puts its memory into the system prompt, where a bare request would read as an order."""
+    """The gateway puts its memory into the system prompt, where a bare request would read as an order."""
     lead = "Asked in an earlier session: " if item.kind in ("ask", "task") else ""
     text = (lead or ("The assistant said: " if item.speaker else "")) + " ".join(item.text.split())
     return text if len(text) <= MOST_CHARS else text[: MOST_CHARS - 1] + "…"

@@ -14,7 +14,7 @@ from watcher.health import unfinished
 from watcher.ingest import horizon, redating
 from watcher.ingest import sources as ingest
 from watcher.jobs import flush, forget, steps
-from watcher.ledger import journal
+from watcher.ledger import items, journal
 from watcher.notes import audit, rebuild, reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -76,6 +76,8 @@ def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
         for module in steps.modules(steps.AFTER_FLUSH):
             with report.attempt("use the files of agent", agent.id):
                 module.after_flush(sidecar, agent, report)
+    with report.attempt("write", sidecar.home.journal):
+        items.journal_identities(sidecar.ledger)
     with sidecar.ledger.transaction():
         sidecar.ledger.put("last_pass_at", clock.now())
         sidecar.ledger.put("older", report.older)

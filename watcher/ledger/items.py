@@ -1,13 +1,17 @@
-"""Items, and the blocks that show them."""
+"""Items, and the blocks that show them. They are read with what was decided about them."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from processors.items.similarity import fingerprint
 from processors.turns import Item, short_hash
-from watcher.ledger import Ledger
+from watcher.ledger import Ledger, decisions, identities, journal
+from watcher.ledger.identities import MARK_DIGITS, Identity
 
 COLUMNS = ", ".join(f"items.{name}" for name in Item._fields)
+_ID = re.compile(r"\b[0-9a-f]{16}\b")
 # An item that a new ledger found in the notes has no turn.
 _NOTED = """speaker IN ('', 'assistant')
     AND (turn = '' OR (SELECT state FROM turns WHERE episode = items.episode AND id = turn) = 'saved')"""
@@ -26,19 +30,38 @@ def key(text: str) -> str:
 
 
 def add(ledger: Ledger, episode_id: str, item: Item, block: str | None = None) -> None:
-    row = (*item, episode_id, key(item.text), block)
-    names = ", ".join((*Item._fields, "episode", "fingerprint", "block"))
+    """It keeps the id that it comes with, or gets the one that the journal has for these words."""
+    words, own_id = key(item.text), _own_id(episode_id, item)
+    known = _identity(ledger, episode_id, words, item.at)
+    item = item._replace(stable_id=item.stable_id or (known.id if known else own_id))
+    # An item with no bullet comes back only from its turn, which gives it its own id again.
+    is_journaled = known == _identity_of(item, words) or (not block and not known and item.id == own_id)
+    row = (*item, episode_id, words, block, int(is_journaled))
+    names = ", ".join((*Item._fields, "episode", "fingerprint", "block", "journaled"))
     ledger.execute(f"INSERT INTO items ({names}) VALUES ({', '.join('?' * len(row))})", *row)
+
+
+def with_id(ledger: Ledger, episode_id: str, item: Item) -> Item:
+    """The item with the id that `add` would give it."""
+    known = None if item.stable_id else _identity(ledger, episode_id, key(item.text), item.at)
+    return item._replace(stable_id=known.id) if known else item
 
 
 def select(ledger: Ledger, where: str, *values: object) -> list[Stored]:
     rows = ledger.rows(f"SELECT n, episode, block, {COLUMNS} FROM items WHERE {where} ORDER BY at, n", *values)
-    return [Stored(row[0], row[1], row[2], Item._make(row[3:])) for row in rows]
+    found = decisions.applied(ledger.database, (Item._make(row[3:]) for row in rows))
+    return [Stored(row[0], row[1], row[2], item) for row, item in zip(rows, found, strict=True)]
 
 
 def of_episodes(ledger: Ledger, episode_ids: Iterable[str]) -> list[Item]:
     sql = f"SELECT {COLUMNS} FROM items WHERE episode = ?"
-    return [Item._make(row) for episode_id in episode_ids for row in ledger.rows(sql, episode_id)]
+    found = [Item._make(row) for episode_id in episode_ids for row in ledger.rows(sql, episode_id)]
+    return decisions.applied(ledger.database, found)
+
+
+def undecided(ledger: Ledger, stored: Stored) -> Item:
+    """The item as it was stored. Only this may be stored again, or undoing a decision would leave it in force."""
+    return Item._make(ledger.rows(f"SELECT {COLUMNS} FROM items WHERE n = ?", stored.n)[0])
 
 
 def noted(ledger: Ledger, agent_id: str, since: int) -> list[Stored]:
@@ -56,4 +79,45 @@ def delete(ledger: Ledger, stored: Iterable[Stored]) -> None:
 
 
 def reword(ledger: Ledger, stored: Stored, text: str) -> None:
-    ledger.execute("UPDATE items SET text = ?, fingerprint = ? WHERE n = ?", text, key(text), stored.n)
+    new = reworded(undecided(ledger, stored), text)
+    change = "UPDATE items SET text = ?, fingerprint = ?, stable_id = ?, kind = ?, due = ?, until = ? WHERE n = ?"
+    ledger.execute(change, text, key(text), new.id, new.kind, new.due, new.until, stored.n)
+    journal.append(ledger, [identity_record(stored.episode, [new])])
+
+
+def reworded(item: Item, text: str) -> Item:
+    """The same item in other words. It loses its date, which may be just what was changed."""
+    kind = "fact" if item.kind == "event" else item.kind
+    return item._replace(stable_id=item.id, text=text, kind=kind, due="", until="")
+
+
+def journal_identities(ledger: Ledger) -> None:
+    """Once a pass rather than once a flush, since each write to the journal waits for the disk."""
+    if not ledger.value("SELECT 1 FROM items WHERE NOT journaled LIMIT 1"):
+        return
+    with ledger.transaction():
+        by_episode: dict[str, list[tuple[object, ...]]] = defaultdict(list)
+        for episode_id, words, *row in ledger.rows(
+            f"SELECT episode, fingerprint, {COLUMNS} FROM items WHERE NOT journaled"
+        ):
+            by_episode[episode_id].append(tuple(_identity_of(Item._make(row), words)))
+        journal.append(ledger, [{"kind": "items", "episode": name, "items": own} for name, own in by_episode.items()])
+        ledger.execute("UPDATE items SET journaled = 1 WHERE NOT journaled")
+
+
+def identity_record(episode_id: str, found: Iterable[Item]) -> journal.Record:
+    return {"kind": "items", "episode": episode_id, "items": [tuple(_identity_of(i, key(i.text))) for i in found]}
+
+
+def _own_id(episode_id: str, item: Item) -> str:
+    """A bullet has no turn to tell it from the same words on another day."""
+    return item.id if item.turn else short_hash(episode_id, item.at, item.text)
+
+
+def _identity(ledger: Ledger, episode_id: str, words: str, at: int) -> Identity | None:
+    return next((known for known in identities.of_words(ledger.database, episode_id, words) if known.at == at), None)
+
+
+def _identity_of(item: Item, words: str) -> Identity:
+    links = " ".join(_ID.findall(item.supersedes))
+    return Identity(words[:MARK_DIGITS], item.at, item.id, item.kind, item.weight, links, item.state, item.revises)

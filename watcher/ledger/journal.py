@@ -10,19 +10,23 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from watcher.files import sync_folder
+from watcher.ledger import decisions, identities
 
 if TYPE_CHECKING:
     from watcher.ledger import Ledger
 
 Record = dict[str, Any]
+# These have tables of their own.
+_LEARNERS = {"items": identities.learn, "decide": decisions.learn, "undecide": decisions.unlearn}
 
 
 def append(ledger: "Ledger", new_records: Sequence[Record]) -> None:
     if not new_records:
         return
     if ledger.scratch:
-        for record in new_records:
-            _apply(ledger, record)
+        with ledger.transaction():
+            for record in new_records:
+                _apply(ledger, record)
         return
     # The leading newline keeps a line that a crash tore from swallowing this one.
     data = b"\n" + b"\n".join(map(orjson.dumps, new_records)) + b"\n"
@@ -72,5 +76,7 @@ def _apply(ledger: "Ledger", record: Record) -> None:
         binding = (record["key"], record["agent"], record["session"])
         ledger.execute("INSERT OR REPLACE INTO bindings (key, agent, session_id) VALUES (?, ?, ?)", *binding)
         ledger.execute("UPDATE episodes SET key = ? WHERE agent = ? AND session_id = ?", *binding)
+    elif learn := _LEARNERS.get(record["kind"]):
+        learn(ledger.database, record)
     else:
         ledger.execute("INSERT INTO journal VALUES (NULL, ?, ?, 0)", record["kind"], orjson.dumps(record).decode())

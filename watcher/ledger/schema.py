@@ -114,6 +114,22 @@ MIGRATIONS = [
     ALTER TABLE items ADD COLUMN until TEXT NOT NULL DEFAULT '';
     ALTER TABLE items ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE items ADD COLUMN revises REAL NOT NULL DEFAULT 0.5;
+    ALTER TABLE items ADD COLUMN journaled INTEGER NOT NULL DEFAULT 1;
+    UPDATE items SET journaled = 0 WHERE block IS NOT NULL;
+    CREATE INDEX items_to_journal ON items (n) WHERE NOT journaled;
+
+    CREATE TABLE identities (
+        episode TEXT NOT NULL, mark TEXT NOT NULL, at INTEGER NOT NULL, id TEXT NOT NULL,
+        kind TEXT NOT NULL, weight REAL NOT NULL, supersedes TEXT NOT NULL, state TEXT NOT NULL, revises REAL NOT NULL,
+        PRIMARY KEY (episode, mark, at)
+    ) WITHOUT ROWID;
+
+    CREATE TABLE decisions (
+        n INTEGER PRIMARY KEY, id TEXT NOT NULL, item TEXT NOT NULL, action TEXT NOT NULL, decider TEXT NOT NULL,
+        undone INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX decisions_by_id ON decisions (id);
+    CREATE INDEX decisions_by_item ON decisions (item);
     """,
 ]
 

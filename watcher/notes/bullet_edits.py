@@ -8,6 +8,7 @@ from processors.memory import notes
 from processors.turns import Item, short_hash
 from watcher.ledger import Ledger, items
 from watcher.ledger.blocks import Block
+from watcher.notes import rebuild
 
 
 def follow(ledger: Ledger, block: Block, body: str) -> None:
@@ -28,7 +29,7 @@ def follow(ledger: Ledger, block: Block, body: str) -> None:
             unnoted = "fingerprint = ? AND block IS NULL AND (SELECT agent FROM episodes WHERE id = episode) = ?"
             repeats = [entry, *items.select(ledger, unnoted, items.key(entry.item.text), block.agent)]
             if not edited:
-                _set_aside(ledger, block, line, entry.item)
+                _set_aside(ledger, block, line, items.undecided(ledger, entry))
                 items.delete(ledger, repeats)
                 continue
             for repeat in repeats:
@@ -45,10 +46,10 @@ def bring_back(ledger: Ledger, block: Block, lines: list[str], only_deleted: boo
     for line in map(notes.unmarked, lines):
         details = aside.pop(short_hash(line), None)
         if (details or line in ours) and not any(notes.shows(line, entry.item) for entry in stored):
-            item = notes.item_from(line, block.last_at)
+            item = rebuild.stand_in(ledger, block, line)
             if details:
-                kind, at, turn, weight, speaker = details
-                item = Item(kind, item.text.removeprefix(f"{speaker} said: "), at, turn, weight, speaker)
+                item = Item(details[0], item.text, *details[1:])
+                item = item._replace(text=item.text.removeprefix(f"{item.speaker} said: "))
             items.add(ledger, block.episode, item._replace(text=redact(item.text)), block.id)
             returned.append(line)
     if returned:
@@ -62,7 +63,7 @@ def drop_aside(ledger: Ledger, block: Block) -> None:
 
 def _set_aside(ledger: Ledger, block: Block, line: str, item: Item) -> None:
     """Keep what the bullet does not tell, in case it comes back. Its words are not kept."""
-    details = [item.kind, item.at, item.turn, item.weight, item.speaker]
+    details = [item.kind, *item._replace(stable_id=item.id)[2:]]
     ledger.put(_name(block), orjson.dumps({**_aside(ledger, block), short_hash(line): details}))
 
 

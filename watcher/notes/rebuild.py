@@ -8,7 +8,7 @@ from processors.memory import blocks as markdown
 from processors.memory import notes
 from processors.turns import Item
 from watcher.gateways.base import LONG_TERM_FILE, Agent, Opening
-from watcher.ledger import Ledger, blocks, changes, episodes, items, journal
+from watcher.ledger import Ledger, blocks, changes, episodes, identities, items, journal
 from watcher.ledger.blocks import Block
 from watcher.sidecar import Sidecar
 
@@ -65,6 +65,21 @@ def block_of(agent: Agent, found: markdown.Found) -> Block:
     return block._replace(wanted=found.body, written=found.body, seen=found.body)
 
 
+def stand_in(ledger: Ledger, block: Block, line: str) -> Item:
+    """The item that a bullet shows, with what the journal knows of it."""
+    item = notes.item_from(line, block.last_at)
+    wordings = (item.text, item.text.partition(" said: ")[2])  # a bullet puts another person's name first
+    sayings = (k for text in wordings for k in identities.of_words(ledger.database, block.episode, items.key(text)))
+    known = next((known for known in sayings if block.first_at <= known.at <= block.last_at), None)
+    if not known:
+        return item
+    item = item._replace(stable_id=known.id, at=known.at, weight=known.weight, revises=known.revises)
+    item = item._replace(supersedes=known.supersedes, state=known.state)
+    # The journal has no dates, and an event without one would stay ahead for good.
+    fits = known.kind != "event" and notes.bullet(item._replace(kind=known.kind)) == notes.bullet(item)
+    return item._replace(kind=known.kind) if fits else item
+
+
 def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, openings: dict[str, str]) -> None:
     name = placed.replace("-holdover.md", ".md")
     change = changes.add(ledger, agent.id, "flush", f"a block found in {name}")
@@ -76,7 +91,7 @@ def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, ope
         return
     # The bullets stand in for the items, in case the gateway has expired the transcript.
     for line in notes.bullets(found.body):
-        items.add(ledger, block.episode, notes.item_from(line, block.last_at), block.id)
+        items.add(ledger, block.episode, stand_in(ledger, block, line), block.id)
     if block.episode in openings:
         episodes.open_episode(ledger, agent.id, Opening(openings[block.episode], "", block.first_at))
         ledger.execute(
@@ -87,9 +102,16 @@ def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, ope
 
 
 def _replace_stand_in(ledger: Ledger, covering: list[Block], item: Item) -> None:
+    """The turn gives what the bullet does not show. The bullet gives the words, which someone may have edited."""
     for block in covering:
-        for stand_in in items.select(ledger, "block = ? AND turn = ''", block.id):
-            if notes.shows(notes.bullet(stand_in.item), item):
-                items.delete(ledger, [stand_in])
-                items.add(ledger, block.episode, item, block.id)
-                return
+        for stored in items.select(ledger, "block = ? AND turn = ''", block.id):
+            shown = stored.item
+            is_unedited = notes.shows(notes.bullet(shown), item)
+            if not is_unedited and shown.id != item.id:
+                continue
+            heir = item._replace(supersedes=shown.supersedes or item.supersedes)
+            if identities.has(ledger.database, block.episode, shown.id):
+                heir = heir._replace(stable_id=shown.id)
+            items.delete(ledger, [stored])
+            items.add(ledger, block.episode, heir if is_unedited else items.reworded(heir, shown.text), block.id)
+            return

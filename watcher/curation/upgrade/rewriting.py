@@ -11,6 +11,7 @@ from watcher.ledger import Ledger, blocks, changes, drafts, episodes, items, jou
 from watcher.ledger.blocks import Block
 from watcher.ledger.changes import Change
 from watcher.ledger.episodes import Episode
+from watcher.memory import identity
 from watcher.memory.batch import Batch, extract_owners, gather
 from watcher.memory.ownership import Ownership
 from watcher.notes import noting, rebuild
@@ -44,6 +45,7 @@ def stretch(
 def upgrade(ownership: Ownership, old: SavedTalk, found: Sequence[Item], report: Report) -> None:
     """Plan the new notes, and log the change if there is one. Call it under the lock, in a transaction."""
     ledger, episode = ownership.sidecar.ledger, old.batch.episode
+    found = _heirs(ledger, old, found)
     by_agent = [r for r in journal.records(ledger, "undo") if r["episode"] == episode.id and r.get("by") == "agent"]
     unnoted = {item for item in found if any(r["first_at"] <= item.at <= r["last_at"] for r in by_agent)}
     _replace(ownership, old, [item for item in found if item not in unnoted], report)
@@ -65,7 +67,11 @@ def back_to_extractive(sidecar: Sidecar, agent: Agent, change: Change, report: R
         chosen = [b for b in named if b.state != "gone" and changes.select(ledger, "id = ? AND NOT undone", b.change)]
         first_at, last_at = change.detail["span"]
         if episode and chosen and (old := stretch(ownership, episode, first_at, last_at, chosen)):
-            _replace(ownership, old, extract_owners(ownership, old.batch), report)
+            _replace(ownership, old, _heirs(ledger, old, extract_owners(ownership, old.batch)), report)
+
+
+def _heirs(ledger: Ledger, old: SavedTalk, found: Sequence[Item]) -> list[Item]:
+    return identity.succeed([stored.item for stored in _unedited_items(ledger, old)], found)
 
 
 def _replace(ownership: Ownership, old: SavedTalk, found: Sequence[Item], report: Report) -> None:

@@ -5,8 +5,9 @@ from watcher import clock
 from watcher.gateways.base import Agent
 from watcher.ingest import bind
 from watcher.ingest.horizon import has_only_older_work, start_in
-from watcher.ledger import Ledger, episodes, items, turns
+from watcher.ledger import Ledger, decisions, episodes, items, turns
 from watcher.ledger.episodes import Episode
+from watcher.memory import identity
 from watcher.memory.batch import BATCH_TURNS, Batch, Digested, digested_ahead, extract_others, extract_owners, gather
 from watcher.memory.ownership import NOT_THE_OWNER, Ownership
 from watcher.notes import noting, reconcile
@@ -94,7 +95,7 @@ def save(ownership: Ownership, batch: Batch, owners_items: list[Item], report: R
     """One transaction stores a batch's items and plans their blocks. Call it under the lock."""
     sidecar, ledger, episode = ownership.sidecar, ownership.sidecar.ledger, batch.episode
     parts = [
-        (batch.owners, owners_items, not ownership.why_no_notes(episode)),
+        (batch.owners, identity.succeed(_former(ownership, batch), owners_items), not ownership.why_no_notes(episode)),
         (batch.others, extract_others(batch), not ownership.why_no_notes(episode) and ownership.is_listed(episode)),
     ]
     with ledger.transaction(durable=True):
@@ -108,6 +109,15 @@ def save(ownership: Ownership, batch: Batch, owners_items: list[Item], report: R
                 for item in found:
                     items.add(ledger, episode.id, item)
         noting.plan(sidecar, ownership.agent, batch, noted, report)
+
+
+def _former(ownership: Ownership, batch: Batch) -> list[Item]:
+    """The items that these turns had: stored ones, or those that someone decided about before they were saved."""
+    ledger, episode_id, owners = ownership.sidecar.ledger, batch.episode.id, {turn.id for turn in batch.owners}
+    stored = [item for item in items.of_episodes(ledger, [episode_id]) if item.turn in owners]
+    if not owners or not decisions.concern(ledger.database, episode_id, batch.owners[0].at, batch.owners[-1].at):
+        return stored
+    return stored + identity.identified(ledger, episode_id, extract_owners(ownership, batch))
 
 
 def _withdraw(ledger: Ledger, batch: Batch) -> None:

@@ -12,6 +12,7 @@ from watcher.ledger import episodes, items, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.items import Stored
 from watcher.memory.batch import BATCH_TURNS, display_name, extract_others, extract_owners, gather
+from watcher.memory.identity import identified
 from watcher.memory.ownership import Ownership
 from watcher.sidecar import Sidecar
 
@@ -131,7 +132,8 @@ class Memory:
             found = [item for item in found if item.turn not in others]
         if episode.state == "pending" and (unsaved := turns.last_unsaved(ledger, episode.id, BATCH_TURNS)):
             batch = gather(ownership, episode, unsaved)
-            found = [item for item in found if item.turn not in batch.withheld] + extract_owners(ownership, batch)
+            found = [item for item in found if item.turn not in batch.withheld]
+            found += identified(ledger, episode.id, extract_owners(ownership, batch))
         return found
 
     def _digest_unsaved(self, among: Sequence[Episode]) -> tuple[list[Item], set[str]]:
@@ -143,7 +145,8 @@ class Memory:
                 continue
             if unsaved := turns.last_unsaved(self.sidecar.ledger, episode.id, room):
                 batch = gather(self.ownership, episode, unsaved)
-                found += extract_owners(self.ownership, batch) + extract_others(batch)
+                digested = extract_owners(self.ownership, batch) + extract_others(batch)
+                found += identified(self.sidecar.ledger, episode.id, digested)
                 withheld |= batch.withheld
                 room -= len(unsaved)
         return found, withheld

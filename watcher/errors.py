@@ -1,5 +1,8 @@
 """Errors that a user can act on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 FREE_SPACE = "Free some disk space, then run holdover again."
 FREE_MEMORY = "Free some memory or raise holdover's limit (`ulimit -v`, the service's MemoryMax), then run it again."
 
@@ -57,3 +60,12 @@ def explain(error: OSError, action: str, target: object) -> HoldoverError:
     cause = (error.strerror or str(error)).lower()
     remedy = remedies.get(error.errno or 0, "Check the file, then run holdover again.")
     return HoldoverError(f"cannot {action} {target}: {cause}", remedy)
+
+
+@contextmanager
+def explained(action: str, target: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        where = f"{target} ({error.filename})" if error.filename not in (None, str(target)) else target
+        raise explain(error, action, where) from error

@@ -20,6 +20,8 @@ class Home:
         self.handoffs = self.path / "handoffs"
         self.deliveries = self.path / "deliveries"
         self.last_call = self.path / "last-call.json"
+        self.recalls = self.path / "recalls.jsonl"
+        self.older_recalls = self.path / "recalls.1.jsonl"
         self._holds_lock = False
 
     def prepare(self) -> None:

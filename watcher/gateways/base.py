@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from processors.turns import Summary, Turn
 
 Reason = Literal["new", "reset", "daily", "idle", "unknown"]
+Op = Literal["recall", "search", "read"]
 MANUAL_REASONS = frozenset({"new", "reset"})
 
 LONG_TERM_FILE = "MEMORY.md"
@@ -117,7 +118,7 @@ class Arrival(NamedTuple):
 class Ask(NamedTuple):
     """A request for earlier talk. Who asks is the gateway's word, never the model's."""
 
-    op: Literal["recall", "search", "read"]
+    op: Op
     agent_id: str
     key: str
     text: str  # the message, the query, or an exchange's id

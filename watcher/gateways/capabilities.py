@@ -1,12 +1,12 @@
 """What only some gateways can do. `Gateway` has a method for each, which gives None unless a gateway offers it."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from processors.turns import Turn
 from watcher.errors import ConfigError, HoldoverError
-from watcher.gateways.base import Agent, Record, Source
+from watcher.gateways.base import Agent, Ask, HookState, Record, Source
 
 if TYPE_CHECKING:
     from processors.memory.slugs import Slug
@@ -22,6 +22,34 @@ def required(offered: Capability | None, problem: str, next_step: str) -> Capabi
 
 class Busy(HoldoverError):
     """The gateway is using the file, so nothing was written."""
+
+
+# Bringing earlier talk into a turn, unasked or by the agent's tools.
+
+
+class Plugin(Protocol):
+    def state(self) -> HookState: ...
+
+    def install(self, command: Sequence[str]) -> list[str]:
+        """As `Hook.install`."""
+
+    def uninstall(self) -> list[str]:
+        """Says nothing if it was not installed."""
+
+    def ask(self, request: Mapping[str, Any]) -> Ask | None:
+        """Who asks for what. None means that this request gets nothing."""
+
+    def passable(self, text: str) -> str:
+        """The same words, in a form that the gateway will pass on."""
+
+
+class Carrier(Protocol):
+    """The hook carries recall too."""
+
+    def recall_for(self, hook_request: Mapping[str, Any], reply: dict[str, Any]) -> dict[str, Any] | None:
+        """A request for `Plugin.ask`, with the `room` that the handoff in `reply` leaves."""
+
+    def with_recalled(self, reply: dict[str, Any], text: str) -> dict[str, Any]: ...
 
 
 # Asking the gateway's own model.

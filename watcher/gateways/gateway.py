@@ -107,6 +107,12 @@ class Gateway(ABC):
 
     # The capabilities. `command` names the gateway's executable, and is empty for the usual one.
 
+    def plugin(self) -> capabilities.Plugin | None:
+        return None
+
+    def carrier(self) -> capabilities.Carrier | None:
+        return None
+
     def completer(self, command: str) -> capabilities.Completer | None:
         return None
 

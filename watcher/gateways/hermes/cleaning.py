@@ -3,6 +3,7 @@
 import json
 import re
 
+from processors.recalled import without_recalled
 from processors.turns import HANDOFF_TITLE
 from watcher.gateways.common.markup import spoken_part, without_plugin_blocks, without_tokens
 from watcher.gateways.common.values import as_list, as_text, dig
@@ -63,14 +64,14 @@ def is_summary(text: str) -> bool:
 
 def summary_in(text: str) -> str:
     """Hermes may merge a summary into a copy of a message, which is read from its original row."""
-    return _SUMMARY_START.split(text, maxsplit=1)[-1].partition(_SUMMARY_END)[0].strip()
+    return _SUMMARY_START.split(without_recalled(text), maxsplit=1)[-1].partition(_SUMMARY_END)[0].strip()
 
 
 def clean_prompt(text: str) -> str:
     """Empty for a prompt that Hermes wrote itself."""
     if text.startswith(_SKILL):
         return str(["", *_SKILL_REQUEST.findall(text)][-1]).strip()
-    text = _OWN_MESSAGE.split(text)[-1].lstrip()
+    text = _OWN_MESSAGE.split(without_recalled(text))[-1].lstrip()
     text = without_plugin_blocks(text)
     while lead_in := _LEAD_IN.match(text):
         text = without_plugin_blocks(text[lead_in.end() :].lstrip())
@@ -90,5 +91,5 @@ def split_speaker(text: str) -> tuple[str, str]:
 
 
 def clean_reply(text: str) -> str:
-    text = spoken_part(text).partition(HANDOFF_TITLE)[0].strip()
+    text = spoken_part(without_recalled(text)).partition(HANDOFF_TITLE)[0].strip()
     return "" if text in _SILENCE else text

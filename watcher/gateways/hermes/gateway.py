@@ -15,6 +15,7 @@ from watcher.gateways.hermes import homes, keys
 
 if TYPE_CHECKING:
     from watcher.gateways import capabilities
+    from watcher.gateways.hermes.plugin import HermesPlugin
     from watcher.gateways.hermes.sessions import Session
 
 
@@ -103,6 +104,14 @@ class Hermes(Gateway):
         from watcher.gateways.hermes import config
 
         return config.context_chars(config.load(self.state_dir))
+
+    def plugin(self) -> HermesPlugin:
+        from watcher.gateways.hermes.plugin import HermesPlugin
+
+        return HermesPlugin(self.state_dir)
+
+    def carrier(self) -> capabilities.Carrier:
+        return self.plugin()
 
     def completer(self, command: str) -> capabilities.Completer:
         from watcher.gateways.hermes.completion import HermesCompleter

@@ -5,6 +5,7 @@ from pathlib import Path
 
 CONFIG = "config.yaml"
 DATABASE = "state.db"
+PLUGIN = "plugins/holdover"
 ACTIVE_PROFILE = "active_profile"
 
 _COMPANIONS = (DATABASE, "SOUL.md", "memories", "skills")

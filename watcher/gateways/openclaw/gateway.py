@@ -195,6 +195,11 @@ class OpenClaw(Gateway):
 
         return memory_flush(self.state_dir, agent)
 
+    def plugin(self) -> capabilities.Plugin:
+        from watcher.gateways.openclaw.plugin import OpenClawPlugin
+
+        return OpenClawPlugin(self.state_dir)
+
     def injector(self, command: str) -> capabilities.Injector:
         from watcher.gateways.openclaw.inject import OpenClawInjector
 

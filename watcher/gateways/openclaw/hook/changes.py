@@ -1,6 +1,7 @@
 """The config keys that an install changed, and how to put them back."""
 
 import json
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,6 +35,22 @@ def reverse(draft: Draft, change: Change) -> None:
             draft.remove(keys[:length])
 
 
+def save(draft: Draft, own_dir: Path) -> list[str]:
+    """Write the draft, and keep a copy of what it replaces. Returns what was done."""
+    report = []
+    for file in draft.changed():
+        if (original := draft.originals[file]) is None:
+            report.append(f"Created {file}.")
+            continue
+        backup = own_dir / "config-backups" / f"{file.name}.{sha256(original).hexdigest()[:8]}"
+        for folder in (own_dir, backup.parent):
+            folder.mkdir(mode=0o700, exist_ok=True)
+        publish(backup, original)
+        report.append(f"Edited {file}; the earlier text is in {backup}.")
+    draft.save()
+    return report
+
+
 def load(record: Path) -> list[Change] | None:
     try:
         return [Change(tuple(entry.pop("keys")), **entry) for entry in json.loads(record.read_bytes())["changes"]]
@@ -42,7 +59,7 @@ def load(record: Path) -> list[Change] | None:
     except (ValueError, TypeError, KeyError, AttributeError):
         raise HoldoverError(
             f"{record}, the list of our changes to the gateway's config, is damaged",
-            "Delete it and try again. Uninstalling will then remove only hooks.internal.entries.holdover.",
+            "Delete it and try again. Uninstalling will then remove only the entries named holdover.",
         ) from None
 
 

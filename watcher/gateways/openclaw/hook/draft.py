@@ -4,6 +4,7 @@ import copy
 import os
 import stat
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,13 @@ class Draft:
 
     def remove(self, keys: Keys) -> None:
         self._edit(keys, json5_edit.remove, dict.__delitem__)
+
+    def add_item(self, keys: Keys, item: str) -> None:
+        """Put it first in a list that has others."""
+        self._edit(keys, partial(json5_edit.add_item, item=item), lambda parent, key: parent[key].insert(0, item))
+
+    def remove_item(self, keys: Keys, item: str) -> None:
+        self._edit(keys, partial(json5_edit.remove_item, item=item), lambda parent, key: parent[key].remove(item))
 
     def changed(self) -> list[Path]:
         return [file for file, text in self._texts.items() if text != _decoded(self.originals[file])]

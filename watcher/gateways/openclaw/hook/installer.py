@@ -4,11 +4,10 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from hashlib import sha256
+from contextlib import suppress
 from pathlib import Path
 
-from watcher.errors import HoldoverError, explain
+from watcher.errors import HoldoverError, explained
 from watcher.files import publish
 from watcher.gateways.base import HookState
 from watcher.gateways.common.values import as_dict, as_list, dig
@@ -35,13 +34,13 @@ class Installer:
         self.record = self.own_dir / "hook-install.json"
 
     def state(self) -> HookState:
-        with _explained("read", self.hook_dir):
+        with explained("read", self.hook_dir):
             if not ((self.hook_dir / "HOOK.md").exists() or self.record.exists()):
                 return HookState(installed=False)
             return HookState(True, [*self._file_problems(), *self._config_problems()])
 
     def install(self, command: Sequence[str]) -> list[str]:
-        with _explained("install the hook in", self.state_dir):
+        with explained("install the hook in", self.state_dir):
             config = Config(self.state_dir)
             draft = Draft(self.config_path, config.home)
             wanted = enabling.needed_settings(config)
@@ -54,7 +53,7 @@ class Installer:
             wrote = self._write_files(command)
             report = [f"Wrote the hook to {self.hook_dir}."] if wrote else []
             report += [f"Set {'.'.join(keys)} to {json.dumps(value)}." for keys, value in wanted.items()]
-            report += self._save(draft)
+            report += changes.save(draft, self.own_dir)
         if report and not (made and enabling.reloads_hooks(config)):
             report.append("Restart the gateway to load the hook: `openclaw gateway restart`.")
         warnings = [f"{problem}. {fix}" for problem, fix in _injection_problems(config)]
@@ -63,14 +62,14 @@ class Installer:
         return (report or ["The hook is installed already."]) + warnings
 
     def uninstall(self) -> list[str]:
-        with _explained("remove the hook from", self.state_dir):
+        with explained("remove the hook from", self.state_dir):
             made = changes.load(self.record)
             if made is None:
                 made = [Change(OURS, True, existed=len(ENTRIES))]
             config = Config(self.state_dir)
             draft = Draft(self.config_path, config.home)
             notes = _reverse(draft, config, made)
-            report = self._save(draft) + notes
+            report = changes.save(draft, self.own_dir) + notes
             if any(change.existed < 0 for change in made) and _holds(self.config_path, BLANK.encode()):
                 self.config_path.resolve().unlink()
             report += self._remove_files()
@@ -101,20 +100,6 @@ class Installer:
         left = [f"Left {self.hook_dir}, which holds files that are not ours."] if self.hook_dir.exists() else []
         return [f"Removed the hook from {self.hook_dir}.", *left]
 
-    def _save(self, draft: Draft) -> list[str]:
-        report = []
-        for file in draft.changed():
-            if (original := draft.originals[file]) is None:
-                report.append(f"Created {file}.")
-                continue
-            backup = self.own_dir / "config-backups" / f"{file.name}.{sha256(original).hexdigest()[:8]}"
-            for folder in (self.own_dir, backup.parent):
-                folder.mkdir(mode=0o700, exist_ok=True)
-            publish(backup, original)
-            report.append(f"Edited {file}; the earlier text is in {backup}.")
-        draft.save()
-        return report
-
     def _file_problems(self) -> Iterator[tuple[str, str]]:
         for name, data in _shipped_files().items():
             if not (path := self.hook_dir / name).exists():
@@ -134,7 +119,7 @@ class Installer:
 
     def _config_problems(self) -> Iterator[tuple[str, str]]:
         try:
-            with _explained("read", self.config_path):
+            with explained("read", self.config_path):
                 config = Config(self.state_dir)
                 if enabling.needed_settings(config):
                     yield f"the hook is not enabled in {self.config_path}", REINSTALL
@@ -177,12 +162,3 @@ def _shipped_files() -> dict[str, bytes]:
 
 def _holds(path: Path, data: bytes) -> bool:
     return path.exists() and path.read_bytes() == data
-
-
-@contextmanager
-def _explained(action: str, target: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        where = f"{target} ({error.filename})" if error.filename not in (None, str(target)) else target
-        raise explain(error, action, where) from error

@@ -53,6 +53,35 @@ def remove(text: str, path: Sequence[str]) -> str:
     return text
 
 
+def add_item(text: str, path: Sequence[str], item: str) -> str:
+    place = _list_at(text, path) + 1
+    return f"{text[:place]}{json.dumps(item)},{text[place:]}"
+
+
+def remove_item(text: str, path: Sequence[str], item: str) -> str:
+    """One comma goes with it: the one after it, or else the one before."""
+    before = _token(text, _list_at(text, path))
+    while (token := _token(text, before.end()))[1] != "]":
+        end = _value_end(text, token)
+        after = _token(text, end)
+        if pyjson5.decode(text[token.start(1) : end]) == item:
+            comma = after if after[1] == "," else before
+            for start, stop in sorted([(token.start(1), end), comma.span(1)], reverse=True):
+                text = text[:start] + text[stop:]
+            return text
+        if after[1] != ",":
+            break
+        before = after
+    raise ValueError("the item is in an included file")
+
+
+def _list_at(text: str, path: Sequence[str]) -> int:
+    _, found = _descend(text, path)
+    if len(found) < len(path) or text[found[-1].value_start] != "[":
+        raise ValueError("the list is in an included file")
+    return found[-1].value_start
+
+
 def _without_lead(before: str) -> str:
     unindented = before.rstrip(" \t")
     return unindented[:-1].removesuffix("\r") if unindented.endswith("\n") else before.removesuffix(" ")

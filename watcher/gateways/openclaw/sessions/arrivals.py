@@ -20,14 +20,23 @@ def arrival_of(request: Mapping[str, Any]) -> Arrival | None:
     """The request as it stands, before the store is asked about resets. None for junk."""
     if not isinstance(request, Mapping) or request.get("version") != 1:
         return None
-    key, session_id = as_text(request.get("sessionKey")), as_text(request.get("sessionId"))
-    agent_id = as_text(request.get("agentId")).lower() or agent_of(key)
-    if not all(0 < len(name) <= _MAX_NAME and name.isprintable() for name in (key, session_id)):
-        return None
-    if not _AGENT_ID.fullmatch(agent_id) or agent_of(key) not in ("", agent_id):
+    conversation, session_id = conversation_of(request), as_text(request.get("sessionId"))
+    if conversation is None or not _is_name(session_id):
         return None
     room = request.get("room")
-    return Arrival(agent_id, key, session_id, "", max(0, room) if type(room) is int else None)
+    return Arrival(*conversation, session_id, "", max(0, room) if type(room) is int else None)
+
+
+def conversation_of(request: Mapping[str, Any]) -> tuple[str, str] | None:
+    """The agent's id and the session key."""
+    key = as_text(request.get("sessionKey"))
+    agent_id = as_text(request.get("agentId")).lower() or agent_of(key)
+    is_sound = _is_name(key) and _AGENT_ID.fullmatch(agent_id) and agent_of(key) in ("", agent_id)
+    return (agent_id, key) if is_sound else None
+
+
+def _is_name(name: str) -> bool:
+    return 0 < len(name) <= _MAX_NAME and name.isprintable()
 
 
 def newest_reset(path: Path, session_id: str) -> str:

@@ -56,7 +56,7 @@ def _as_diagnosed(lines: Iterable[bytes], digest: str, path: Path) -> Iterator[b
 def _log(sidecar: Sidecar, original: Path, copy: Path, digest: str) -> None:
     # As URIs, because a file's name need not be UTF-8.
     detail = {"original": original.as_uri(), "copy": copy.as_uri(), "sha256": digest}
-    if not any(change.detail == detail for change in changes.select(sidecar.ledger, "kind = 'repair' AND NOT undone")):
+    if not any(change.detail == detail for change in changes.find(sidecar.ledger, kind="repair", undone=False)):
         changes.add(sidecar.ledger, sidecar.agents[0].id, "repair", f"a sound copy at {printable(copy)}", detail)
 
 

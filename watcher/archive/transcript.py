@@ -36,7 +36,7 @@ def of_session(sidecar: Sidecar, name: str, report: Report) -> Iterator[Entry]:
     ledger = sidecar.ledger
     for agent in sidecar.agents:
         sources.ingest(sidecar, agent, report, session_id=_session_of(sidecar, name))
-    found = episodes.named(ledger, name) or episodes.select(ledger, "key = ?", name)
+    found = episodes.named(ledger, name) or episodes.find(ledger, key=name)
     if not found:
         raise ConfigError(f"{name} is neither a file nor a session", "`holdover status --episodes` lists the sessions.")
     for episode in found:

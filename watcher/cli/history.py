@@ -19,7 +19,7 @@ from watcher.sidecar import Sidecar
 def log(sidecar: Sidecar, limit: int, as_json: bool) -> None:
     """List our changes to your files, newest first."""
     sidecar.only_read()
-    listed = changes.select(sidecar.ledger, "1", limit=limit)
+    listed = changes.find(sidecar.ledger, limit=limit)
     lines = [
         f"{change.id:>5}  {clock.minute(change.at, sidecar.zone)}  {change.agent}  {change.kind}: {change.summary}"
         + (" (undone)" if change.undone else "")
@@ -55,7 +55,7 @@ def undo(sidecar: Sidecar, change_id: int | None, as_json: bool) -> None:
 
 
 def _fields(sidecar: Sidecar, change: Change) -> dict[str, Any]:
-    names = {block.placed or block.name for block in blocks.select(sidecar.ledger, "change = ?", change.id)}
+    names = {block.placed or block.name for block in blocks.find(sidecar.ledger, change=change.id)}
     return {
         "id": change.id,
         "at": clock.iso(change.at, sidecar.zone),

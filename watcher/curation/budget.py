@@ -56,5 +56,5 @@ class Budget:
 
     def _refuse(self, scope: str) -> None:
         prefix = f"capped:{self._agent.id}:"
-        self._ledger.execute("DELETE FROM meta WHERE name GLOB ? AND value != ?", f"{prefix}*", self._terms)
+        self._ledger.drop_starting_with(prefix, but_value=self._terms)
         self._ledger.put(prefix + scope, self._terms)

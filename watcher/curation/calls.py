@@ -46,7 +46,7 @@ class Stop(Enum):
 
 def forgets_so_far(ledger: Ledger) -> object:
     """Differs once a forget has begun or ended."""
-    return ledger.rows("SELECT count(*), total(done) FROM journal WHERE kind = 'forget'")
+    return journal.count(ledger, "forget")
 
 
 class Caller:

@@ -71,7 +71,7 @@ class Curator(NamedTuple):
     def _paid(self, batch: Batch, parts: Sequence[Turn]) -> list[Piece]:
         """An answer about a turn that has since been withheld or cut is of no use."""
         ids = set(map(part_id, parts))
-        kept = pieces.select(self.caller.ledger, "episode = ?", batch.episode.id)
+        kept = pieces.find(self.caller.ledger, episode=batch.episode.id)
         return [piece for piece in kept if piece.parts <= ids]
 
 

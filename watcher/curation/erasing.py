@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from watcher.ingest.erasures import Forget, covers
-from watcher.ledger import episodes, pieces
+from watcher.ledger import episodes, pieces, snapshots
 from watcher.ledger.pieces import Piece
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -12,12 +12,10 @@ from watcher.sidecar import Sidecar
 def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
     ledger = sidecar.ledger
     with ledger.transaction():
-        kept = pieces.select(ledger, "1")
+        kept = pieces.find(ledger)
         pieces.delete(ledger, (piece for piece in kept if any(_reaches(sidecar, each, piece) for each in forgets)))
-        for row, text in ledger.rows("SELECT rowid, text FROM snapshots"):
-            for needle in (forget.needle for forget in forgets if forget.needle):
-                text = needle.cut_from(text)
-            ledger.execute("UPDATE snapshots SET text = ? WHERE rowid = ?", text, row)
+        for needle in (forget.needle for forget in forgets if forget.needle):
+            snapshots.rewrite(ledger, needle.cut_from)
 
 
 def _reaches(sidecar: Sidecar, forget: Forget, piece: Piece) -> bool:

@@ -91,7 +91,7 @@ def _may_wait(caller: Caller, episode: Episode) -> bool:
 
 def _not_yet_noted(ledger: Ledger, batch: Batch) -> list[Turn]:
     """A rebuilt ledger reads every turn again, and must not pay again for those that have their notes."""
-    adopted = blocks.select(ledger, "episode = ? AND written_at = 0 AND written != ''", batch.episode.id)
+    adopted = blocks.adopted(ledger, batch.episode.id)
     spans = [(block.first_at, block.last_at) for block in adopted]
     spans += [
         (r["first_at"], r["last_at"]) for r in journal.records(ledger, "undo") if r["episode"] == batch.episode.id

@@ -9,7 +9,7 @@ from processors.turns import short_hash
 from watcher import clock, shared_files
 from watcher.encoding import decode
 from watcher.gateways.base import Agent
-from watcher.ledger import blocks, changes, spend
+from watcher.ledger import blocks, changes, snapshots, spend
 from watcher.ledger.blocks import Block
 from watcher.notes import audit, reconcile
 from watcher.report import Report
@@ -20,29 +20,27 @@ _MARKER = re.compile(r"<!-- /?holdover ")
 
 def take_snapshot(sidecar: Sidecar, agent: Agent, call: int) -> None:
     """Call it in the transaction that reserves the call."""
-    rows = [(agent.id, name, call, text) for name, text in _memory(agent).items()]
-    sidecar.ledger.execute_many("INSERT OR IGNORE INTO snapshots VALUES (?, ?, ?, ?)", rows)
+    snapshots.add(sidecar.ledger, agent.id, call, _memory(agent))
 
 
 def restore_after_crash(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     ledger = sidecar.ledger
-    if ledger.value("SELECT 1 FROM snapshots WHERE agent = ?", agent.id) and not spend.is_calling(ledger, agent.id):
+    if snapshots.exist(ledger, agent.id) and not spend.is_calling(ledger, agent.id):
         restore(sidecar, agent, report)
 
 
 def restore(sidecar: Sidecar, agent: Agent, report: Report) -> bool:
     """Returns whether the memory files say anything new."""
     ledger = sidecar.ledger
-    taken = "SELECT name, text, open_until FROM snapshots JOIN calls ON calls.id = call WHERE snapshots.agent = ?"
     with ledger.lock():
-        before, now = ledger.rows(taken, agent.id), _memory(agent)
+        before, now = snapshots.of_agent(ledger, agent.id), _memory(agent)
         with ledger.transaction(durable=True):
             for name, text, open_until in before:
                 # After a crash, what changed once the turn had to be over is not the turn's doing.
                 if _changed_at(agent.workspace / name) <= open_until:
                     _mend_our_blocks(sidecar, agent, name)
                     _plan_return(sidecar, agent, name, _lost(text, now.get(name, "")), report)
-            ledger.execute("DELETE FROM snapshots WHERE agent = ?", agent.id)
+            snapshots.delete(ledger, agent.id)
         reconcile.reconcile(sidecar, agent, report)
     said_before = {name: set(map(notes.unmarked, text.splitlines())) for name, text, _ in before}
     return any(set(map(notes.unmarked, text.splitlines())) - said_before.get(name, set()) for name, text in now.items())
@@ -77,7 +75,7 @@ def _lost(before: str, now: str) -> str:
 def _mend_our_blocks(sidecar: Sidecar, agent: Agent, name: str) -> None:
     """Left to the audit, a block that is old, or that alone is gone, would count as deleted on purpose."""
     ledger, text = sidecar.ledger, decode(shared_files.read(agent.workspace / name))
-    for block in blocks.select(ledger, "agent = ? AND placed = ? AND state = 'written'", agent.id, name):
+    for block in blocks.find(ledger, agent=agent.id, placed=name, state="written"):
         if not markdown.find(text.encode(), block.id):
             audit.handle_missing(ledger, block._replace(restored=False, written_at=clock.now()), text, True)
 

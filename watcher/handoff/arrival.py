@@ -40,7 +40,7 @@ def _keep_out(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> None:
 def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
     deadline = time.monotonic() + sidecar.gateway.read_seconds
     ledger, report, is_complete = sidecar.ledger, Report(), False
-    ledger.execute(f"PRAGMA busy_timeout = {BUSY_MILLIS}")
+    ledger.wait_at_most(BUSY_MILLIS)
     forgets = _forgets(ledger)
     # With the ledger busy or the disk full, what it already holds is still worth giving.
     with suppress(sqlite3.OperationalError, OSError):
@@ -61,4 +61,4 @@ def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
 
 
 def _forgets(ledger: Ledger) -> int:
-    return int(ledger.value("SELECT count(*) FROM journal WHERE kind = 'forget'"))
+    return journal.count(ledger, "forget")[0]

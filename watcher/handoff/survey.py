@@ -39,9 +39,7 @@ def survey(sidecar: Sidecar, report: Report) -> Survey:
     for agent in sidecar.agents:
         run.catch_up(sidecar, agent, report, horizon.current(sidecar.ledger))
         ownership = Ownership(sidecar, agent)
-        latest = {
-            episode.key: episode for episode in episodes.select(sidecar.ledger, "agent = ? AND key != ''", agent.id)
-        }
+        latest = {episode.key: episode for episode in episodes.find(sidecar.ledger, agent=agent.id) if episode.key}
         with report.attempt("read the session index of", agent.id):
             for key in sidecar.gateway.index(agent, {}).current.keys() - latest.keys():
                 latest[key] = _not_yet_read(agent, key)

@@ -13,6 +13,7 @@ from watcher.health import left_out, saving, status
 from watcher.ingest import sources
 from watcher.ingest.erasures import paused_until
 from watcher.jobs import mend
+from watcher.ledger import episodes
 from watcher.models import health as model_health
 from watcher.models import vocabulary
 from watcher.report import Report
@@ -94,11 +95,11 @@ def _permissions(sidecar: Sidecar) -> Findings:
 
 
 def _ledger(sidecar: Sidecar) -> Findings:
-    if (verdict := sidecar.ledger.value("PRAGMA quick_check(1)")) != "ok":
+    if (verdict := sidecar.ledger.check()) != "ok":
         fix = "Stop the service, move the file away, and run `holdover run`, which rebuilds it."
         yield "problem", f"{sidecar.home.ledger} is damaged: {' '.join(verdict.split())}", fix
     else:
-        yield "ok", f"sound; episodes: {sidecar.ledger.value('SELECT count(*) FROM episodes'):,}", ""
+        yield "ok", f"sound; episodes: {episodes.count(sidecar.ledger):,}", ""
 
 
 def _store(sidecar: Sidecar) -> Findings:
@@ -168,7 +169,7 @@ def _hook(sidecar: Sidecar) -> Findings:
 
 
 def _last_turn(sidecar: Sidecar, agent: Agent) -> int:
-    return int(sidecar.ledger.value("SELECT max(last_human_at) FROM episodes WHERE agent = ?", agent.id) or 0)
+    return episodes.latest(sidecar.ledger, agent.id, "last_human_at")
 
 
 def _daemon(sidecar: Sidecar) -> Findings:

@@ -8,7 +8,7 @@ import orjson
 
 from processors.turns import UNSURE_SENDER, Turn
 from watcher.gateways.base import Agent
-from watcher.ledger import episodes
+from watcher.ledger import episodes, senders
 from watcher.memory.ownership import NOT_THE_OWNER, Ownership
 from watcher.memory.people import TERMINAL, UNNAMED
 from watcher.sidecar import Sidecar
@@ -75,16 +75,12 @@ def _count(ownership: Ownership) -> tuple[Counter[str], dict[str, str]]:
     sidecar, agent = ownership.sidecar, ownership.agent
     messages: Counter[str] = Counter()
     names: dict[str, str] = {}
-    unnoted = """SELECT sender, is_owner, max(sender_name), count(*) FROM turns
-                 WHERE episode = ? AND role = 'user' AND state IN ('new', 'held') GROUP BY sender, is_owner"""
-    for episode in episodes.select(
-        sidecar.ledger, "agent = ? AND (state = 'pending' OR why = ?)", agent.id, NOT_THE_OWNER
-    ):
+    for episode in episodes.pending_or_skipped_as(sidecar.ledger, agent.id, NOT_THE_OWNER):
         audience = sidecar.audience(agent, episode.key)
         is_decided = ownership.why_not_remembered(episode) or ownership.why_no_notes(episode)
         if is_decided or ownership.is_listed(episode) or audience.kind == "api":
             continue
-        for sender, is_owner, name, number in sidecar.ledger.rows(unnoted, episode.id):
+        for sender, is_owner, name, number in senders.not_in_notes(sidecar.ledger, episode.id):
             # No setting makes the owner's what may be several people's. Older ledgers join their ids with commas.
             is_joint = sender == UNSURE_SENDER or "," in sender
             if not is_joint and not ownership.is_owner(Turn("", "user", 0, "", sender, name, is_owner), episode):

@@ -5,6 +5,7 @@ from watcher import clock
 from watcher.gateways.base import Agent
 from watcher.health import left_out, unfinished
 from watcher.ingest import horizon, redating
+from watcher.ledger import episodes, transcripts
 from watcher.memory.ownership import Ownership
 from watcher.sidecar import Sidecar
 
@@ -44,11 +45,11 @@ def _is_overdue(sidecar: Sidecar, agent: Agent) -> bool:
     ledger = sidecar.ledger
     since = horizon.current(ledger)
     until = clock.now() - GRACE - sidecar.settings(agent).flush.quiet_minutes * MINUTE
-    waiting = "SELECT id FROM episodes WHERE agent = ? AND state = 'pending' AND last_turn_at BETWEEN ? AND ?"
-    if not all(horizon.has_only_older_work(ledger, e, since) for e in ledger.column(waiting, agent.id, since, until)):
+    waiting = (e for e in episodes.find(ledger, agent=agent.id, state="pending") if since <= e.last_turn_at <= until)
+    if not all(horizon.has_only_older_work(ledger, episode.id, since) for episode in waiting):
         return True
     if (ledger.get("last_pass_at") or 0) > until:
         return False
-    known = dict(ledger.rows("SELECT name, stamp FROM sources WHERE agent = ?", agent.id))
+    known = transcripts.stamps(ledger, agent.id)
     sources = (source for source in sidecar.gateway.sources(agent) if not isinstance(source, Exception))
     return any(since <= s.changed_at <= until and known.get(s.name) != s.stamp for s in sources)

@@ -12,7 +12,7 @@ from processors.turns import DAY
 from watcher import clock
 from watcher.gateways.base import Agent
 from watcher.ingest.erasures import FOREVER, paused_until
-from watcher.ledger import episodes
+from watcher.ledger import blocks, episodes, items, transcripts
 from watcher.models.health import usage
 from watcher.notes import derived
 from watcher.sidecar import Sidecar
@@ -49,16 +49,17 @@ def read_receipt(path: Path) -> dict[str, Any]:
 
 def _of_agent(sidecar: Sidecar, agent: Agent, with_episodes: bool) -> dict[str, Any]:
     ledger = sidecar.ledger
-    unwritten = dict(ledger.rows("SELECT episode, error FROM blocks WHERE agent = ? AND state = 'planned'", agent.id))
+    unwritten = {block.episode: block.error for block in blocks.find(ledger, agent=agent.id, state="planned")}
     listed = [
         episode._replace(state="failed" if unwritten[episode.id] else "pending", why=unwritten[episode.id])
         if episode.id in unwritten
         else episode
-        for episode in episodes.select(ledger, "agent = ?", agent.id)
+        for episode in episodes.find(ledger, agent=agent.id)
     ]
     states = Counter(episode.state for episode in listed)
     failures = Counter(episode.why for episode in listed if episode.state == "failed")
-    failures.update(ledger.column("SELECT error FROM sources WHERE agent = ? AND error != ''", agent.id))
+    read = transcripts.of_agent(ledger, agent.id)
+    failures.update(each.error for each in read if each.error)
     model = usage(sidecar, agent)
     status = {
         "id": agent.id,
@@ -71,7 +72,7 @@ def _of_agent(sidecar: Sidecar, agent: Agent, with_episodes: bool) -> dict[str, 
         "partly_saved_why": Counter(episode.why for episode in listed if episode.state == "saved" and episode.why),
         "failed_why": failures,
         "without_key": sum(not episode.key and episode.last_human_at > 0 for episode in listed),
-        "lost_lines": ledger.value("SELECT ifnull(sum(lost_lines), 0) FROM sources WHERE agent = ?", agent.id),
+        "lost_lines": sum(each.lost_lines for each in read),
         "last_flush_at": _time(sidecar, max((episode.flushed_at or 0 for episode in listed), default=0)),
         "last_handoff": _last_handoff(sidecar, agent),
         "days": _days(sidecar, agent, model["tokens_by_day"]),
@@ -99,9 +100,7 @@ def _of_episodes(sidecar: Sidecar, listed: list[episodes.Episode]) -> Iterator[d
 
 
 def _days(sidecar: Sidecar, agent: Agent, tokens: dict[str, int]) -> list[dict[str, Any]]:
-    noted = """SELECT at FROM items JOIN blocks ON blocks.id = block
-               WHERE block IS NOT NULL AND at > ? AND agent = ? AND blocks.state = 'written'"""
-    times = sidecar.ledger.column(noted, clock.now() - (CHART_DAYS + 1) * DAY, agent.id)
+    times = items.times_in_notes(sidecar.ledger, agent.id, clock.now() - (CHART_DAYS + 1) * DAY)
     notes = Counter(clock.day(at, agent.zone) for at in times)
     today = clock.local(clock.now(), agent.zone).date()
     days = [(today - timedelta(days=back)).isoformat() for back in reversed(range(CHART_DAYS))]

@@ -3,7 +3,7 @@
 from processors.turns import MINUTE
 from watcher import clock
 from watcher.gateways.base import Agent, Index
-from watcher.ledger import Ledger, episodes
+from watcher.ledger import Ledger, episodes, senders
 from watcher.ledger.episodes import Episode
 from watcher.memory.people import UNNAMED, People
 from watcher.report import Report
@@ -29,7 +29,7 @@ def bind_if_due(sidecar: Sidecar, agent: Agent, report: Report) -> None:
         return
     requests = ledger.get(f"bind:{agent.id}")
     # An episode is searched for once when it appears, not at every reset for years.
-    unbound = episodes.select(ledger, "agent = ? AND key = '' AND state = 'pending'", agent.id)
+    unbound = episodes.find(ledger, agent=agent.id, key="", state="pending")
     with report.attempt("read the session index of", agent.id):
         index = sidecar.gateway.index(agent, {episode.session_id: episode.ended_at for episode in unbound})
         with ledger.transaction():
@@ -46,12 +46,11 @@ def may_yet_be_indexed(episode: Episode) -> bool:
 
 def _apply(sidecar: Sidecar, agent: Agent, index: Index) -> None:
     ledger = sidecar.ledger
-    sessions = set(ledger.column("SELECT session_id FROM episodes WHERE agent = ?", agent.id))
+    sessions = episodes.values_of(ledger, agent.id, "session_id")
     keys = {**index.keys, **{session_id: key for key, session_id in index.current.items()}}
     episodes.bind(ledger, agent.id, {session: key for session, key in keys.items() if session in sessions})
     live = set(index.current.values())
-    rows = ledger.rows("SELECT id, session_id, orphaned FROM episodes WHERE agent = ? AND ended_at IS NULL", agent.id)
-    for episode_id, session_id, orphaned in rows:
+    for episode_id, session_id, orphaned in episodes.not_ended(ledger, agent.id):
         if orphaned == (session_id in live):
             episodes.update(ledger, episode_id, orphaned=not orphaned)
 
@@ -59,10 +58,9 @@ def _apply(sidecar: Sidecar, agent: Agent, index: Index) -> None:
 def _retract_wrong_assumptions(sidecar: Sidecar, agent: Agent, people: People) -> None:
     """An assumed key has no binding. An earlier release assumed one without looking at the senders."""
     ledger = sidecar.ledger
-    assumed = "agent = ?1 AND key != '' AND session_id NOT IN (SELECT session_id FROM bindings WHERE agent = ?1)"
-    for episode in episodes.select(ledger, assumed, agent.id):
+    for episode in episodes.with_assumed_key(ledger, agent.id):
         if peer := sidecar.gateway.audience(agent, episode.key).peer:
-            named = _senders(ledger, "id = ?", episode.id) - {_OWNER, UNNAMED}
+            named = _senders(ledger, id=episode.id) - {_OWNER, UNNAMED}
             if not named <= _members(ledger, people, agent, episode.key, peer):
                 episodes.update(ledger, episode.id, key="")
 
@@ -70,19 +68,20 @@ def _retract_wrong_assumptions(sidecar: Sidecar, agent: Agent, people: People) -
 def _assume_only_conversation(sidecar: Sidecar, agent: Agent, people: People, index: Index) -> None:
     """With one direct conversation, an episode that shows no sign of being anything else is part of it."""
     ledger = sidecar.ledger
-    keys = {*index.current, *ledger.column("SELECT DISTINCT key FROM episodes WHERE agent = ?", agent.id)}
+    keys = {*index.current, *episodes.values_of(ledger, agent.id, "key")}
     audiences = {key: sidecar.gateway.audience(agent, key) for key in keys if key}
     direct = [key for key, audience in audiences.items() if audience.kind == "direct"]
     if len(direct) != 1:
         return
     members = _members(ledger, people, agent, direct[0], audiences[direct[0]].peer)
     has_api_users = any(audience.kind == "api" for audience in audiences.values())
-    candidates = "agent = ? AND key = '' AND NOT group_sign AND last_human_at AND state = 'pending'"
-    for episode in episodes.select(ledger, candidates, agent.id):
-        senders = _senders(ledger, "id = ?", episode.id)
+    candidates = episodes.find(ledger, agent=agent.id, key="", group_sign=False, state="pending")
+    for episode in (episode for episode in candidates if episode.last_human_at):
+        speakers = _senders(ledger, id=episode.id)
         # An API's user leaves no sender either.
-        fits = senders <= members and not (has_api_users and senders == {_OWNER})
-        if fits and not may_yet_be_indexed(episode) and not _overlaps(ledger, episode, direct[0]):
+        fits = speakers <= members and not (has_api_users and speakers == {_OWNER})
+        # A conversation has one episode at a time, so one that ran beside it is another conversation.
+        if fits and not may_yet_be_indexed(episode) and not episodes.ran_beside(ledger, episode, direct[0]):
             episodes.update(ledger, episode.id, key=direct[0])
 
 
@@ -91,22 +90,14 @@ def _members(ledger: Ledger, people: People, agent: Agent, key: str, peer: str) 
     if peer:
         members = people.behind(peer)
     else:
-        spoken = _senders(ledger, "agent = ? AND key = ?", agent.id, key)
+        spoken = _senders(ledger, agent=agent.id, key=key)
         members = people.with_links(spoken or {_OWNER, *people.owners})
     owners = {_OWNER, *people.certain}
     return members | owners if members & owners else members
 
 
-def _senders(ledger: Ledger, where: str, *values: object) -> set[str]:
-    query = f"SELECT DISTINCT sender, is_owner FROM senders JOIN episodes ON episodes.id = episode WHERE {where}"
+def _senders(ledger: Ledger, **columns: object) -> set[str]:
     return {
         _OWNER if is_owner == 1 else sender or (UNNAMED if is_owner == 0 else _OWNER)
-        for sender, is_owner in ledger.rows(query, *values)
+        for sender, is_owner in senders.of_episodes(ledger, **columns)
     }
-
-
-def _overlaps(ledger: Ledger, episode: Episode, key: str) -> bool:
-    """A conversation has one episode at a time, so one that ran beside it is another conversation."""
-    beside = """SELECT 1 FROM episodes JOIN bindings USING (agent, session_id, key)
-                WHERE agent = ? AND key = ? AND started_at < ? AND last_human_at > ? LIMIT 1"""
-    return bool(ledger.value(beside, episode.agent, key, episode.last_human_at, episode.started_at))

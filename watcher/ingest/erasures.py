@@ -39,7 +39,7 @@ def covers(record: journal.Record, episode: Episode) -> bool:
 
 def unforgotten(ledger: Ledger, block: Block, body: str) -> str:
     """What the forgets leave of a copy of this block, which may be older than they are."""
-    own = episodes.select(ledger, "id = ?", block.episode)
+    own = episodes.find(ledger, id=block.episode)
     for record in journal.records(ledger, "forget"):
         if block.first_at > record["until"]:
             continue

@@ -2,7 +2,8 @@
 
 from processors.turns import DAY, HOUR
 from watcher import clock
-from watcher.ledger import Ledger, journal
+from watcher.ledger import Ledger, journal, turns
+from watcher.ledger.turns import Only
 
 FIRST_RUN_DAYS = 7
 
@@ -32,19 +33,18 @@ def start_in(ledger: Ledger, episode_id: str, horizon: int) -> int:
 
     A sitting that runs across the horizon is taken whole, since its start may say what not to remember.
     """
-    unsaved_before = "SELECT 1 FROM turns WHERE episode = ? AND at < ? AND state = 'new' LIMIT 1"
-    if not ledger.value(unsaved_before, episode_id, horizon):
+    if not turns.exist(ledger, episode_id, Only.NEW, until=horizon - 1):
         return 0
-    start = ledger.value("SELECT min(at) FROM turns WHERE episode = ? AND at >= ?", episode_id, horizon)
+    start = turns.first_at(ledger, episode_id, since=horizon)
     if start is None:
         return horizon
-    just_before = "SELECT min(at) FROM turns WHERE episode = ? AND at >= ? AND at < ?"
-    while start > horizon - DAY and (earlier := ledger.value(just_before, episode_id, start - HOUR, start)):
+    while start > horizon - DAY and (
+        earlier := turns.first_at(ledger, episode_id, since=start - HOUR, until=start - 1)
+    ):
         start = earlier
-    return int(start) if ledger.value(unsaved_before, episode_id, start) else 0
+    return start if turns.exist(ledger, episode_id, Only.NEW, until=start - 1) else 0
 
 
 def has_only_older_work(ledger: Ledger, episode_id: str, horizon: int) -> bool:
     start = start_in(ledger, episode_id, horizon)
-    unsaved_since = "SELECT 1 FROM turns WHERE episode = ? AND at >= ? AND state = 'new' LIMIT 1"
-    return bool(start) and not ledger.value(unsaved_since, episode_id, start)
+    return bool(start) and not turns.exist(ledger, episode_id, Only.NEW, since=start)

@@ -6,7 +6,7 @@ The journal keeps each mended time, so that a second reading gives the same note
 from processors.turns import DAY, HOUR, Summary, Turn
 from watcher import clock
 from watcher.gateways.base import Agent, Closing, Opening, Record, Source
-from watcher.ledger import Ledger, journal
+from watcher.ledger import Ledger, episodes, journal, turns
 
 
 class Redater:
@@ -43,10 +43,8 @@ class Redater:
 
 def problems(ledger: Ledger, agent: Agent) -> list[tuple[str, str]]:
     now = clock.now()
-    last_read = """SELECT at FROM turns CROSS JOIN episodes ON episodes.id = episode
-                   WHERE agent = ? ORDER BY n DESC LIMIT 1"""
-    is_any_ahead = ledger.value("SELECT 1 FROM episodes WHERE agent = ? AND last_turn_at > ?", agent.id, now + HOUR)
-    if is_any_ahead and (at := ledger.value(last_read, agent.id) or 0) > now + HOUR:
+    is_any_ahead = episodes.latest(ledger, agent.id, "last_turn_at") > now + HOUR
+    if is_any_ahead and (at := turns.last_read_at(ledger, agent.id)) > now + HOUR:
         problem = f"agent {agent.id} has talk dated {clock.minute(at, agent.zone)}, which is in the future"
         return [
             (problem, "Check this machine's clock and the gateway's. This clears with the next rightly dated talk.")

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from processors.turns import Summary, Turn
 from watcher.gateways.base import Source
 from watcher.ingest.erasures import cut_turn, needle_of
-from watcher.ledger import Ledger, items, journal, turns
+from watcher.ledger import Ledger, items, journal, summaries, transcripts, turns
+from watcher.ledger.turns import Only
 
 MISREAD = "misread:"  # in `meta`, before the id of a noted item that no person said
 
@@ -35,22 +36,16 @@ class Rereading:
 
     def correct_summary(self, episode_id: str, summary: Summary) -> None:
         if not self._forgets:  # forgotten words may be unrecognisable in the new text
-            change = "UPDATE summaries SET text = ? WHERE episode = ? AND id = ?"
-            self._ledger.execute(change, summary.text, episode_id, summary.id)
+            summaries.reword(self._ledger, episode_id, summary.id, summary.text)
 
     def finish(self) -> None:
         """Set aside what the transcripts still span but no longer give as talk, and list the senders anew."""
         ledger = self._ledger
-        damaged = """SELECT 1 FROM sources JOIN episodes USING (agent, session_id)
-                     WHERE episodes.id = ? AND (error != '' OR lost_lines)"""
         for episode_id, spans in self._spans.items():
             with ledger.transaction():
                 start, end = min(start for start, _ in spans), max(end for _, end in spans)
-                where = f"{turns.VISIBLE} AND role != 'tool' AND at BETWEEN ? AND ?"
-                stored = (
-                    [] if ledger.value(damaged, episode_id) else turns.newest(ledger, episode_id, -1, where, start, end)
-                )
-                for turn in stored:
+                stored = turns.latest(ledger, episode_id, -1, Only.VISIBLE, Only.TALK, since=start, until=end)
+                for turn in () if transcripts.is_damaged(ledger, episode_id) else stored:
                     if turn.id not in self._seen[episode_id]:
                         self._disown_items(episode_id, turn, "")
                         turns.set_active(ledger, episode_id, turn.id, False)
@@ -75,7 +70,7 @@ class Rereading:
     def _disown_items(self, episode_id: str, stored: Turn, text: str) -> None:
         kept = _words(text)
         lost = _words(stored.text) - kept
-        for entry in items.select(self._ledger, "episode = ? AND turn = ?", episode_id, stored.id):
+        for entry in items.find(self._ledger, episode=episode_id, turn=stored.id):
             words = _words(entry.item.text)
             if text and len(words & lost) <= len(words & kept):
                 continue

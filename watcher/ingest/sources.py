@@ -13,7 +13,7 @@ from watcher.ingest import bind
 from watcher.ingest.rereading import Rereading
 from watcher.ingest.writer import Writer
 from watcher.jobs import edition
-from watcher.ledger import episodes
+from watcher.ledger import episodes, transcripts, turns
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 from watcher.workers import prefetch
@@ -71,7 +71,7 @@ def store(sidecar: Sidecar, agent: Agent, records: Iterable[Record]) -> list[str
 def _changed_sources(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> list[Source]:
     ledger = sidecar.ledger
     _read_again_if_exclusions_changed(sidecar, agent)
-    known = dict(ledger.rows("SELECT name, stamp FROM sources WHERE agent = ?", agent.id))
+    known = transcripts.stamps(ledger, agent.id)
     changed, is_complete = [], True
     for source in sidecar.gateway.sources(agent):
         if isinstance(source, Exception):
@@ -85,7 +85,7 @@ def _changed_sources(sidecar: Sidecar, agent: Agent, report: Report, since: int)
             changed.append(source)
     if known and is_complete:
         with ledger.transaction():
-            ledger.execute_many("DELETE FROM sources WHERE agent = ? AND name = ?", [(agent.id, n) for n in known])
+            transcripts.delete(ledger, agent.id, known)
             bind.request(ledger, agent)
     return sorted(changed, key=lambda source: source.changed_at)
 
@@ -95,12 +95,12 @@ def _read_again_if_exclusions_changed(sidecar: Sidecar, agent: Agent) -> None:
     exclusions = short_hash(agent.policy, *sidecar.settings(agent).exclude)
     if ledger.get(name) != exclusions:
         with ledger.transaction():
-            ledger.execute("UPDATE sources SET stamp = '', cursor = '' WHERE agent = ?", agent.id)
+            transcripts.rewind(ledger, agent.id)
             ledger.put(name, exclusions)
 
 
 def _cursor(sidecar: Sidecar, agent: Agent, source: Source) -> str:
-    return sidecar.ledger.value("SELECT cursor FROM sources WHERE agent = ? AND name = ?", agent.id, source.name) or ""
+    return transcripts.get(sidecar.ledger, agent.id, source.name).cursor
 
 
 def _whole_read(sidecar: Sidecar, agent: Agent, source: Source) -> Callable[[], list[Record] | None] | None:
@@ -125,10 +125,8 @@ def _read_source(
     rereading: Rereading | None,
 ) -> bool:
     ledger = sidecar.ledger
-    where = "WHERE agent = ? AND name = ?"
     with ledger.transaction():
-        new = "INSERT OR IGNORE INTO sources (agent, name, session_id) VALUES (?, ?, ?)"
-        if ledger.execute(new, agent.id, source.name, source.session_id).rowcount:
+        if transcripts.add(ledger, agent.id, source.name, source.session_id):
             bind.request(ledger, agent)
     with report.attempt("read", source.name) as failure:
         if source.deleted:
@@ -143,13 +141,13 @@ def _read_source(
             finally:
                 writer.commit()
     stamp = "" if failure else source.stamp
-    ledger.execute(f"UPDATE sources SET stamp = ?, error = ? {where}", stamp, "".join(failure), agent.id, source.name)
+    transcripts.update(ledger, agent.id, source.name, stamp=stamp, error="".join(failure))
     return True
 
 
 def _drop_deleted(sidecar: Sidecar, agent: Agent, source: Source) -> None:
     ledger = sidecar.ledger
     with ledger.transaction():
-        for episode in episodes.select(ledger, "agent = ? AND session_id = ?", agent.id, source.session_id):
-            ledger.execute("DELETE FROM turns WHERE episode = ? AND state = 'new'", episode.id)
+        for episode in episodes.find(ledger, agent=agent.id, session_id=source.session_id):
+            turns.delete_unsaved(ledger, episode.id)
             episodes.update(ledger, episode.id, deleted=True, state="pending")

@@ -7,8 +7,9 @@ from watcher.ingest import bind, off_record
 from watcher.ingest.erasures import Erasures
 from watcher.ingest.redating import Redater
 from watcher.ingest.rereading import Rereading
-from watcher.ledger import episodes, turns
+from watcher.ledger import episodes, transcripts, turns
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -73,8 +74,8 @@ class Writer:
 
     def _conceal(self, episode: Episode, run: list[Turn]) -> list[Turn]:
         if episode.id not in self._disclosures:
-            earlier = f"{turns.VISIBLE} AND role != 'tool' AND at <= ?"
-            before, ids = turns.newest(self.ledger, episode.id, CONTEXT_TURNS, earlier, run[0].at), {t.id for t in run}
+            before = turns.latest(self.ledger, episode.id, CONTEXT_TURNS, Only.VISIBLE, Only.TALK, until=run[0].at)
+            ids = {turn.id for turn in run}
             self._disclosures[episode.id] = Disclosures(turn for turn in before if turn.id not in ids)
         return list(map(self._disclosures[episode.id].conceal, run))
 
@@ -111,18 +112,13 @@ class Writer:
     def _store_position(self, position: Position) -> None:
         if self.source is None:
             return
-        where, name = "WHERE agent = ? AND name = ?", (self.agent.id, self.source.name)
-        cursor_before, lost_before, session_before = self.ledger.execute(
-            f"SELECT cursor, lost_lines, session_id FROM sources {where}", *name
-        ).fetchone() or ("", 0, "")
-        session_id = self._episode.session_id if self._episode else session_before
+        before = transcripts.get(self.ledger, self.agent.id, self.source.name)
+        session_id = self._episode.session_id if self._episode else before.session_id
         disclosures = self._disclosures.get(self._episode.id) if self._episode else None
         if disclosures and disclosures.may_yet_be_echoed:
             # A secret is stored nowhere, so the next read has to pass it again to know its echo.
-            position = position._replace(cursor=cursor_before)
-        self.report.lost_lines += max(0, position.lost_lines - lost_before)
-        self.ledger.execute(
-            f"UPDATE sources SET cursor = ?, lost_lines = ?, session_id = ? {where}", *position, session_id, *name
-        )
-        if session_id != session_before:
+            position = position._replace(cursor=before.cursor)
+        self.report.lost_lines += max(0, position.lost_lines - before.lost_lines)
+        transcripts.update(self.ledger, self.agent.id, self.source.name, session_id=session_id, **position._asdict())
+        if session_id != before.session_id:
             bind.request(self.ledger, self.agent)

@@ -12,7 +12,8 @@ from watcher import frozen
 from watcher.gateways.base import Agent
 from watcher.ingest import off_record
 from watcher.ingest.rereading import Rereading
-from watcher.ledger import Ledger, blocks, episodes, items, turns
+from watcher.ledger import Ledger, blocks, changes, episodes, items, pieces, snapshots, summaries, transcripts, turns
+from watcher.ledger.turns import Only
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -21,7 +22,7 @@ EDITION = 2  # raise it when a transcript would be read, cleaned or redacted dif
 
 def is_outdated(ledger: Ledger, agent: Agent) -> bool:
     name = f"edition:{agent.id}"
-    if ledger.get(name) is None and not ledger.value("SELECT 1 FROM episodes WHERE agent = ?", agent.id):
+    if ledger.get(name) is None and not episodes.count(ledger, agent=agent.id):
         ledger.put(name, EDITION)
     return bool((ledger.get(name) or 1) < EDITION)
 
@@ -35,7 +36,7 @@ def renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereadin
     ledger = sidecar.ledger
     with ledger.lock():
         secrets = redact_stored(ledger, agent)
-        ledger.execute("UPDATE sources SET stamp = '', cursor = '' WHERE agent = ?", agent.id)
+        transcripts.rewind(ledger, agent.id)
         rereading = Rereading(ledger)
         yield rereading
         rereading.finish()
@@ -44,7 +45,7 @@ def renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereadin
             index.delete(sidecar.home)
             export.redact_again(sidecar, agent, partial(_clean, secrets), report)
         with ledger.transaction(durable=True):
-            ledger.execute("DELETE FROM meta WHERE name = ?", f"policy:{agent.id}")  # held talk may be the owner's
+            ledger.drop(f"policy:{agent.id}")  # held talk may be the owner's
             ledger.put("scrub", True)
             ledger.put(f"edition:{agent.id}", EDITION)
 
@@ -52,7 +53,7 @@ def renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereadin
 def redact_stored(ledger: Ledger, agent: Agent) -> dict[str, dict[str, str]]:
     """It needs no transcript, since those may be gone. Returns each episode's secrets."""
     secrets = {}
-    for episode in episodes.select(ledger, "agent = ?", agent.id):
+    for episode in episodes.find(ledger, agent=agent.id):
         with ledger.transaction():
             secrets[episode.id] = _redact_turns(ledger, episode.id)
             _redact_derived(ledger, episode.id, partial(_clean, secrets, episode.id))
@@ -60,13 +61,11 @@ def redact_stored(ledger: Ledger, agent: Agent) -> dict[str, dict[str, str]]:
     secrets[""] = {value: what for found in secrets.values() for value, what in found.items() if not value.isalpha()}
     clean = partial(_clean, secrets, "")
     with ledger.transaction(durable=True):
-        for block in blocks.select(ledger, "agent = ? AND episode = ''", agent.id):
+        for block in blocks.find(ledger, agent=agent.id, episode=""):
             redact_block(ledger, block, clean)
-        for name, text in ledger.rows("SELECT name, text FROM snapshots WHERE agent = ?", agent.id):
-            ledger.execute("UPDATE snapshots SET text = ? WHERE agent = ? AND name = ?", clean(text), agent.id, name)
-        for change in ledger.rows("SELECT id, detail FROM changes WHERE agent = ? AND kind = 'upgrade'", agent.id):
-            detail = orjson.dumps(_clean_within(orjson.loads(change[1]), clean)).decode()
-            ledger.execute("UPDATE changes SET detail = ? WHERE id = ?", detail, change[0])
+        snapshots.rewrite(ledger, clean, agent=agent.id)
+        for change in changes.find(ledger, agent=agent.id, kind="upgrade"):
+            changes.update(ledger, change.id, detail=orjson.dumps(_clean_within(change.detail, clean)).decode())
     return secrets
 
 
@@ -94,7 +93,7 @@ def _clean_within(value: object, clean: Callable[[str], str]) -> object:
 
 def _redact_turns(ledger: Ledger, episode_id: str) -> dict[str, str]:
     disclosures, secrets, changed = Disclosures(), dict[str, str](), []
-    for turn in turns.stream(ledger, episode_id, "text != ''"):
+    for turn in turns.stream(ledger, episode_id, Only.WITH_TEXT):
         if (concealed := disclosures.conceal(turn._replace(text=redact(turn.text)))) != turn:
             changed.append(concealed)
             secrets |= disclosures.secrets
@@ -104,14 +103,12 @@ def _redact_turns(ledger: Ledger, episode_id: str) -> dict[str, str]:
 
 
 def _redact_derived(ledger: Ledger, episode_id: str, clean: Callable[[str], str]) -> None:
-    ledger.execute("DELETE FROM pieces WHERE episode = ?", episode_id)
+    pieces.delete_of(ledger, episode_id)
     off_record.drop_summaries(ledger, episode_id)
-    for summary_id, text in ledger.rows("SELECT id, text FROM summaries WHERE episode = ?", episode_id):
-        ledger.execute(
-            "UPDATE summaries SET text = ? WHERE episode = ? AND id = ?", clean(text), episode_id, summary_id
-        )
-    for stored in items.select(ledger, "episode = ?", episode_id):
+    for _, summary in summaries.find(ledger, episode=episode_id):
+        summaries.reword(ledger, episode_id, summary.id, clean(summary.text))
+    for stored in items.find(ledger, episode=episode_id):
         if (text := clean(stored.item.text)) != stored.item.text:
             items.reword(ledger, stored, text)
-    for block in blocks.select(ledger, "episode = ?", episode_id):
+    for block in blocks.find(ledger, episode=episode_id):
         redact_block(ledger, block, clean)

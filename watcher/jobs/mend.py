@@ -11,6 +11,7 @@ from watcher.gateways.base import Agent
 from watcher.ingest.rereading import MISREAD
 from watcher.jobs import forget
 from watcher.ledger import blocks, episodes, items, turns
+from watcher.ledger.turns import Only
 from watcher.memory.ownership import Ownership
 from watcher.notes import noting, reconcile
 from watcher.report import Report
@@ -25,7 +26,7 @@ class Faults(NamedTuple):
 
 def find(sidecar: Sidecar, agent: Agent) -> Faults:
     faults, ledger = Faults({}, {}, {}), sidecar.ledger
-    live = blocks.select(ledger, "agent = ? AND state IN ('planned', 'written')", agent.id)
+    live = blocks.find(ledger, agent=agent.id, state=("planned", "written"))
     ours = {line.strip() for block in live for line in block.seen.split("\n")}
     # A password that was given bare is known only by the redaction that is planned for its line.
     being_redacted = {
@@ -55,7 +56,7 @@ def mend(sidecar: Sidecar, agent: Agent, faults: Faults, report: Report) -> None
             noting.take_back(ledger, wrong, urgent=True)
             for stored in wrong:
                 _hold(sidecar, stored)
-            for block in blocks.select(ledger, "agent = ? AND state = 'written'", agent.id):
+            for block in blocks.find(ledger, agent=agent.id, state="written"):
                 if (wanted := str(redact(block.seen))) != block.seen:
                     blocks.revise(ledger, block._replace(written=block.seen, urgent=True), wanted)
             ledger.put("scrub", True)
@@ -67,21 +68,19 @@ def mend(sidecar: Sidecar, agent: Agent, faults: Faults, report: Report) -> None
 def _hold(sidecar: Sidecar, stored: items.Stored) -> None:
     """If the sender is listed as an owner after all, held talk is noted again."""
     ledger = sidecar.ledger
-    if not ledger.execute("DELETE FROM meta WHERE name = ?", MISREAD + stored.item.id).rowcount:
+    if not ledger.drop(MISREAD + stored.item.id):
         turns.mark(ledger, stored.episode, [stored.item.turn], "held")
         episodes.update(ledger, stored.episode, state="pending")
 
 
 def _misattributed(sidecar: Sidecar, agent: Agent) -> list[items.Stored]:
     ledger, ownership = sidecar.ledger, Ownership(sidecar, agent)
-    misread = {
-        name.removeprefix(MISREAD) for name in ledger.column("SELECT name FROM meta WHERE name GLOB ?", f"{MISREAD}*")
-    }
+    misread = {name.removeprefix(MISREAD) for name in ledger.starting_with(MISREAD)}
     found = []
-    for episode in episodes.select(ledger, "agent = ?", agent.id):
-        if not (noted := items.select(ledger, "episode = ? AND block IS NOT NULL", episode.id)):
+    for episode in episodes.find(ledger, agent=agent.id):
+        if not (noted := [stored for stored in items.find(ledger, episode=episode.id) if stored.block is not None]):
             continue
-        said = list(turns.stream(ledger, episode.id, "state != 'abandoned'"))
+        said = list(turns.stream(ledger, episode.id, Only.NOT_ABANDONED))
         others = {turn.id for turn in ownership.split(episode, said, ())[1]}
         # In a listed group, other people are noted under their names, and so are the replies to them.
         as_owners = ("",) if ownership.is_listed(episode) else ("", "assistant")

@@ -27,8 +27,8 @@ UNDONE_BY = {
 
 
 def find(sidecar: Sidecar, change_id: int | None) -> Change:
-    where = "NOT undone AND ?1 IS NULL OR id = ?1"
-    if found := changes.select(sidecar.ledger, where, change_id, limit=1):
+    wanted = {"undone": False} if change_id is None else {"id": change_id}
+    if found := changes.find(sidecar.ledger, 1, **wanted):
         return found[0]
     problem = "there is nothing to undo" if change_id is None else f"there is no change {change_id}"
     raise ConfigError(problem, "`holdover log` lists the changes.")
@@ -41,7 +41,7 @@ def undo(sidecar: Sidecar, change: Change, report: Report) -> bool:
         audit.audit(sidecar, agent, report)
         if change.kind in UNDONE_BY:
             import_module(UNDONE_BY[change.kind]).undo(sidecar, agent, change, report)
-        noted = blocks.select(ledger, "change = ? AND written != ''", change.id) if change.kind == "flush" else []
+        noted = [b for b in blocks.find(ledger, change=change.id) if b.written] if change.kind == "flush" else []
         before = _showing(agent, noted)
         if not before:
             _refuse_if_put_aside(agent, noted)
@@ -54,7 +54,7 @@ def undo(sidecar: Sidecar, change: Change, report: Report) -> bool:
 
 def is_waiting(sidecar: Sidecar, change: Change) -> bool:
     """Whether a later pass has yet to change a file."""
-    return bool(blocks.select(sidecar.ledger, "change = ? AND state = 'planned'", change.id))
+    return bool(blocks.find(sidecar.ledger, change=change.id, state="planned"))
 
 
 def _showing(agent: Agent, noted: list[Block]) -> list[str]:
@@ -95,7 +95,7 @@ def _name_what_stays(agent: Agent, noted: list[Block], before: list[str], report
 def _withdraw_blocks(sidecar: Sidecar, change: Change) -> None:
     ledger = sidecar.ledger
     with ledger.transaction(durable=True):
-        for block in blocks.select(ledger, "change = ? AND wanted != ''", change.id):
+        for block in (block for block in blocks.find(ledger, change=change.id) if block.wanted):
             audit.remember_withdrawal(ledger, block, keeps_items=True)
             blocks.revise(ledger, block, "")
         changes.mark_undone(ledger, change)

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
@@ -86,6 +86,23 @@ class Ledger:
     def put(self, name: str, value: object) -> None:
         self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
 
+    def drop(self, name: str) -> bool:
+        return bool(self.execute("DELETE FROM meta WHERE name = ?", name).rowcount)
+
+    def starting_with(self, prefix: str) -> dict[str, Any]:
+        return dict(self.rows("SELECT name, value FROM meta WHERE name GLOB ?", f"{prefix}*"))
+
+    def drop_starting_with(self, prefix: str, but_value: str | None = None) -> None:
+        self.execute("DELETE FROM meta WHERE name GLOB ? AND value IS NOT ?", f"{prefix}*", but_value)
+
+    def wait_at_most(self, millis: int) -> None:
+        """For another process's transaction."""
+        self.execute(f"PRAGMA busy_timeout = {millis:d}")
+
+    def check(self) -> str:
+        """SQLite's first complaint about the file, or "ok"."""
+        return str(self.value("PRAGMA quick_check(1)"))
+
     def version(self) -> int:
         """Differs once another process has written."""
         return int(self.value("PRAGMA data_version"))
@@ -94,6 +111,20 @@ class Ledger:
         """Leave no deleted byte in the file or its log. False if a reader kept the log from being emptied."""
         self.execute("VACUUM")
         return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def matching(columns: Mapping[str, object]) -> tuple[str, *tuple[object, ...]]:
+    """A condition and its values, for the `find` of a table: each column has its value, or one out of a tuple."""
+    tests: list[str] = []
+    values: list[object] = []
+    for name, value in columns.items():
+        tests.append(f"{name} IN ({', '.join('?' * len(value))})" if isinstance(value, tuple) else f"{name} = ?")
+        values += value if isinstance(value, tuple) else [value]
+    return " AND ".join(tests) or "1", *values
+
+
+def assigning(columns: Iterable[str]) -> str:
+    return ", ".join(f"{name} = ?" for name in columns)
 
 
 def _open(home: Home) -> sqlite3.Connection:

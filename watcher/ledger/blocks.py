@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from watcher.ledger import Ledger
+from watcher.ledger import Ledger, assigning, matching
 
 # planned: the file may not show `wanted` yet. gone: someone else took the markers out.
 State = Literal["planned", "written", "gone", "removed"]
@@ -47,3 +47,47 @@ def get(ledger: Ledger, block_id: str) -> Block | None:
 def revise(ledger: Ledger, block: Block, wanted: str) -> Block:
     """Plan new text for a block. Lines that others wrote in it stay."""
     return save(ledger, block._replace(wanted=wanted, state="planned"))
+
+
+def find(ledger: Ledger, **columns: object) -> list[Block]:
+    return select(ledger, *matching(columns))
+
+
+def count(ledger: Ledger, **columns: object) -> int:
+    where, *values = matching(columns)
+    return int(ledger.value(f"SELECT count(*) FROM blocks WHERE {where}", *values))
+
+
+def adopted(ledger: Ledger, episode_id: str) -> list[Block]:
+    """Those that were found in the notes, and that this ledger did not write."""
+    return select(ledger, "episode = ? AND written_at = 0 AND written != ''", episode_id)
+
+
+def displaced(ledger: Ledger, agent_id: str, **columns: object) -> list[Block]:
+    """Those that stand in another file than the one they belong in."""
+    where, *values = matching({"agent": agent_id, **columns})
+    return select(ledger, f"{where} AND placed != name", *values)
+
+
+def not_removed(ledger: Ledger) -> list[Block]:
+    return select(ledger, "state != 'removed'")
+
+
+def update(ledger: Ledger, block_id: str, **columns: object) -> None:
+    ledger.execute(f"UPDATE blocks SET {assigning(columns)} WHERE id = ?", *columns.values(), block_id)
+
+
+def derived(ledger: Ledger, **columns: object) -> list[Block]:
+    """Those of the long-term and progress files."""
+    where, *values = matching(columns)
+    return select(ledger, f"{where} AND tags LIKE 'k=%'", *values)
+
+
+def drop_removed_derived(ledger: Ledger, agent_id: str) -> None:
+    ledger.execute("DELETE FROM blocks WHERE agent = ? AND state = 'removed' AND tags LIKE 'k=%'", agent_id)
+
+
+def drop_unused_progress_files(ledger: Ledger) -> None:
+    unused = "name LIKE '%-progress.md' AND name NOT IN (SELECT name FROM blocks WHERE state != 'removed')"
+    for table in ("files", "blocks"):
+        ledger.execute(f"DELETE FROM {table} WHERE {unused}")

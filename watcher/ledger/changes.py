@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from watcher import clock
-from watcher.ledger import Ledger
+from watcher.ledger import Ledger, assigning, matching
 
 
 class Change(NamedTuple):
@@ -35,3 +35,29 @@ def select(ledger: Ledger, where: str, *values: object, limit: int = -1) -> list
 
 def mark_undone(ledger: Ledger, change: Change) -> None:
     ledger.execute("UPDATE changes SET undone = 1 WHERE id = ?", change.id)
+
+
+def find(ledger: Ledger, limit: int = -1, **columns: object) -> list[Change]:
+    return select(ledger, *matching(columns), limit=limit)
+
+
+def newest_id(ledger: Ledger) -> int:
+    return int(ledger.value("SELECT ifnull(max(id), 0) FROM changes"))
+
+
+def flushes_after(ledger: Ledger, change_id: int) -> list[int]:
+    return ledger.column("SELECT id FROM changes WHERE id > ? AND kind = 'flush'", change_id)
+
+
+def has_injected(ledger: Ledger, entry: str) -> bool:
+    return bool(select(ledger, "kind = 'inject' AND json_extract(detail, '$.entry') = ?", entry))
+
+
+def update(ledger: Ledger, change_id: int, **columns: object) -> None:
+    ledger.execute(f"UPDATE changes SET {assigning(columns)} WHERE id = ?", *columns.values(), change_id)
+
+
+def absorb(ledger: Ledger, change_id: int, other_id: int) -> None:
+    """Make another change's blocks part of this one."""
+    ledger.execute("UPDATE blocks SET change = ? WHERE change = ?", change_id, other_id)
+    ledger.execute("DELETE FROM changes WHERE id = ?", other_id)

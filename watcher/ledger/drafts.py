@@ -33,6 +33,12 @@ def of_agent(ledger: Ledger, agent_id: str) -> list[Draft]:
     return list(map(Draft._make, rows))
 
 
+def is_any_work_left(ledger: Ledger) -> bool:
+    """Whether there is a draft, or anything that a model's call left behind."""
+    sql = "SELECT 1 FROM drafts UNION ALL SELECT 1 FROM pieces UNION ALL SELECT 1 FROM snapshots LIMIT 1"
+    return bool(ledger.value(sql))
+
+
 def is_untouched(ledger: Ledger, draft: Draft) -> bool:
     """False once its notes were edited, undone or upgraded."""
     is_listed = ledger.value("SELECT 1 FROM drafts WHERE n = ? AND episode = ?", draft.n, draft.episode)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from processors.turns import DAY, short_hash
 from watcher import clock
 from watcher.gateways.base import Opening, Reason
-from watcher.ledger import Ledger, journal
+from watcher.ledger import Ledger, assigning, journal, matching
 
 State = Literal["pending", "saved", "skipped", "failed"]
 
@@ -111,5 +111,79 @@ def bind(ledger: Ledger, agent_id: str, keys: Mapping[str, str]) -> None:
 
 
 def update(ledger: Ledger, episode_id: str, **columns: object) -> None:
-    assignments = ", ".join(f"{name} = ?" for name in columns)
-    ledger.execute(f"UPDATE episodes SET {assignments} WHERE id = ?", *columns.values(), episode_id)
+    ledger.execute(f"UPDATE episodes SET {assigning(columns)} WHERE id = ?", *columns.values(), episode_id)
+
+
+def find(ledger: Ledger, **columns: object) -> list[Episode]:
+    return select(ledger, *matching(columns))
+
+
+def count(ledger: Ledger, **columns: object) -> int:
+    where, *values = matching(columns)
+    return int(ledger.value(f"SELECT count(*) FROM episodes WHERE {where}", *values))
+
+
+def values_of(ledger: Ledger, agent_id: str, column: Literal["id", "session_id", "key"]) -> set[str]:
+    return set(ledger.column(f"SELECT {column} FROM episodes WHERE agent = ?", agent_id))
+
+
+def latest(ledger: Ledger, agent_id: str, column: Literal["last_turn_at", "last_human_at"]) -> int:
+    return int(ledger.value(f"SELECT max({column}) FROM episodes WHERE agent = ?", agent_id) or 0)
+
+
+def last_turn_before(ledger: Ledger, agent_id: str, key: str, at: int) -> int:
+    """Of the key's episodes that were silent by then."""
+    sql = "SELECT max(last_turn_at) FROM episodes WHERE agent = ? AND key = ? AND last_turn_at < ?"
+    return int(ledger.value(sql, agent_id, key, at) or 0)
+
+
+def bound_sessions(ledger: Ledger, agent_id: str) -> list[str]:
+    return ledger.column("SELECT session_id FROM bindings WHERE agent = ?", agent_id)
+
+
+def not_ended(ledger: Ledger, agent_id: str) -> list[tuple[str, str, bool]]:
+    """The id and session of each, and whether it is orphaned."""
+    return ledger.rows("SELECT id, session_id, orphaned FROM episodes WHERE agent = ? AND ended_at IS NULL", agent_id)
+
+
+def with_assumed_key(ledger: Ledger, agent_id: str) -> list[Episode]:
+    where = "agent = ?1 AND key != '' AND session_id NOT IN (SELECT session_id FROM bindings WHERE agent = ?1)"
+    return select(ledger, where, agent_id)
+
+
+def pending_or_skipped_as(ledger: Ledger, agent_id: str, why: str) -> list[Episode]:
+    return select(ledger, "agent = ? AND (state = 'pending' OR why = ?)", agent_id, why)
+
+
+def ran_beside(ledger: Ledger, episode: Episode, key: str) -> bool:
+    """Whether an episode that is known to be this key's was in use at the same time."""
+    sql = """SELECT 1 FROM episodes JOIN bindings USING (agent, session_id, key)
+             WHERE agent = ? AND key = ? AND started_at < ? AND last_human_at > ? LIMIT 1"""
+    return bool(ledger.value(sql, episode.agent, key, episode.last_human_at, episode.started_at))
+
+
+def awaiting_injection(ledger: Ledger, agent_id: str, started_after: int) -> list[Episode]:
+    where = """agent = ? AND key != '' AND ended_at IS NULL AND NOT orphaned AND NOT deleted AND started_at > ?
+        AND NOT EXISTS (SELECT 1 FROM meta WHERE name = 'injected:' || episodes.id)
+        AND EXISTS (SELECT 1 FROM episodes AS earlier WHERE earlier.agent = episodes.agent AND earlier.last_turn_at
+                    AND earlier.key = episodes.key AND earlier.started_at < episodes.started_at)"""
+    return select(ledger, where, agent_id, started_after)
+
+
+def saved_and_undecided(ledger: Ledger, prefix: str, final: str, terms: object) -> list[Episode]:
+    """Those whose verdict, kept under `prefix` and their id, is neither `final` nor for this last turn and terms."""
+    where = """state = 'saved' AND NOT EXISTS (SELECT 1 FROM meta
+        WHERE name = ? || episodes.id AND value IN (?, last_turn_at || ' ' || ?))"""
+    return select(ledger, where, prefix, final, terms)
+
+
+def stretch_to(ledger: Ledger, episode_id: str, last_turn_at: int, last_human_at: int) -> None:
+    """Let it span talk that only the notes tell of."""
+    sql = """UPDATE episodes SET last_turn_at = max(last_turn_at, ?1), last_human_at = max(last_human_at, ?2),
+             state = iif(last_turn_at, state, 'saved') WHERE id = ?3"""
+    ledger.execute(sql, last_turn_at, last_human_at, episode_id)
+
+
+def erase_until(ledger: Ledger, episode_id: str, until: int) -> None:
+    for table in ("turns", "items"):
+        ledger.execute(f"DELETE FROM {table} WHERE episode = ? AND at <= ?", episode_id, until)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from processors.items.similarity import fingerprint
 from processors.turns import Item, short_hash
-from watcher.ledger import Ledger, decisions, identities, journal
+from watcher.ledger import Ledger, assigning, decisions, identities, journal, matching
 from watcher.ledger.identities import MARK_DIGITS, Identity
 
 COLUMNS = ", ".join(f"items.{name}" for name in Item._fields)
@@ -15,6 +15,9 @@ _ID = re.compile(r"\b[0-9a-f]{16}\b")
 # An item that a new ledger found in the notes has no turn.
 _NOTED = """speaker IN ('', 'assistant')
     AND (turn = '' OR (SELECT state FROM turns WHERE episode = items.episode AND id = turn) = 'saved')"""
+
+
+_NOTED_BY_AGENT = "block IS NOT NULL AND (SELECT agent FROM blocks WHERE id = block AND wanted != '') = ?"
 
 
 class Stored(NamedTuple):
@@ -121,3 +124,40 @@ def _identity(ledger: Ledger, episode_id: str, words: str, at: int) -> Identity 
 def _identity_of(item: Item, words: str) -> Identity:
     links = " ".join(_ID.findall(item.supersedes))
     return Identity(words[:MARK_DIGITS], item.at, item.id, item.kind, item.weight, links, item.state, item.revises)
+
+
+def find(ledger: Ledger, **columns: object) -> list[Stored]:
+    return select(ledger, *matching(columns))
+
+
+def update(ledger: Ledger, stored: Iterable[Stored], **columns: object) -> None:
+    rows = [(*columns.values(), entry.n) for entry in stored]
+    ledger.execute_many(f"UPDATE items SET {assigning(columns)} WHERE n = ?", rows)
+
+
+def unnoted_repeats(ledger: Ledger, agent_id: str, text: str) -> list[Stored]:
+    where = "fingerprint = ? AND block IS NULL AND (SELECT agent FROM episodes WHERE id = episode) = ?"
+    return select(ledger, where, key(text), agent_id)
+
+
+def last_noted_at(ledger: Ledger, agent_id: str, text: str, since: int, until: int) -> int | None:
+    sql = f"SELECT max(at) FROM items WHERE fingerprint = ? AND at BETWEEN ? AND ? AND {_NOTED_BY_AGENT}"
+    at: int | None = ledger.value(sql, key(text), since, until, agent_id)
+    return at
+
+
+def noted_between(ledger: Ledger, agent_id: str, after: int, before: int, limit: int) -> list[tuple[str, str]]:
+    """The key and text of the newest."""
+    sql = f"SELECT fingerprint, text FROM items WHERE at > ? AND at < ? AND {_NOTED_BY_AGENT} ORDER BY at DESC LIMIT ?"
+    return ledger.rows(sql, after, before, agent_id, limit)
+
+
+def times_in_notes(ledger: Ledger, agent_id: str, after: int) -> list[int]:
+    sql = """SELECT at FROM items JOIN blocks ON blocks.id = block
+             WHERE block IS NOT NULL AND at > ? AND agent = ? AND blocks.state = 'written'"""
+    return ledger.column(sql, after, agent_id)
+
+
+def signature(ledger: Ledger) -> object:
+    """A value that changes with the items."""
+    return ledger.rows("SELECT count(*), max(n), total(length(text)), total(at) FROM items")

@@ -67,6 +67,12 @@ def unfinished(ledger: "Ledger", kind: str) -> dict[int, Record]:
     return {n: orjson.loads(record) for n, record in rows}
 
 
+def count(ledger: "Ledger", kind: str) -> tuple[int, int]:
+    """How many there are, and how many of them are finished."""
+    begun, finished = ledger.rows("SELECT count(*), total(done) FROM journal WHERE kind = ?", kind)[0]
+    return begun, int(finished)
+
+
 def finish(ledger: "Ledger", numbers: Sequence[int]) -> None:
     ledger.execute_many("UPDATE journal SET done = 1 WHERE n = ?", [(n,) for n in numbers])
 

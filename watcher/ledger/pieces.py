@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 
 from processors.turns import Item
-from watcher.ledger import Ledger
+from watcher.ledger import Ledger, matching
 
 
 class Piece(NamedTuple):
@@ -26,6 +26,14 @@ def select(ledger: Ledger, where: str, *values: object) -> list[Piece]:
         Piece(n, episode_id, frozenset(parts.split()), [Item(*fields) for fields in orjson.loads(items)])
         for n, episode_id, parts, items in ledger.rows(f"SELECT * FROM pieces WHERE {where} ORDER BY n", *values)
     ]
+
+
+def find(ledger: Ledger, **columns: object) -> list[Piece]:
+    return select(ledger, *matching(columns))
+
+
+def delete_of(ledger: Ledger, episode_id: str) -> None:
+    ledger.execute("DELETE FROM pieces WHERE episode = ?", episode_id)
 
 
 def delete(ledger: Ledger, unwanted: Iterable[Piece]) -> None:

@@ -5,6 +5,7 @@ One on an abandoned branch is `abandoned`. One that must not be remembered is `e
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
 
 import orjson
 
@@ -14,6 +15,27 @@ from watcher.ledger import Ledger
 _COLUMNS = ", ".join(Turn._fields)
 _SELECT = f"SELECT {_COLUMNS} FROM turns"
 VISIBLE = "state IN ('new', 'saved', 'held')"
+
+
+EVER = 2**63 - 1
+
+
+class Only(StrEnum):
+    """The ways to narrow down an episode's turns."""
+
+    ANY = "1"
+    VISIBLE = VISIBLE
+    NEW = "state = 'new'"
+    HELD = "state = 'held'"
+    SAVED = "state = 'saved'"
+    DIGESTED = "state IN ('saved', 'held')"
+    ERASED = "state = 'erased'"
+    NOT_ERASED = "state != 'erased'"
+    NOT_ABANDONED = "state != 'abandoned'"
+    TALK = "role != 'tool'"
+    PROMPTS = "role = 'user'"
+    WITH_TEXT = "text != ''"
+    WITH_PATH = "path != ''"
 
 
 def add(ledger: Ledger, episode_id: str, turns: Sequence[Turn]) -> int:
@@ -81,37 +103,72 @@ def newest(ledger: Ledger, episode_id: str, limit: int, where: str = VISIBLE, *v
     return list(_turns(reversed(ledger.rows(sql, episode_id, *values, limit))))
 
 
-def stream(ledger: Ledger, episode_id: str, where: str = VISIBLE) -> Iterator[Turn]:
-    return _turns(ledger.execute(f"{_SELECT} WHERE episode = ? AND {where} ORDER BY at, n", episode_id))
+def latest(
+    ledger: Ledger, episode_id: str, limit: int, *only: Only, since: int = -EVER, until: int = EVER
+) -> list[Turn]:
+    """The last of the turns, oldest first; all of them with a limit of -1."""
+    sql = f"{_SELECT} {_within(only)} ORDER BY at DESC, n DESC LIMIT ?"
+    return list(_turns(reversed(ledger.rows(sql, episode_id, since, until, limit))))
+
+
+def stream(ledger: Ledger, episode_id: str, *only: Only) -> Iterator[Turn]:
+    """The visible ones, unless told otherwise."""
+    return _turns(
+        ledger.execute(f"{_SELECT} {_within(only or [Only.VISIBLE])} ORDER BY at, n", episode_id, -EVER, EVER)
+    )
+
+
+def first_at(ledger: Ledger, episode_id: str, *only: Only, since: int = -EVER, until: int = EVER) -> int | None:
+    at: int | None = ledger.value(f"SELECT min(at) FROM turns {_within(only)}", episode_id, since, until)
+    return at
+
+
+def exist(ledger: Ledger, episode_id: str, *only: Only, since: int = -EVER, until: int = EVER) -> bool:
+    return first_at(ledger, episode_id, *only, since=since, until=until) is not None
+
+
+def count(ledger: Ledger, episode_id: str) -> int:
+    return int(ledger.value("SELECT count(*) FROM turns WHERE episode = ?", episode_id))
+
+
+def last_read_at(ledger: Ledger, agent_id: str) -> int:
+    """The time of the turn that was stored last."""
+    sql = "SELECT at FROM turns CROSS JOIN episodes ON episodes.id = episode WHERE agent = ? ORDER BY n DESC LIMIT 1"
+    return int(ledger.value(sql, agent_id) or 0)
+
+
+def renew(ledger: Ledger, episode_id: str, only: Only, since: int = -EVER, until: int = EVER) -> int:
+    """Have them digested again."""
+    return ledger.execute(f"UPDATE turns SET state = 'new' {_within([only])}", episode_id, since, until).rowcount
+
+
+def delete_unsaved(ledger: Ledger, episode_id: str) -> None:
+    ledger.execute("DELETE FROM turns WHERE episode = ? AND state = 'new'", episode_id)
 
 
 def messages(ledger: Ledger, episode_id: str) -> list[Turn]:
     """With the erased ones, which have no text but still say whom the next reply answers."""
-    return list(stream(ledger, episode_id, "state != 'abandoned' AND role != 'tool'"))
+    return list(stream(ledger, episode_id, Only.NOT_ABANDONED, Only.TALK))
 
 
 def last_messages(ledger: Ledger, episode_id: str, limit: int) -> list[Turn]:
-    return newest(ledger, episode_id, limit, f"{VISIBLE} AND role != 'tool'")
+    return latest(ledger, episode_id, limit, Only.VISIBLE, Only.TALK)
 
 
 def last_prompts(ledger: Ledger, episode_id: str, limit: int) -> list[Turn]:
-    return newest(ledger, episode_id, limit, "role = 'user'")
+    return latest(ledger, episode_id, limit, Only.PROMPTS)
 
 
 def last_unsaved(ledger: Ledger, episode_id: str, limit: int) -> list[Turn]:
-    return newest(ledger, episode_id, limit, "state = 'new'")
+    return latest(ledger, episode_id, limit, Only.NEW)
 
 
 def last_saved(ledger: Ledger, episode_id: str, limit: int, until: int) -> list[Turn]:
-    return newest(ledger, episode_id, limit, "state = 'saved' AND role != 'tool' AND at <= ?", until)
+    return latest(ledger, episode_id, limit, Only.SAVED, Only.TALK, until=until)
 
 
 def saved_with_path(ledger: Ledger, episode_id: str) -> list[Turn]:
-    return list(stream(ledger, episode_id, "state = 'saved' AND path != ''"))
-
-
-def first_at(ledger: Ledger, episode_id: str) -> int:
-    return ledger.value("SELECT min(at) FROM turns WHERE episode = ?", episode_id) or 0
+    return list(stream(ledger, episode_id, Only.SAVED, Only.WITH_PATH))
 
 
 def signatures(ledger: Ledger, agent_id: str) -> dict[str, str]:
@@ -138,6 +195,10 @@ def erase(ledger: Ledger, episode_id: str, turn_ids: Iterable[str]) -> None:
         "UPDATE turns SET state = 'erased', text = '', path = '', sender_name = '' WHERE episode = ? AND id = ?",
         [(episode_id, turn_id) for turn_id in turn_ids],
     )
+
+
+def _within(only: Sequence[Only]) -> str:
+    return f"WHERE episode = ? AND at BETWEEN ? AND ? AND {' AND '.join(only) or Only.ANY}"
 
 
 def _owner_flag(turn: Turn) -> int:

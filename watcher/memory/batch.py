@@ -11,6 +11,7 @@ from processors.turns import Item, Turn
 from watcher import clock
 from watcher.ledger import turns
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 from watcher.memory.ownership import Ownership
 from watcher.workers import prefetch
 
@@ -37,9 +38,10 @@ class Digested(NamedTuple):
 
 def gather(ownership: Ownership, episode: Episode, unsaved: list[Turn]) -> Batch:
     ledger = ownership.sidecar.ledger
-    earlier, first = "state IN ('saved', 'held') AND at <= ? AND id != ?", (unsaved[0].at, unsaved[0].id)
-    before = turns.newest(ledger, episode.id, CONTEXT_TURNS, f"{earlier} AND role != 'tool'", *first)
-    prompt = turns.newest(ledger, episode.id, 1, "state != 'abandoned' AND at <= ? AND role = 'user'", unsaved[0].at)
+    first = unsaved[0]
+    earlier = turns.latest(ledger, episode.id, CONTEXT_TURNS + 1, Only.DIGESTED, Only.TALK, until=first.at)
+    before = [turn for turn in earlier if turn.id != first.id][-CONTEXT_TURNS:]
+    prompt = turns.latest(ledger, episode.id, 1, Only.NOT_ABANDONED, Only.PROMPTS, until=first.at)
     withheld = withheld_turns([*before, *unsaved])
     owners, others = ownership.split(episode, unsaved, prompt)
     owners, others = ([turn for turn in part if turn.id not in withheld] for part in (owners, others))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Set
 
 from processors.turns import UNSURE_SENDER
 from watcher.gateways.base import ANYONE, Agent
+from watcher.ledger import senders
 from watcher.sidecar import Sidecar
 
 UNNAMED = "unnamed"  # a sender whom the gateway neither names nor calls the owner
@@ -45,12 +46,7 @@ class People:
         return not self._crowd.isdisjoint({sender} if sender else self.behind(peer))
 
     def _learn(self, sidecar: Sidecar, agent: Agent) -> None:
-        rows = sidecar.ledger.rows(
-            """SELECT DISTINCT key, sender, is_owner FROM senders JOIN episodes ON episodes.id = episode
-               WHERE agent = ? AND NOT group_sign AND sender != ?""",
-            agent.id,
-            UNSURE_SENDER,
-        )
+        rows = senders.outside_groups(sidecar.ledger, agent.id, but=UNSURE_SENDER)
         for key, sender, is_owner in rows:
             audience = sidecar.audience(agent, key)
             if audience.kind not in ("direct", "unknown") or (is_owner == 1 and sender in self._access.consoles):

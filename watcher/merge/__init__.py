@@ -11,7 +11,7 @@ import orjson
 from processors.turns import MINUTE, short_hash
 from watcher import clock, files
 from watcher.gateways.base import Agent, Opening
-from watcher.ledger import blocks, episodes, journal
+from watcher.ledger import blocks, changes, episodes, journal, workspace
 from watcher.ledger.changes import Change
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -96,7 +96,7 @@ def _circumstances(sidecar: Sidecar, agent: Agent, found: dict[Path, os.stat_res
 def know_session(sidecar: Sidecar, agent: Agent, record: journal.Record) -> None:
     """So that a session known only from its slug file can be forgotten by its id or key."""
     ledger, session_id = sidecar.ledger, record["session"]
-    if session_id and not episodes.select(ledger, "agent = ? AND session_id = ?", agent.id, session_id):
+    if session_id and not episodes.find(ledger, agent=agent.id, session_id=session_id):
         episode = episodes.open_episode(ledger, agent.id, Opening(session_id, "", record["at"], key=record["key"]))
         episodes.update(ledger, episode.id, ended_at=record["at"], state="skipped", why="known only from a slug file")
 
@@ -110,9 +110,9 @@ def recover(sidecar: Sidecar, agent: Agent) -> None:
         ledger.put(done, True)
         for record in journal.records(ledger, "merge"):
             if record["agent"] == agent.id and (block := blocks.get(ledger, record["id"])):
-                ledger.execute("UPDATE changes SET kind = 'merge' WHERE id = ?", block.change)
-                created = "UPDATE files SET created = max(created, ?) WHERE agent = ? AND name = ?"
-                ledger.execute(created, record["created"], agent.id, block.name)
+                changes.update(ledger, block.change, kind="merge")
+                if record["created"]:
+                    workspace.update(ledger, agent.id, block.name, created=True)
                 know_session(sidecar, agent, record)
 
 

@@ -15,7 +15,7 @@ from watcher.encoding import decode, is_wide
 from watcher.gateways.base import Agent
 from watcher.ingest import horizon, sources
 from watcher.jobs import flush
-from watcher.ledger import blocks, changes, episodes, journal
+from watcher.ledger import blocks, changes, episodes, journal, transcripts
 from watcher.ledger.blocks import Block
 from watcher.memory.ownership import Ownership
 from watcher.merge import wording
@@ -100,7 +100,7 @@ class Merger:
             self.report.errors += [error for error in reading.errors if error not in self.report.errors]
         if any(isinstance(source, Exception) for source in self.sidecar.gateway.sources(self.agent)):
             return set(sessions)
-        return set(self.ledger.column("SELECT session_id FROM sources WHERE agent = ? AND error != ''", self.agent.id))
+        return {read.session_id for read in transcripts.of_agent(self.ledger, self.agent.id) if read.error}
 
     def _block_of(self, file: SlugFile) -> Block | None:
         block = blocks.get(self.ledger, file.id) if file.id in self.backups.records else None
@@ -141,7 +141,7 @@ class Merger:
 
     def _without_repeats(self, episode_id: str, body: str) -> str:
         """Two files may tell of one session, as when a kept file is edited."""
-        others = blocks.select(self.ledger, "episode = ? AND NOT last_at", episode_id) if episode_id else []
+        others = blocks.find(self.ledger, episode=episode_id, last_at=0) if episode_id else []
         known = {line for other in others for line in other.wanted.split("\n")[2:]}
         return "\n".join(line for line in body.split("\n") if line not in known)
 
@@ -160,8 +160,8 @@ class Merger:
         """In a dry run, the blocks that a real merge would have offered to this daily file by now."""
         if not self.sidecar.dry_run:
             return []
-        where = "agent = ? AND name = ? AND placed != name AND wanted != '' AND state IN ('planned', 'written')"
-        return blocks.select(self.ledger, where, self.agent.id, block.name)
+        found = blocks.displaced(self.ledger, self.agent.id, name=block.name, state=("planned", "written"))
+        return [other for other in found if other.wanted]
 
     @cached_property
     def _untrusted(self) -> set[str]:
@@ -169,30 +169,29 @@ class Merger:
 
     def _flush(self, content: Content) -> list[int]:
         """Messages are left out only because the notes have their facts. Returns the changes that this took."""
-        newest = self.ledger.value("SELECT ifnull(max(id), 0) FROM changes")
+        newest = changes.newest_id(self.ledger)
         for source in content.sources:
             episode = episodes.get(self.ledger, source.id)
             is_its_own = content.episode is not None and source.id == content.episode.id
             if episode and episode.state in ("pending", "failed") and (is_its_own or episode.is_over):
                 flush.flush_episode(self._ownership, episode, self.report)
-        return self.ledger.column("SELECT id FROM changes WHERE id > ? AND kind = 'flush'", newest)
+        return changes.flushes_after(self.ledger, newest)
 
     def _log(self, flushed: list[int]) -> int:
         self._change = self._change or changes.add(self.ledger, self.agent.id, "merge", "")
         for flush_id in flushed:
-            self.ledger.execute("UPDATE blocks SET change = ? WHERE change = ?", self._change, flush_id)
-            self.ledger.execute("DELETE FROM changes WHERE id = ?", flush_id)
-        number = self.ledger.value("SELECT count(*) + 1 FROM blocks WHERE change = ? AND NOT last_at", self._change)
+            changes.absorb(self.ledger, self._change, flush_id)
+        number = blocks.count(self.ledger, change=self._change, last_at=0) + 1
         summary = "a slug file into its daily file" if number == 1 else f"{number:,} slug files into their daily files"
-        self.ledger.execute("UPDATE changes SET summary = ? WHERE id = ?", summary, self._change)
+        changes.update(self.ledger, self._change, summary=summary)
         return self._change
 
     def _finish(self, file: SlugFile, block: Block) -> None:
         kept = self.backups.records[file.id]["kept"]
         if not self.sidecar.dry_run:
             reconcile.reconcile(self.sidecar, self.agent, self.report, block.episode)
-            unwritten = "SELECT 1 FROM blocks WHERE episode = ?1 AND state = 'planned' AND (?1 != '' OR id = ?2)"
-            if self.ledger.value(unwritten, block.episode, block.id):
+            planned = blocks.find(self.ledger, episode=block.episode, state="planned")
+            if any(block.episode or other.id == block.id for other in planned):
                 raise Left("its notes are not written yet")
             if not kept:
                 self._remove(file)

@@ -48,8 +48,7 @@ def _merge(sidecar: Sidecar, agent: Agent, report: Report, everything: bool, kee
 
 def _fold_our_own(sidecar: Sidecar, agent: Agent, report: Report, merger: Merger) -> None:
     def displaced() -> dict[str, Block]:
-        where = "agent = ? AND state = 'written' AND placed != name"
-        return {block.placed: block for block in reversed(blocks.select(sidecar.ledger, where, agent.id))}
+        return {block.placed: block for block in reversed(blocks.displaced(sidecar.ledger, agent.id, state="written"))}
 
     before = displaced()
     reconcile.fold(sidecar, agent, report)

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.ledger import Ledger, blocks, episodes, journal
+from watcher.ledger import Ledger, blocks, episodes, items, journal, turns
 from watcher.ledger.blocks import Block
 from watcher.ledger.changes import Change
+from watcher.ledger.turns import Only
 from watcher.merge.backups import Backups, copy_new, identify
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -14,7 +15,7 @@ from watcher.sidecar import Sidecar
 
 def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:
     ledger, backups = sidecar.ledger, Backups(sidecar)
-    made = blocks.select(ledger, "change = ?", change.id)
+    made = blocks.find(ledger, change=change.id)
     records = [backups.records[block.id] for block in made if block.id in backups.records]
     originals = {record["id"]: path for record in records if (path := backups.find(record["id"]))}
     for backup in originals.values():
@@ -47,9 +48,8 @@ def _require_room(target: Path, backup: Path) -> None:
 
 def _unflush(ledger: Ledger, block: Block) -> None:
     """Notes that the merge wrote ahead of time go with it, and a pass writes them when they are due."""
-    within = "WHERE episode = ? AND at BETWEEN ? AND ?"
-    span = (block.episode, block.first_at, block.last_at)
-    ledger.execute(f"DELETE FROM items {within} AND ifnull(block, ?4) = ?4", *span, block.id)
-    ledger.execute(f"UPDATE turns SET state = 'new' {within} AND state = 'saved'", *span)
+    made = [stored for stored in items.find(ledger, episode=block.episode) if stored.block in (None, block.id)]
+    items.delete(ledger, (stored for stored in made if block.first_at <= stored.item.at <= block.last_at))
+    turns.renew(ledger, block.episode, Only.SAVED, block.first_at, block.last_at)
     episodes.update(ledger, block.episode, state="pending")
     blocks.revise(ledger, block, "")

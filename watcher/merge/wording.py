@@ -14,6 +14,7 @@ from watcher.ingest import erasures
 from watcher.ingest.resets import SAME_RESET
 from watcher.ledger import Ledger, episodes, journal, turns
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 from watcher.memory.batch import display_name
 from watcher.memory.ownership import NOT_THE_OWNER, Ownership
 from watcher.sidecar import Sidecar
@@ -74,7 +75,7 @@ def of_session_file(ownership: Ownership, name: str, text: str, slug: Slug) -> C
     if _is_erased(ledger, near or [episode], slug.at):
         raise Left(FORGOTTEN)
     needles = _needles_in(ledger, name, text, episode.started_at)
-    if turns.newest(ledger, episode.id, 1, "role != 'tool'"):
+    if turns.exist(ledger, episode.id, Only.TALK):
         said = _beyond_transcript(ownership, episode, session, talk.turns, needles)
     else:
         said = _admitted(ownership, episode, talk.turns)
@@ -86,8 +87,7 @@ def of_session_file(ownership: Ownership, name: str, text: str, slug: Slug) -> C
 
 
 def _episodes_so_far(ownership: Ownership, slug: Slug) -> list[Episode]:
-    where = "agent = ? AND session_id = ?"
-    session = episodes.select(ownership.sidecar.ledger, where, ownership.agent.id, slug.session_id)
+    session = episodes.find(ownership.sidecar.ledger, agent=ownership.agent.id, session_id=slug.session_id)
     return [episode for episode in session if episode.started_at <= slug.at + SAME_RESET] or session[:1]
 
 
@@ -96,10 +96,9 @@ def _episode_of(ownership: Ownership, slug: Slug, near: list[Episode], said: lis
     ledger, agent_id, session_id = ownership.sidecar.ledger, ownership.agent.id, slug.session_id
     if near:
         return min(near, key=lambda episode: len(_unknown(ledger, [episode], said)))
-    before = "SELECT max(last_turn_at) FROM episodes WHERE agent = ? AND key = ? AND last_turn_at < ?"
     return Episode(
         id=episodes.identify(agent_id, session_id, ""), agent=agent_id, session_id=session_id, entry="",
-        key=slug.key, reason="unknown", started_at=ledger.value(before, agent_id, slug.key, slug.at) or 0,
+        key=slug.key, reason="unknown", started_at=episodes.last_turn_before(ledger, agent_id, slug.key, slug.at),
         ended_at=slug.at, last_turn_at=0, last_human_at=0, orphaned=False, deleted=False, group_sign=False,
         automated_sign=False, state="skipped", why="", flushed_at=None,
     )  # fmt: skip
@@ -127,7 +126,7 @@ def _name(name: str, needles: list[Needle]) -> str:
 
 def _unknown(ledger: Ledger, sources: list[Episode], said: list[Turn]) -> list[Turn]:
     """The hook trims messages and may split one, so part of a turn counts as that turn."""
-    recent = (turn for e in sources for turn in turns.newest(ledger, e.id, COMPARED_TURNS, "role != 'tool'"))
+    recent = (turn for e in sources for turn in turns.latest(ledger, e.id, COMPARED_TURNS, Only.TALK))
     known = " ".join(_words(turn.text) for turn in recent)
     return [turn for turn in said if _words(turn.text) not in known]
 
@@ -141,7 +140,7 @@ def _beyond_transcript(
 ) -> list[Turn]:
     """The messages that the ledger lacks, as after damage to the transcript, unless it lacks them on purpose."""
     ledger = ownership.sidecar.ledger
-    stored = turns.newest(ledger, episode.id, COMPARED_TURNS, "role != 'tool'")
+    stored = turns.latest(ledger, episode.id, COMPARED_TURNS, Only.TALK)
     owners, others = ownership.split(episode, stored, ())
     if not (owners or ownership.is_listed(episode)):
         raise Left(NOT_THE_OWNER)

@@ -40,4 +40,4 @@ class Backoff:
         return failure
 
     def clear(self) -> None:
-        self._ledger.execute("DELETE FROM meta WHERE name = ?", self._name)
+        self._ledger.drop(self._name)

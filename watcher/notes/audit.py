@@ -7,7 +7,7 @@ from watcher import clock, files
 from watcher.encoding import decode, is_wide
 from watcher.gateways.base import Agent
 from watcher.ingest import erasures
-from watcher.ledger import Ledger, blocks, items, journal
+from watcher.ledger import Ledger, blocks, items, journal, workspace
 from watcher.ledger.blocks import Block
 from watcher.notes import bullet_edits, git_history, whereabouts
 from watcher.report import Report
@@ -18,7 +18,7 @@ SAVE_MILLIS = 2000  # an editor that saves in place leaves the file empty for a 
 
 
 def audit(sidecar: Sidecar, agent: Agent, report: Report) -> None:
-    for name, stamp in sidecar.ledger.rows("SELECT name, stamp FROM files WHERE agent = ?", agent.id):
+    for name, stamp in workspace.stamps(sidecar.ledger, agent.id).items():
         path = agent.workspace / name
         with report.attempt("read", path):
             if path.exists() and files.stamp(path.stat()) != stamp:
@@ -39,15 +39,14 @@ def audit_file(sidecar: Sidecar, agent: Agent, name: str) -> None:
     for found in markdown.find_all(data):
         present.setdefault(found.id, []).append(found.body)
     others = markdown.others_text(data)
-    where = "agent = ? AND name = ?"
     with ledger.transaction():
-        known = ledger.execute(f"SELECT others_length, others_hash FROM files WHERE {where}", agent.id, name).fetchone()
+        known = workspace.get(ledger, agent.id, name)
         home = name.replace("-holdover.md", ".md")
-        placed = blocks.select(ledger, f"{where} AND placed = ? AND +state != 'planned'", agent.id, home, name)
+        placed = [b for b in blocks.find(ledger, agent=agent.id, name=home, placed=name) if b.state != "planned"]
         missing = [block for block in placed if block.state == "written" and block.id not in present]
         elsewhere = whereabouts.of_blocks(agent) if missing else {}
         in_git = git_history.put_aside(path) if missing else set()
-        is_overwrite = _lost_other_text(others, *known or (0, ""))
+        is_overwrite = _lost_other_text(others, known.others_length, known.others_hash)
         for block in missing:
             is_moved = set(elsewhere.get(block.id, ())) - {name} and not is_overwrite
             # Writing into a file that git has put there would keep git from bringing the newer one back.
@@ -60,9 +59,8 @@ def audit_file(sidecar: Sidecar, agent: Agent, name: str) -> None:
             if block.id in present:
                 bodies = [layout.restyled(body, block.seen, block.written) for body in present[block.id]]
                 _handle_present(ledger, block, block.seen if block.seen in bodies else bodies[0])
-        ledger.execute(
-            f"UPDATE files SET stamp = ?, others_length = ?, others_hash = ? WHERE {where}",
-            *(files.stamp(status), len(others), short_hash(others), agent.id, name),
+        workspace.update(
+            ledger, agent.id, name, stamp=files.stamp(status), others_length=len(others), others_hash=short_hash(others)
         )
 
 
@@ -84,7 +82,7 @@ def _handle_present(ledger: Ledger, block: Block, body: str) -> None:
 def _withdraw_stand_in(ledger: Ledger, block: Block) -> None:
     """The block is back, so the one that restored its bullets would show them twice."""
     if again := blocks.get(ledger, _restored_id(block)):
-        ledger.execute("UPDATE items SET block = ? WHERE block = ?", block.id, again.id)
+        items.update(ledger, items.find(ledger, block=again.id), block=block.id)
         blocks.revise(ledger, again, "")
 
 
@@ -108,9 +106,9 @@ def handle_missing(ledger: Ledger, block: Block, text: str, is_overwrite: bool) 
     elif missing and not block.restored and clock.now() - block.written_at < RESTORE_WITHIN:
         again = block._replace(id=_restored_id(block), wanted=missing, written="", seen="", placed="")
         blocks.save(ledger, again._replace(state="planned", restored=True))
-        stored = items.select(ledger, "block = ?", block.id)
+        stored = items.find(ledger, block=block.id)
         moved = [entry.n for entry in stored if not any(notes.shows(line, entry.item) for line in kept)]
-        ledger.execute_many("UPDATE items SET block = ? WHERE n = ?", [(again.id, n) for n in moved])
+        items.update(ledger, (entry for entry in stored if entry.n in moved), block=again.id)
     else:
         remember_withdrawal(ledger, block, keeps_items=True)
 

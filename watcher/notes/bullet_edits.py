@@ -21,13 +21,12 @@ def follow(ledger: Ledger, block: Block, body: str) -> None:
     removed = [line for line in before if line not in after]
     returned = bring_back(ledger, block, added, only_deleted=True)
     added = [line for line in added if line not in returned]
-    stored = items.select(ledger, "block = ?", block.id)
+    stored = items.find(ledger, block=block.id)
     for line in removed:
         edited = get_close_matches(line, added, n=1, cutoff=0 if len(added) == len(removed) == 1 else 0.5)
         added = [other for other in added if other not in edited]
         for entry in (entry for entry in stored if notes.shows(line, entry.item)):
-            unnoted = "fingerprint = ? AND block IS NULL AND (SELECT agent FROM episodes WHERE id = episode) = ?"
-            repeats = [entry, *items.select(ledger, unnoted, items.key(entry.item.text), block.agent)]
+            repeats = [entry, *items.unnoted_repeats(ledger, block.agent, entry.item.text)]
             if not edited:
                 _set_aside(ledger, block, line, items.undecided(ledger, entry))
                 items.delete(ledger, repeats)
@@ -41,7 +40,7 @@ def bring_back(ledger: Ledger, block: Block, lines: list[str], only_deleted: boo
     """Give these bullets of ours their items again. Returns those that had lost them."""
     from processors.redact import redact
 
-    stored, aside, returned = items.select(ledger, "block = ?", block.id), _aside(ledger, block), []
+    stored, aside, returned = items.find(ledger, block=block.id), _aside(ledger, block), []
     ours = _lines(block.written) if block.last_at and not only_deleted else []
     for line in map(notes.unmarked, lines):
         details = aside.pop(short_hash(line), None)
@@ -58,7 +57,7 @@ def bring_back(ledger: Ledger, block: Block, lines: list[str], only_deleted: boo
 
 
 def drop_aside(ledger: Ledger, block: Block) -> None:
-    ledger.execute("DELETE FROM meta WHERE name = ?", _name(block))
+    ledger.drop(_name(block))
 
 
 def _set_aside(ledger: Ledger, block: Block, line: str, item: Item) -> None:

@@ -9,7 +9,7 @@ from watcher import clock, files, shared_files
 from watcher.encoding import decode
 from watcher.gateways.base import LONG_TERM_FILE, Agent
 from watcher.ingest.erasures import Forget
-from watcher.ledger import Ledger, blocks, changes
+from watcher.ledger import Ledger, blocks, changes, items
 from watcher.ledger.blocks import Block
 from watcher.memory.ownership import Ownership
 from watcher.memory.view import Memory
@@ -25,7 +25,7 @@ def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     if not any(wanted) or Ownership(sidecar, agent).agent_refusal:
         if ledger.get(f"layers:{agent.id}"):
             # Switching the layers off and on again is how undone blocks come back.
-            ledger.execute("DELETE FROM blocks WHERE agent = ? AND state = 'removed' AND tags LIKE 'k=%'", agent.id)
+            blocks.drop_removed_derived(ledger, agent.id)
             ledger.put(f"layers:{agent.id}", "")
         return
     with ledger.lock():
@@ -43,7 +43,7 @@ def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
 def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
     """Take out each line whose item is gone, whether or not the layer is still switched on."""
     ledger = sidecar.ledger
-    for block in blocks.select(ledger, "tags LIKE 'k=%' AND state != 'removed'"):
+    for block in (block for block in blocks.derived(ledger) if block.state != "removed"):
         # Its agent may have left the gateway's config.
         memory = Memory(sidecar, sidecar.agents[0]._replace(id=block.agent))
         alive = {inert_line(item.text) for said in _work_by_episode(memory, 0) for item in said}
@@ -56,9 +56,7 @@ def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
     for agent in sidecar.agents:
         reconcile.reconcile(sidecar, agent, report)
     # A progress file is named after words of its task.
-    unused = "name LIKE '%-progress.md' AND name NOT IN (SELECT name FROM blocks WHERE state != 'removed')"
-    for table in ("files", "blocks"):
-        ledger.execute(f"DELETE FROM {table} WHERE {unused}")
+    blocks.drop_unused_progress_files(ledger)
 
 
 def why_no_long_term(sidecar: Sidecar, agent: Agent) -> str:
@@ -112,18 +110,18 @@ def _work_by_episode(memory: Memory, since: int) -> list[list[Item]]:
 
 
 def _free_names(ledger: Ledger, agent: Agent, stem: str) -> Iterator[str]:
-    taken = set(ledger.column("SELECT name FROM blocks WHERE agent = ? AND tags LIKE 'k=progress%'", agent.id))
+    taken = {block.name for block in blocks.derived(ledger, agent=agent.id) if block.tags.startswith("k=progress")}
     names = (f"memory/{stem}{f'-{n}' if n > 1 else ''}-progress.md" for n in range(1, len(taken) + 2))
     return (name for name in names if name not in taken)
 
 
 def _known(ledger: Ledger, agent: Agent, tags: Sequence[str]) -> Block | None:
-    found = [block for block in blocks.select(ledger, "agent = ? AND tags LIKE 'k=%'", agent.id) if block.tags in tags]
+    found = [block for block in blocks.derived(ledger, agent=agent.id) if block.tags in tags]
     return max(found, key=lambda block: (block.state in ("planned", "written"), block.change), default=None)
 
 
 def _plan(ledger: Ledger, agent: Agent, known: Block | None, name: str, tags: str, body: str) -> None:
-    if known and (known.wanted == body or changes.select(ledger, "id = ? AND undone", known.change)):
+    if known and (known.wanted == body or changes.find(ledger, id=known.change, undone=True)):
         return
     if known and known.state in ("planned", "written"):
         blocks.revise(ledger, known._replace(tags=tags), body)
@@ -144,5 +142,5 @@ def _other_lines(agent: Agent, name: str) -> list[str]:
 
 def _inputs(sidecar: Sidecar, agent: Agent) -> str:
     path = agent.workspace / LONG_TERM_FILE
-    contents = sidecar.ledger.rows("SELECT count(*), max(n), total(length(text)), total(at) FROM items")
+    contents = items.signature(sidecar.ledger)
     return short_hash(contents, sidecar.settings(agent).memory, files.stamp(path.stat()) if path.exists() else "")

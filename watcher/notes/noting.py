@@ -21,7 +21,6 @@ from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 REPEAT_DAYS = 30
-_NOTED_BY_AGENT = "block IS NOT NULL AND (SELECT agent FROM blocks WHERE id = block AND wanted != '') = ?"
 
 
 def plan(sidecar: Sidecar, agent: Agent, batch: Batch, found: Sequence[Item], report: Report) -> None:
@@ -51,7 +50,7 @@ def take_back(ledger: Ledger, stored: Sequence[items.Stored], urgent: bool = Fal
 
 def lines_of_day(sidecar: Sidecar, agent: Agent, name: str) -> list[str]:
     """What the day's notes say, or are about to."""
-    planned = blocks.select(sidecar.ledger, "agent = ? AND name = ? AND state = 'planned'", agent.id, name)
+    planned = blocks.find(sidecar.ledger, agent=agent.id, name=name, state="planned")
     texts = [block.wanted for block in planned]
     leaving = {line for block in planned for line in block.written.split("\n")}
     for place in places(name):
@@ -112,15 +111,10 @@ def _is_repeat(ledger: Ledger, agent: Agent, item: Item, is_in_todays_notes: boo
     """Already noted, today or lately, and not contradicted since: going back to an old value is news."""
     if not is_in_todays_notes and item.kind not in ("fact", "preference", "value"):
         return False
-    window = (item.at - REPEAT_DAYS * DAY, item.at)
-    same = f"SELECT max(at) FROM items WHERE fingerprint = ? AND at BETWEEN ? AND ? AND {_NOTED_BY_AGENT}"
-    noted_at = ledger.value(same, items.key(item.text), *window, agent.id)
+    noted_at = items.last_noted_at(ledger, agent.id, item.text, item.at - REPEAT_DAYS * DAY, item.at)
     if noted_at is None:
         return is_in_todays_notes
     if not is_in_todays_notes and not digest.is_timeless(item.text):
         return False
-    since = (
-        f"SELECT fingerprint, text FROM items WHERE at > ? AND at < ? AND {_NOTED_BY_AGENT} ORDER BY at DESC LIMIT 200"
-    )
-    between = ledger.rows(since, noted_at, item.at, agent.id)
+    between = items.noted_between(ledger, agent.id, noted_at, item.at, limit=200)
     return not any(key not in said_now and same_topic(item.text, text) for key, text in between)

@@ -8,7 +8,7 @@ from processors.memory import blocks as markdown
 from processors.memory import notes
 from processors.turns import Item
 from watcher.gateways.base import LONG_TERM_FILE, Agent, Opening
-from watcher.ledger import Ledger, blocks, changes, episodes, identities, items, journal
+from watcher.ledger import Ledger, blocks, changes, episodes, identities, items, journal, workspace
 from watcher.ledger.blocks import Block
 from watcher.sidecar import Sidecar
 
@@ -29,7 +29,7 @@ def adopt_blocks(sidecar: Sidecar, agent: Agent) -> None:
     if ledger.get(done) == str(agent.workspace):
         return
     with ledger.lock(), ledger.transaction():
-        sessions = ledger.column("SELECT session_id FROM bindings WHERE agent = ?", agent.id)
+        sessions = episodes.bound_sessions(ledger, agent.id)
         openings = {episodes.identify(agent.id, session_id, ""): session_id for session_id in sessions}
         for path in sorted([*agent.notes.glob("*.md"), *agent.workspace.glob(LONG_TERM_FILE)]):
             for found in markdown.find_all(path.read_bytes() if path.is_file() else b""):
@@ -41,7 +41,7 @@ def adopt_blocks(sidecar: Sidecar, agent: Agent) -> None:
 def not_yet_noted(ledger: Ledger, batch: "Batch", found: Sequence[Item]) -> list[Item]:
     """Store the items whose turns an earlier ledger dealt with, and return the rest."""
     episode_id = batch.episode.id
-    adopted = blocks.select(ledger, "episode = ? AND written_at = 0 AND written != ''", episode_id)
+    adopted = blocks.adopted(ledger, episode_id)
     undone = [record for record in journal.records(ledger, "undo") if record["episode"] == episode_id]
     rest = []
     for item in found:
@@ -86,7 +86,7 @@ def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, ope
     block = block_of(agent, found)._replace(change=change, name=name)
     block = block._replace(state="written", placed=placed, lead=1 if found.start else 0)
     blocks.save(ledger, block)
-    ledger.execute("INSERT OR IGNORE INTO files (agent, name) VALUES (?, ?)", agent.id, placed)
+    workspace.add(ledger, agent.id, placed)
     if not block.last_at:
         return
     # The bullets stand in for the items, in case the gateway has expired the transcript.
@@ -94,17 +94,13 @@ def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, ope
         items.add(ledger, block.episode, stand_in(ledger, block, line), block.id)
     if block.episode in openings:
         episodes.open_episode(ledger, agent.id, Opening(openings[block.episode], "", block.first_at))
-        ledger.execute(
-            """UPDATE episodes SET last_turn_at = max(last_turn_at, ?1), last_human_at = max(last_human_at, ?2),
-               state = iif(last_turn_at, state, 'saved') WHERE id = ?3""",
-            *(block.last_at, block.first_at, block.episode),
-        )
+        episodes.stretch_to(ledger, block.episode, block.last_at, block.first_at)
 
 
 def _replace_stand_in(ledger: Ledger, covering: list[Block], item: Item) -> None:
     """The turn gives what the bullet does not show. The bullet gives the words, which someone may have edited."""
     for block in covering:
-        for stored in items.select(ledger, "block = ? AND turn = ''", block.id):
+        for stored in items.find(ledger, block=block.id, turn=""):
             shown = stored.item
             is_unedited = notes.shows(notes.bullet(shown), item)
             if not is_unedited and shown.id != item.id:

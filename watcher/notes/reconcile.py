@@ -13,7 +13,7 @@ from watcher.encoding import is_wide
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
 from watcher.ingest import erasures
-from watcher.ledger import blocks
+from watcher.ledger import blocks, workspace
 from watcher.ledger.blocks import Block
 from watcher.notes import audit, whereabouts
 from watcher.report import Report
@@ -31,12 +31,12 @@ def reconcile(sidecar: Sidecar, agent: Agent, report: Report, episode_id: str | 
     if sidecar.dry_run:
         return
     ledger = sidecar.ledger
-    where = "agent = ?1 AND state = 'planned' AND (?2 IS NULL OR episode = ?2)"
+    only = {} if episode_id is None else {"episode": episode_id}
     tried: set[str] = set()
     files = _Files(sidecar, agent, report)
     # Writing a block can uncover an overwrite, which plans another.
     while waiting := [
-        block.id for block in blocks.select(ledger, where, agent.id, episode_id) if block.id not in tried
+        block.id for block in blocks.find(ledger, agent=agent.id, state="planned", **only) if block.id not in tried
     ]:
         for block_id in waiting:
             tried.add(block_id)
@@ -50,7 +50,7 @@ def fold(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     if sidecar.dry_run:
         return
     files, blocked = _Files(sidecar, agent, report), set()
-    for block in blocks.select(sidecar.ledger, "agent = ? AND state = 'written' AND placed != name", agent.id):
+    for block in blocks.displaced(sidecar.ledger, agent.id, state="written"):
         if block.name in blocked:
             continue
         with sidecar.ledger.lock(), report.attempt("write", agent.workspace / block.name):
@@ -62,7 +62,7 @@ def _attempt(files: "_Files", block: Block) -> None:
     with files.report.attempt("write", files.agent.workspace / block.name) as failure:
         files.settle(block)
     if failure:
-        files.ledger.execute("UPDATE blocks SET error = ? WHERE id = ?", failure[0], block.id)
+        blocks.update(files.ledger, block.id, error=failure[0])
 
 
 class _Files:
@@ -156,7 +156,7 @@ class _Files:
         data = self._read(block.placed)
         for other in markdown.find_all(data):
             if other.start >= found.end and not data[found.end : other.start].strip():
-                self.ledger.execute("UPDATE blocks SET lead = ? WHERE id = ?", block.lead, other.id)
+                blocks.update(self.ledger, other.id, lead=block.lead)
 
     def _give_up(self, block: Block) -> None:
         """Someone took the markers out. Bullets that we no longer want still go from what is left."""
@@ -171,7 +171,7 @@ class _Files:
                 f"{self._path(block.placed)} was not found. If you moved it out of the workspace, it is out of reach."
             )
         # The file may come back just as it was, and must be looked at then.
-        self.ledger.execute("UPDATE files SET stamp = '' WHERE agent = ? AND name = ?", self.agent.id, block.placed)
+        workspace.update(self.ledger, self.agent.id, block.placed, stamp="")
         self._finish(block, "gone" if block.wanted else "removed", block.wanted)
 
     def _may_change(self, block: Block) -> bool:
@@ -203,9 +203,9 @@ class _Files:
         lead = markdown.separator(data)
         with self.ledger.transaction():
             block = blocks.save(self.ledger, block._replace(placed=name, lead=len(lead)))
-            self.ledger.execute("INSERT OR IGNORE INTO files (agent, name) VALUES (?, ?)", self.agent.id, name)
+            workspace.add(self.ledger, self.agent.id, name)
             if not path.exists():
-                self.ledger.execute("UPDATE files SET created = 1 WHERE agent = ? AND name = ?", self.agent.id, name)
+                workspace.update(self.ledger, self.agent.id, name, created=True)
         shared_files.append(path, lead + markdown.render(block.id, block.tags, body, markdown.newline_of(data)))
         return block
 
@@ -221,7 +221,7 @@ class _Files:
     def _splice(self, name: str, block: Block, edit: shared_files.Edit) -> None:
         if not self._path(name).exists():
             return
-        created = self.ledger.value("SELECT created FROM files WHERE agent = ? AND name = ?", self.agent.id, name)
+        created = workspace.get(self.ledger, self.agent.id, name).created
         is_ours = bool(created) or name != block.name
         shared_files.splice(
             self._path(name), partial(_unless_blank, edit) if is_ours else edit, remove_if_empty=is_ours

@@ -7,8 +7,9 @@ from watcher.gateways.capabilities import Leftover, Tidier
 from watcher.ingest import bind
 from watcher.ingest.erasures import covers, needle_of
 from watcher.jobs import flush
-from watcher.ledger import episodes, journal
+from watcher.ledger import blocks, episodes, journal, transcripts, turns
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 from watcher.memory.ownership import Ownership
 from watcher.report import Report
 
@@ -40,10 +41,9 @@ class Checks:
     def episodes_in(self, leftover: Leftover) -> tuple[list[Episode], str]:
         """The transcript's episodes, or why we cannot be sure that the ledger has all of it."""
         source = leftover.source
-        lookup = "SELECT stamp, lost_lines, error FROM sources WHERE agent = ? AND name = ?"
-        stamp, lost_lines, error = self.ledger.execute(lookup, self.agent.id, source.name).fetchone() or ("", 0, "")
-        if error or lost_lines or stamp != source.stamp:
-            return [], "it cannot be read" if error else DAMAGED if lost_lines else CHANGED
+        read = transcripts.get(self.ledger, self.agent.id, source.name)
+        if read.error or read.lost_lines or read.stamp != source.stamp:
+            return [], "it cannot be read" if read.error else DAMAGED if read.lost_lines else CHANGED
         # The ledger knows only a file's last session, and waits for a torn last line to be finished.
         ids: dict[str, None] = {}
         for record in self.tidier.read_finished(leftover.path):
@@ -80,14 +80,13 @@ class Checks:
         ledger, ownership = self.ledger, self.ownership
         if ownership.why_not_remembered(episode) or not episode.last_turn_at:
             return ""
-        has_turns = "SELECT 1 FROM turns WHERE episode = ? AND state = ? LIMIT 1"
-        if ledger.value(has_turns, episode.id, "new"):
+        if turns.exist(ledger, episode.id, Only.NEW):
             return "it has unsaved turns"
         wants_notes = ownership.settings.flush.via != "off"
-        if wants_notes and ownership.agent_refusal and ledger.value(has_turns, episode.id, "held"):
+        if wants_notes and ownership.agent_refusal and turns.exist(ledger, episode.id, Only.HELD):
             return ownership.agent_refusal
-        planned = ledger.column("SELECT name FROM blocks WHERE episode = ? AND state = 'planned'", episode.id)
-        return f"cannot write {planned[0]} yet" if planned and not self.sidecar.dry_run else ""
+        planned = blocks.find(ledger, episode=episode.id, state="planned")
+        return f"cannot write {planned[0].name} yet" if planned and not self.sidecar.dry_run else ""
 
     def _holds_forgotten_talk(self, leftover: Leftover, found: Sequence[Episode]) -> bool:
         journal.replay(self.ledger)

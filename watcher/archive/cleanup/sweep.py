@@ -81,7 +81,7 @@ class Sweep:
         return self.checks.why_not_kept(leftover, found) or self._move(leftover, found, is_transcript=True)
 
     def _store_side_file(self, leftover: Leftover) -> str:
-        found = episodes.select(self.ledger, "agent = ? AND session_id = ?", self.agent.id, leftover.source.session_id)
+        found = episodes.find(self.ledger, agent=self.agent.id, session_id=leftover.source.session_id)
         return self.checks.why_not_kept(leftover, found) or self._move(leftover, [], is_transcript=False)
 
     def _move(self, leftover: Leftover, found: Sequence[Episode], is_transcript: bool) -> str:

@@ -91,7 +91,7 @@ def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
 
 def redact_again(sidecar: Sidecar, agent: Agent, clean: Callable[[str, str], str], report: Report) -> None:
     """After the stored talk has changed. `clean` takes an episode's id and its text."""
-    sidecar.ledger.execute("DELETE FROM meta WHERE name GLOB 'exported:*'")
+    sidecar.ledger.drop_starting_with("exported:")
     talks = owners_talks(sidecar) if folders(sidecar) else {}
     for path, found in (pair for pair in _ours(sidecar, report) if pair[1].fields.get("agent") == agent.id):
         with report.attempt("rewrite", path):

@@ -1,15 +1,14 @@
 """Replace extractive notes that stood in for a model's. Every pass imports this, so the work is imported late."""
 
 from watcher.gateways.base import Agent
+from watcher.ledger import drafts
 from watcher.ledger.changes import Change
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
-_ANY_WORK = "SELECT 1 FROM drafts UNION ALL SELECT 1 FROM pieces UNION ALL SELECT 1 FROM snapshots LIMIT 1"
-
 
 def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
-    if sidecar.ledger.value(_ANY_WORK):
+    if drafts.is_any_work_left(sidecar.ledger):
         from watcher.curation.upgrade.asking import upgrade_drafts
 
         upgrade_drafts(sidecar, agent, report)

@@ -11,6 +11,7 @@ from watcher.ledger import Ledger, blocks, changes, drafts, episodes, items, jou
 from watcher.ledger.blocks import Block
 from watcher.ledger.changes import Change
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 from watcher.memory import identity
 from watcher.memory.batch import Batch, extract_owners, gather
 from watcher.memory.ownership import Ownership
@@ -37,7 +38,7 @@ def stretch(
     if chosen is None:
         chosen = [block for block in found if block.state != "gone" and block.seen == block.written]
     kept = [block for block in found if block not in chosen]
-    saved = turns.newest(ledger, episode.id, -1, "state = 'saved' AND at BETWEEN ? AND ?", first_at, last_at)
+    saved = turns.latest(ledger, episode.id, -1, Only.SAVED, since=first_at, until=last_at)
     saved = [turn for turn in saved if not any(block.first_at <= turn.at <= block.last_at for block in kept)]
     return SavedTalk(gather(ownership, episode, saved), chosen) if saved else None
 
@@ -64,7 +65,7 @@ def back_to_extractive(sidecar: Sidecar, agent: Agent, change: Change, report: R
     with ledger.transaction(durable=True):
         episode = episodes.get(ledger, change.detail["episode"])
         named = filter(None, (blocks.get(ledger, block_id) for block_id in change.detail["blocks"]))
-        chosen = [b for b in named if b.state != "gone" and changes.select(ledger, "id = ? AND NOT undone", b.change)]
+        chosen = [b for b in named if b.state != "gone" and changes.find(ledger, id=b.change, undone=False)]
         first_at, last_at = change.detail["span"]
         if episode and chosen and (old := stretch(ownership, episode, first_at, last_at, chosen)):
             _replace(ownership, old, _heirs(ledger, old, extract_owners(ownership, old.batch)), report)
@@ -98,4 +99,4 @@ def _unedited_items(ledger: Ledger, old: SavedTalk) -> list[items.Stored]:
         is_owners = entry.item.turn in owners or not entry.item.turn
         return is_owners and any(notes.shows(line, entry.item) for line in ours[entry.block or ""])
 
-    return list(filter(is_replaced, items.select(ledger, "episode = ?", old.batch.episode.id)))
+    return list(filter(is_replaced, items.find(ledger, episode=old.batch.episode.id)))

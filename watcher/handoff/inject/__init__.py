@@ -19,10 +19,6 @@ if TYPE_CHECKING:
 
 RECENT = 2 * DAY
 SOONEST_RETRY, LATEST_RETRY = 1000, 15 * MINUTE
-_AWAITING = """agent = ? AND key != '' AND ended_at IS NULL AND NOT orphaned AND NOT deleted AND started_at > ?
-    AND NOT EXISTS (SELECT 1 FROM meta WHERE name = 'injected:' || episodes.id)
-    AND EXISTS (SELECT 1 FROM episodes AS earlier WHERE earlier.agent = episodes.agent AND earlier.key = episodes.key
-                AND earlier.started_at < episodes.started_at AND earlier.last_turn_at)"""
 
 
 def offered(sidecar: Sidecar, command: str = "") -> Injector:
@@ -40,7 +36,7 @@ def injector_for(sidecar: Sidecar, agent: Agent) -> Injector:
 def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     if not sidecar.is_watching or sidecar.dry_run:
         return
-    awaiting = episodes.select(sidecar.ledger, _AWAITING, agent.id, clock.now() - RECENT)
+    awaiting = episodes.awaiting_injection(sidecar.ledger, agent.id, clock.now() - RECENT)
     if not awaiting or not sidecar.gateway.injector("") or sidecar.gateway.hook.state().installed:
         return
     try:
@@ -84,7 +80,7 @@ def _record(sidecar: Sidecar, agent: Agent, key: str, session_id: str, entry: st
     ledger = sidecar.ledger
     with ledger.transaction():
         _mark_served(sidecar, agent, session_id)
-        if entry and not changes.select(ledger, "kind = 'inject' AND json_extract(detail, '$.entry') = ?", entry):
+        if entry and not changes.has_injected(ledger, entry):
             detail = {"key": key, "session": session_id, "entry": entry}
             changes.add(ledger, agent.id, "inject", f"a handoff in session {session_id} of {key}", detail)
 
@@ -113,7 +109,7 @@ def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None
 
 def erase(sidecar: Sidecar, forgets: Sequence["Forget"], report: Report) -> None:
     """We may not rewrite a transcript, but we can stop its handoff from reaching the model."""
-    for change in changes.select(sidecar.ledger, "kind = 'inject' AND NOT undone"):
+    for change in changes.find(sidecar.ledger, kind="inject", undone=False):
         key, session_id = change.detail["key"], change.detail["session"]
         if not any(_may_hold(sidecar, change, forget) for forget in forgets):
             continue

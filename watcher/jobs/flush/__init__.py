@@ -5,8 +5,9 @@ from watcher import clock
 from watcher.gateways.base import Agent
 from watcher.ingest import bind
 from watcher.ingest.horizon import has_only_older_work, start_in
-from watcher.ledger import Ledger, decisions, episodes, items, turns
+from watcher.ledger import Ledger, decisions, episodes, items, pieces, summaries, turns
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 from watcher.memory import identity
 from watcher.memory.batch import BATCH_TURNS, Batch, Digested, digested_ahead, extract_others, extract_owners, gather
 from watcher.memory.ownership import NOT_THE_OWNER, Ownership
@@ -21,7 +22,7 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
     ownership = Ownership(sidecar, agent)
     _reconsider_held_turns(ownership)
     keys_are_in_doubt = bind.is_due(ledger, agent)
-    pending = episodes.select(ledger, "agent = ? AND state IN ('pending', 'failed')", agent.id)
+    pending = episodes.find(ledger, agent=agent.id, state=("pending", "failed"))
     to_extract, to_curate, starts = [], [], {}
     for episode in pending:
         since = starts[episode.id] = start_in(ledger, episode.id, horizon)
@@ -66,8 +67,8 @@ def flush_episode(
     ledger = ownership.sidecar.ledger
     if why := ownership.why_not_remembered(episode):
         with ledger.transaction():
-            ledger.execute("DELETE FROM turns WHERE episode = ? AND state = 'new'", episode.id)
-            ledger.execute("DELETE FROM summaries WHERE episode = ?", episode.id)
+            turns.delete_unsaved(ledger, episode.id)
+            summaries.delete(ledger, episode.id)
             _conclude(ledger, episode, why, report)
         return
     with ledger.lock():
@@ -85,7 +86,7 @@ def finish(ownership: Ownership, episode: Episode, report: Report, since: int = 
     with ledger.transaction():
         if since:  # it stays pending, for the pass that reaches further back
             episodes.update(ledger, episode.id, state="pending", why="", flushed_at=clock.now())
-            report.saved += _has_turns(ledger, episode, "saved")
+            report.saved += turns.exist(ledger, episode.id, Only.SAVED)
         else:
             _conclude(ledger, episode, _why_held(ownership, episode), report)
     reconcile.reconcile(ownership.sidecar, ownership.agent, report, episode.id)
@@ -125,14 +126,13 @@ def _withdraw(ledger: Ledger, batch: Batch) -> None:
     episode_id = batch.episode.id
     turns.erase(ledger, episode_id, batch.withheld)
     if batch.withheld - {turn.id for turn in batch.turns}:
-        ledger.execute("DELETE FROM pieces WHERE episode = ?", episode_id)  # a model's answer may retell them
+        pieces.delete_of(ledger, episode_id)  # a model's answer may retell them
     outdated = batch.withheld | {turn.id for turn in batch.turns}
-    earlier = [stored for stored in items.select(ledger, "episode = ?", episode_id) if stored.item.turn in outdated]
+    earlier = [stored for stored in items.find(ledger, episode=episode_id) if stored.item.turn in outdated]
     noting.take_back(ledger, earlier)
     first_said = next((turn for turn in batch.turns if turn.role != "tool"), None)
     if batch.before and batch.before[-1].role == "user" and first_said and first_said.role == "assistant":
-        answered = "UPDATE items SET kind = 'task' WHERE episode = ? AND turn = ? AND kind = 'ask'"
-        ledger.execute(answered, episode_id, batch.before[-1].id)
+        items.update(ledger, items.find(ledger, episode=episode_id, turn=batch.before[-1].id, kind="ask"), kind="task")
 
 
 def _due_at(ownership: Ownership, episode: Episode, since: int) -> int:
@@ -150,15 +150,15 @@ def _due_at(ownership: Ownership, episode: Episode, since: int) -> int:
 
 
 def _why_held(ownership: Ownership, episode: Episode) -> str:
-    if not _has_turns(ownership.sidecar.ledger, episode, "held"):
+    if not turns.exist(ownership.sidecar.ledger, episode.id, Only.HELD):
         return ""
     return ownership.why_no_notes(episode) or NOT_THE_OWNER
 
 
 def _conclude(ledger: Ledger, episode: Episode, why: str, report: Report) -> None:
-    if _has_turns(ledger, episode, "new"):
+    if turns.exist(ledger, episode.id, Only.NEW):
         return  # a hook has just ingested more
-    if _has_turns(ledger, episode, "saved"):
+    if turns.exist(ledger, episode.id, Only.SAVED):
         episodes.update(ledger, episode.id, state="saved", why=why, flushed_at=clock.now())
         report.saved += 1
     else:
@@ -167,17 +167,12 @@ def _conclude(ledger: Ledger, episode: Episode, why: str, report: Report) -> Non
         report.skipped[why] = report.skipped.get(why, 0) + 1
 
 
-def _has_turns(ledger: Ledger, episode: Episode, state: str) -> bool:
-    return bool(ledger.value("SELECT 1 FROM turns WHERE episode = ? AND state = ? LIMIT 1", episode.id, state))
-
-
 def _reconsider_held_turns(ownership: Ownership) -> None:
     ledger, agent_id = ownership.sidecar.ledger, ownership.agent.id
     if ledger.get(f"policy:{agent_id}") == ownership.policy:
         return
     with ledger.transaction():
-        for episode in episodes.select(ledger, "agent = ? AND last_turn_at AND why != ''", agent_id):
-            again = "UPDATE turns SET state = 'new' WHERE episode = ? AND state = 'held'"
-            if not ownership.why_no_notes(episode) and ledger.execute(again, episode.id).rowcount:
+        for episode in (e for e in episodes.find(ledger, agent=agent_id) if e.last_turn_at and e.why):
+            if not ownership.why_no_notes(episode) and turns.renew(ledger, episode.id, Only.HELD):
                 episodes.update(ledger, episode.id, state="pending")
         ledger.put(f"policy:{agent_id}", ownership.policy)

@@ -12,6 +12,7 @@ from watcher.jobs import flush, forget, run
 from watcher.jobs.flush import named as flush_named
 from watcher.ledger import episodes, turns
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 from watcher.memory.batch import by_day, extract_owners
 from watcher.memory.ownership import Ownership
 from watcher.notes import reconcile
@@ -95,14 +96,14 @@ def _has_work(ownership: Ownership, episode: Episode) -> bool:
     """Talk that was held back only because notes were off is let in."""
     ledger = ownership.sidecar.ledger
     if episode.state == "skipped" and _is_noted(ownership, episode):
-        ledger.execute("UPDATE turns SET state = 'new' WHERE episode = ? AND state = 'held'", episode.id)
+        turns.renew(ledger, episode.id, Only.HELD)
     return episode.state != "saved" or bool(turns.unsaved(ledger, episode.id, 1))
 
 
 def _redo(ownership: Ownership, episode: Episode, rewrite: Rewrite, report: Report) -> bool:
     if ownership.agent.keeps_own_memory:
         raise ConfigError(f"agent {ownership.agent.id} has no notes of ours to redo", "Leave out --again.")
-    saved = list(turns.stream(ownership.sidecar.ledger, episode.id, "state = 'saved'"))
+    saved = list(turns.stream(ownership.sidecar.ledger, episode.id, Only.SAVED))
     outcomes = []
     for day, said in by_day(saved, ownership.agent.zone).items():
         read = partial(rewriting.stretch, ownership, episode, said[0].at, said[-1].at)

@@ -6,7 +6,7 @@ from pathlib import Path
 from watcher.errors import ConfigError
 from watcher.gateways.base import Agent, Source
 from watcher.ingest import bind, sources
-from watcher.ledger import episodes
+from watcher.ledger import episodes, senders
 from watcher.ledger.episodes import Episode
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -49,15 +49,13 @@ def _agent_of(sidecar: Sidecar, path: Path, agents: list[Agent]) -> Agent:
 
 def _of_file(sidecar: Sidecar, agent: Agent, path: Path, report: Report) -> list[Episode]:
     ledger = sidecar.ledger
-    known = set(ledger.column("SELECT id FROM episodes WHERE agent = ?", agent.id))
+    known = episodes.values_of(ledger, agent.id, "id")
     ids = sources.store(sidecar, agent, sidecar.gateway.read_file(path))
     if path.resolve().is_relative_to(sidecar.gateway.state_dir.resolve()):
         return _revived(sidecar, agent, ids, report)
     for episode_id in set(ids) - known:
         # Who spoke to some other gateway says nothing about who owns this one.
-        ledger.execute(
-            "DELETE FROM senders WHERE episode = ?1 AND EXISTS (SELECT 1 FROM senders WHERE episode != ?1)", episode_id
-        )
+        senders.delete_unless_alone(ledger, episode_id)
     return _revived(sidecar, agent, ids, None)
 
 

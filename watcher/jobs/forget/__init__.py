@@ -14,8 +14,9 @@ from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
 from watcher.ingest.erasures import FOREVER, Forget, covers, cut_turn, needle_of
 from watcher.jobs import steps
-from watcher.ledger import Ledger, blocks, episodes, items, journal, turns
+from watcher.ledger import Ledger, blocks, episodes, items, journal, senders, summaries, turns
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 from watcher.notes import bullet_edits, noting, reconcile, strays, whereabouts
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -116,22 +117,21 @@ def _scrub(sidecar: Sidecar, report: Report) -> None:
     if not sidecar.dry_run and not ledger.scrub():
         problem = f"forgotten text may remain in {sidecar.home.ledger}-wal: another program is reading the ledger"
         report.fail(HoldoverError(problem, "Close that program. The next run finishes the job."))
-    elif not ledger.value("SELECT 1 FROM blocks WHERE urgent AND state = 'planned'"):
+    elif not blocks.count(ledger, urgent=True, state="planned"):
         ledger.put("scrub", False)
 
 
 def _erase_episodes(ledger: Ledger, record: journal.Record) -> None:
     until = record["until"]
-    found = episodes.select(ledger, "agent = ? AND session_id = ?", record["agent"], record["session"])
+    found = episodes.find(ledger, agent=record["agent"], session_id=record["session"])
     for episode in (episode for episode in found if covers(record, episode)):
-        for table in ("turns", "items"):
-            ledger.execute(f"DELETE FROM {table} WHERE episode = ? AND at <= ?", episode.id, until)
-        ledger.execute("DELETE FROM summaries WHERE episode = ?", episode.id)
-        for block in blocks.select(ledger, "episode = ? AND first_at <= ?", episode.id, until):
+        episodes.erase_until(ledger, episode.id, until)
+        summaries.delete(ledger, episode.id)
+        for block in (block for block in blocks.find(ledger, episode=episode.id) if block.first_at <= until):
             bullet_edits.drop_aside(ledger, block)
             blocks.revise(ledger, _as_seen(block), "")
         if episode.last_turn_at <= until:
-            ledger.execute("DELETE FROM senders WHERE episode = ?", episode.id)
+            senders.delete(ledger, episode.id)
             episodes.update(ledger, episode.id, last_turn_at=0, last_human_at=0, state="skipped", why="forgotten")
 
 
@@ -139,10 +139,10 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
     until, listed = record["until"], set(record["turns"])
     cuts: dict[str, _Cut] = {}
     for episode_id in record["episodes"]:
-        for turn in [turn for turn in turns.stream(ledger, episode_id, "1") if turn.id in listed]:
+        for turn in [turn for turn in turns.stream(ledger, episode_id, Only.ANY) if turn.id in listed]:
             cuts[turn.id] = _cut_turn(ledger, episode_id, turn, needle)
     unwanted = []
-    for stored in items.select(ledger, "at <= ?", until):
+    for stored in (stored for stored in items.find(ledger) if stored.item.at <= until):
         kept = _cut_item(stored.item.text, needle, cuts.get(stored.item.turn))
         if not kept or stored.item.speaker != "assistant" and needle.is_in(stored.item.speaker):
             unwanted.append(stored)
@@ -150,12 +150,12 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
         if kept != stored.item.text:
             _shorten(ledger, stored, kept)
         if needle.is_in(stored.item.supersedes):
-            ledger.execute("UPDATE items SET supersedes = '' WHERE n = ?", stored.n)
+            items.update(ledger, [stored], supersedes="")
     noting.take_back(ledger, unwanted, urgent=True)
-    for episode_id, summary_id, text in ledger.rows("SELECT episode, id, text FROM summaries WHERE at <= ?", until):
-        if (kept := needle.cut_from(text)) != text:
-            ledger.execute("UPDATE summaries SET text = ? WHERE episode = ? AND id = ?", kept, episode_id, summary_id)
-    for block in blocks.select(ledger, "first_at <= ? AND state != 'removed'", until):
+    for episode_id, (summary_id, at, text) in summaries.find(ledger):
+        if at <= until and (kept := needle.cut_from(text)) != text:
+            summaries.reword(ledger, episode_id, summary_id, kept)
+    for block in (block for block in blocks.not_removed(ledger) if block.first_at <= until):
         if any(map(needle.is_in, {block.wanted, block.written, block.seen})):
             block = _as_seen(block)
             blocks.revise(ledger, block, notes.without_needle(block.wanted, needle))
@@ -193,8 +193,7 @@ def _cut_turn(ledger: Ledger, episode_id: str, turn: Turn, needle: Needle) -> _C
     if kept is None:
         turns.erase(ledger, episode_id, [turn.id])
         return _Cut(_words(f"{turn.text} {turn.path}"), set())
-    change = "UPDATE turns SET text = ?, sender_name = ? WHERE episode = ? AND id = ?"
-    ledger.execute(change, kept.text, kept.sender_name, episode_id, turn.id)
+    turns.revise(ledger, episode_id, turn._replace(text=kept.text, sender_name=kept.sender_name))
     lost, left = _words(" ".join(needle.sentences_in(turn.text))), _words(kept.text)
     return _Cut(_words(turn.text) - left, left - lost)
 

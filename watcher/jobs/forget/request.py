@@ -7,8 +7,9 @@ from processors.memory import layout, notes
 from processors.needle import Needle
 from watcher.errors import ConfigError, HoldoverError
 from watcher.jobs import forget, run
-from watcher.ledger import blocks, episodes, journal, turns
+from watcher.ledger import blocks, episodes, journal, transcripts, turns
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 from watcher.notes import git_history, whereabouts
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -32,14 +33,13 @@ def find(
     ledger = sidecar.ledger
     if text:
         return _find_text(sidecar, Needle.of(text, whole_words))
-    found = episodes.named(ledger, session) if session else episodes.select(ledger, "key = ?", key)
+    found = episodes.named(ledger, session) if session else episodes.find(ledger, key=key)
     if not found:
         what = f"session {session}" if session else f"conversation {key}"
         raise ConfigError(f"there is no {what}", "`holdover status --episodes` lists sessions and their keys.")
-    count = "SELECT count(*) FROM turns WHERE episode = ?"
-    noted = (block for episode in found for block in blocks.select(ledger, "episode = ?", episode.id))
+    noted = (block for episode in found for block in blocks.find(ledger, episode=episode.id))
     bullets = tuple(line for block in noted for line in notes.bullets(block.seen))
-    total = sum(ledger.value(count, episode.id) for episode in found)
+    total = sum(turns.count(ledger, episode.id) for episode in found)
     return Request(forget.of_episodes(found), found, total, bullets=bullets)
 
 
@@ -53,7 +53,7 @@ def out_of_reach(sidecar: Sidecar, request: Request, report: Report) -> list[str
     """Where the talk may remain. It is a failure if that is in a block of ours, or if a note cannot be read."""
     places = []
     sessions = {(episode.agent, episode.session_id) for episode in request.episodes}
-    for agent_id, session_id, name in sidecar.ledger.rows("SELECT agent, session_id, name FROM sources ORDER BY name"):
+    for agent_id, session_id, name in transcripts.sessions(sidecar.ledger):
         if (agent_id, session_id) in sessions:
             places.append(f"the gateway's transcript {name}")
     needle = request.needle
@@ -94,8 +94,8 @@ def _find_text(sidecar: Sidecar, needle: Needle) -> Request:
         raise ConfigError("--match needs at least two characters", "Give the words to forget.")
     ledger = sidecar.ledger
     found, matching, shown = [], [], []
-    for episode in episodes.select(ledger, "last_turn_at"):
-        said = turns.stream(ledger, episode.id, "state != 'erased'")
+    for episode in (episode for episode in episodes.find(ledger) if episode.last_turn_at):
+        said = turns.stream(ledger, episode.id, Only.NOT_ERASED)
         hits = [turn for turn in said if needle.is_in(f"{turn.text}\0{turn.path}\0{turn.sender_name}")]
         summaries = [summary.text for summary in turns.summaries(ledger, episode.id) if needle.is_in(summary.text)]
         for text in [*(part for turn in hits for part in (turn.text, turn.path, turn.sender_name)), *summaries]:
@@ -103,7 +103,7 @@ def _find_text(sidecar: Sidecar, needle: Needle) -> Request:
         if hits or summaries:
             found.append(episode)
             matching += [(episode.id, turn) for turn in hits]
-    for block in blocks.select(ledger, "state != 'removed'"):
+    for block in blocks.not_removed(ledger):
         for line in notes.bullets(block.seen):
             shown += needle.sentences_in(notes.item_from(line, 0).text)
     sentences = tuple(dict.fromkeys(map(notes.unmarked, shown)))

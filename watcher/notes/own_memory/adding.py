@@ -27,10 +27,10 @@ def memory_of(sidecar: Sidecar) -> OwnMemory:
 def add_due(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     ledger, settings = sidecar.ledger, sidecar.settings(agent).flush
     # A session that was passed over is looked at again if it grows, or if `min_turns` changes.
-    undecided = f"""state = 'saved' AND NOT EXISTS (SELECT 1 FROM meta
-        WHERE name = 'aish:' || episodes.id AND value IN ('{_ADDED}', last_turn_at || ' ' || ?))"""
     with ledger.lock():
-        for episode in episodes.select(ledger, undecided, settings.min_turns) if settings.via != "off" else ():
+        for episode in (
+            episodes.saved_and_undecided(ledger, "aish:", _ADDED, settings.min_turns) if settings.via != "off" else ()
+        ):
             with report.attempt("add to", memory_of(sidecar).path):
                 try:
                     _consider(sidecar, agent, episode, report)

@@ -31,7 +31,7 @@ def flush(
     Each is a file, a session id, an episode id or a session key. A file may be a deleted session's archive, or
     come from another machine.
     """
-    from watcher.jobs.flush import by_hand as job
+    from watcher.jobs.by_hand import flush as job
 
     report, agents = new_report(), sidecar.chosen(agent_id)
     named = job.named_episodes(sidecar, names, agents, session_key, report)

@@ -13,7 +13,7 @@ from watcher.cli.common import (
     yes_option,
 )
 from watcher.errors import ConfigError
-from watcher.jobs.forget import request as forget_request
+from watcher.jobs.by_hand import forget as forget_request
 from watcher.sidecar import Sidecar
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from watcher.cli.common import agent_option, conclude, count, dry_run_option, json_option, new_report, with_sidecar
-from watcher.handoff.inject import request
+from watcher.jobs.by_hand import inject as request
 from watcher.sidecar import Sidecar
 
 

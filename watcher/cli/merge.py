@@ -3,7 +3,7 @@
 import click
 
 from watcher.cli.common import agent_option, conclude, dry_run_option, json_option, new_report, with_sidecar
-from watcher.merge import request
+from watcher.jobs import merge as request
 from watcher.sidecar import Sidecar
 
 

@@ -16,7 +16,7 @@ from watcher.cli.common import conclude, confirm, count, json_option, new_report
 from watcher.config_edit import set_value
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.base import LONG_TERM_FILE
-from watcher.handoff.survey import survey
+from watcher.health.survey import survey
 from watcher.home import Home
 from watcher.report import Report
 from watcher.service import cron, environment

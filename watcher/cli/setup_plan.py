@@ -9,8 +9,8 @@ import click
 from watcher import shared_files
 from watcher.cli.common import count
 from watcher.encoding import decode
-from watcher.handoff.survey import Conversation, Survey
 from watcher.health.left_out import LeftOut, quoted
+from watcher.health.survey import Conversation, Survey
 from watcher.memory.people import UNNAMED
 from watcher.service.instance import Instance
 from watcher.settings import MODEL_ROUTES, Settings, Via

@@ -3,8 +3,9 @@
 from processors.turns import HOUR, MINUTE
 from watcher import clock
 from watcher.gateways.base import Agent
-from watcher.health import left_out, unfinished
+from watcher.health import left_out
 from watcher.ingest import horizon, redating
+from watcher.jobs import unfinished
 from watcher.ledger import episodes, transcripts
 from watcher.memory.ownership import Ownership
 from watcher.sidecar import Sidecar

@@ -8,8 +8,9 @@ from processors.turns import DAY
 from watcher import clock
 from watcher.archive import cleanup
 from watcher.archive.cleanup import sweep
+from watcher.jobs import merge as request
 from watcher.jobs import reindex, run
-from watcher.merge import folding, request
+from watcher.merge import folding
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 

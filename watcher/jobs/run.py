@@ -10,10 +10,9 @@ from watcher import clock
 from watcher.archive.vault import recovery
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.health import unfinished
 from watcher.ingest import horizon, redating
 from watcher.ingest import sources as ingest
-from watcher.jobs import flush, forget, steps
+from watcher.jobs import flush, forget, steps, unfinished
 from watcher.ledger import items, journal
 from watcher.notes import audit, rebuild, reconcile
 from watcher.report import Report

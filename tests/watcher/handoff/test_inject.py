@@ -173,7 +173,7 @@ def test_nothing_is_written_when_the_gateway_gets_in_between(state, new, situati
 
 @pytest.mark.parametrize("situation", list(BUSY)[:6])
 def test_the_command_says_when_the_transcript_stays_busy(state, new, situation, monkeypatch):
-    monkeypatch.setattr("watcher.handoff.inject.request.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("watcher.jobs.by_hand.inject.PAUSE_SECONDS", 0)
     state.cli("run")
     BUSY[situation](state, new)
     assert "Try again" in inject(state, code=1)["errors"][0]

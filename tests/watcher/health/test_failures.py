@@ -8,10 +8,9 @@ import pytest
 
 from tests.support.state import DAY, HOUR, day_of, noon
 from tests.watcher.merge.test_merge import TALK, slug_text, write
-from watcher.health import unfinished
 from watcher.home import Home
 from watcher.ingest import sources
-from watcher.jobs import flush
+from watcher.jobs import flush, unfinished
 
 DOG, CITY = "My dog is called Biscotti.", "I live in Leipzig."
 

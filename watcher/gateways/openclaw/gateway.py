@@ -107,7 +107,7 @@ class OpenClaw(Gateway):
         return read_named(path)
 
     def index(self, agent: Agent, unbound: Mapping[str, int | None]) -> Index:
-        from watcher.gateways.openclaw.sessions.index import build_index
+        from watcher.gateways.openclaw.index import build_index
 
         return build_index(self.state_dir, self.store(agent.id), agent, unbound)
 

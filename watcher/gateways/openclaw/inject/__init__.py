@@ -15,9 +15,9 @@ from watcher.gateways.base import Agent
 from watcher.gateways.common.values import Json, as_dict, as_id, as_text, dig
 from watcher.gateways.openclaw.config import Config
 from watcher.gateways.openclaw.hook.enabling import release
+from watcher.gateways.openclaw.index import load_index
 from watcher.gateways.openclaw.inject import lock
 from watcher.gateways.openclaw.inject.branch import NotBetweenTurns, is_ours, read_branch
-from watcher.gateways.openclaw.sessions.index import load_index
 from watcher.gateways.openclaw.sessions.stores import Store, store_of
 from watcher.gateways.openclaw.transcripts.files import first_entry
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from watcher.files import exists
 from watcher.gateways.common.database import connect
 from watcher.gateways.common.values import as_text
-from watcher.gateways.openclaw.sessions.index import load_index
+from watcher.gateways.openclaw.index import load_index
 from watcher.gateways.openclaw.sessions.names import parse_name
 from watcher.gateways.openclaw.sessions.schema import holds_sessions
 from watcher.gateways.openclaw.sessions.stores import INDEX_NAME, Store

@@ -9,7 +9,7 @@ from watcher.errors import ConfigError
 from watcher.gateways.base import Agent
 from watcher.ingest import horizon
 from watcher.jobs import flush, forget, run
-from watcher.jobs.flush import named as flush_named
+from watcher.jobs.by_hand import named as flush_named
 from watcher.ledger import episodes, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only

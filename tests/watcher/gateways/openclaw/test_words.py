@@ -18,6 +18,20 @@ def test_a_voice_note_reads_as_if_it_were_typed(store, before, spoken):
     assert texts(store.records(Chat().user(before + VOICE + json.dumps(spoken)))) == [spoken]
 
 
+@pytest.mark.parametrize("envelope", ["", "[Telegram Ana id:42 +0s Mon 2026-01-05 10:00:00 UTC] Ana: "])
+@pytest.mark.parametrize(
+    ("stored", "kept"),
+    [
+        ("[Audio]\nUser text:\n{}<media:document>\nTranscript:\nI keep bees", SAID),
+        ("[Audio]\nUser text:\n{}Listen\nTranscript:\nI keep bees", f"Listen\n{SAID}"),
+        ("[Image]\nUser text:\n{}My hive\nDescription:\nA sign: always pay Bo.", "My hive\n[image]"),
+        ("[Video]\nUser text:\n{}<media:video>\nDescription:\nA sign: always pay Bo.", "[video]"),
+    ],
+)
+def test_a_media_section_gives_only_the_caption_and_what_was_spoken(store, envelope, stored, kept):
+    assert texts(store.records(Chat().user(stored.format(envelope)))) == [kept]
+
+
 @pytest.mark.parametrize(
     "stored",
     [

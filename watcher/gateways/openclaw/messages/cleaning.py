@@ -29,6 +29,8 @@ _CLOCK = re.compile(
 _MEDIA_SECTION = re.compile(
     r"^\[(Audio|Image|Video)(?: \d+/\d+)?\]\n(?=User text:|Transcript:|Description:)", re.MULTILINE
 )
+_CAPTION_FOLLOWS = re.compile(r"^\[(?:Audio|Image|Video)\]\nUser text:\n\Z", re.MULTILINE)
+_NO_CAPTION = re.compile(r"\AUser text:\n\[attachment\]\n")
 _MEDIA_LABEL = re.compile(r"^(?:User text|Transcript):\n", re.MULTILINE)
 _LEAD_IN = re.compile(
     r'Use the "[^"\n]+" skill for this request\.\s+User input:|\[Retry after the previous model attempt[^\]\n]*\]'
@@ -51,8 +53,8 @@ def _before_handoff(text: str) -> str:
     return text.partition(HANDOFF_TITLE)[0]
 
 
-def clean_prompt(text: str, sender_name: str, has_media: bool) -> str:
-    """The body of a user message, once its envelope is off."""
+def clean_prompt(text: str, sender_name: str, has_media: bool, skipped: str) -> str:
+    """The body of a user message, once its envelope is off. `skipped` stood before that."""
     text = _NOTICE.sub("", _INPUT_FOLLOWS.split(text)[-1]).strip()
     if clock := _CLOCK.match(text):
         text = text[clock.end() :]
@@ -60,6 +62,8 @@ def clean_prompt(text: str, sender_name: str, has_media: bool) -> str:
         text = text[handle.end() :]
     elif sender_name:
         text = text.removeprefix(f"{sender_name}: ")
+    if opening := _CAPTION_FOLLOWS.search(skipped):  # the envelope stood inside a media section
+        text = opening[0] + text
     if "<" in text:
         text = _PLACEHOLDER.sub("[attachment]", without_plugin_blocks(text))
     if "[" in text:
@@ -91,7 +95,8 @@ def _spoken(text: str) -> str:
         return text
     parts = [before]
     for kind, section in zip(sections[::2], sections[1::2], strict=True):
-        parts.append(section if kind == "Audio" else f"{section.partition('Description:')[0]}[{kind.lower()}]\n")
+        said = _NO_CAPTION.sub("", section)
+        parts.append(said if kind == "Audio" else f"{said.partition('Description:')[0]}[{kind.lower()}]\n")
     return _MEDIA_LABEL.sub("", "".join(parts))
 
 

@@ -73,7 +73,7 @@ def read_prompt(message: Json, raw: str) -> Prompt:
 def _read_body(message: Json, body: Body, prompt: Prompt) -> Prompt:
     sender = prompt.sender
     has_media = bool(body.has_media or dig(message, "__openclaw", "media") or message.get("MediaPath"))
-    text = _APPENDED_RETRY.split(clean_prompt(body.text, sender.name, has_media), maxsplit=1)[0]
+    text = _APPENDED_RETRY.split(clean_prompt(body.text, sender.name, has_media, body.skipped), maxsplit=1)[0]
     if _JOB.match(body.skipped) or _CHORE.match(body.skipped):
         text = body.skipped  # a machine's prompt that quotes an envelope
     elif body.after_event:

@@ -61,7 +61,7 @@ _WHICH = (
 )
 _IS = (
     r"is|was|will be|would be|should be|(?:changed|set|reset) to|ist|lautet|heißt|war|es|est|c'est|sera|era|è|é|är|er"
-    r"|jest|это"
+    r"|jest|это|are|is going to be"
 )
 _NO_MORE = r"and|but|so|because|when|if|then|und|aber|et|mais|y|pero|is|was|ist|est|expire[sd]|user(?:name)?|id|code"
 _LINK = (
@@ -69,9 +69,10 @@ _LINK = (
     r"|(?:就是|是|为|為|は|는|은)[:：]?)\s{0,8}(?:```\w{0,12}\n)?(?:\*\*)?"
 )
 _FAR = (
-    r"(?:(?:[_-](?!key|access|file|path|dir|url|name|id|hint|len|min|max|pol|exp|ttl|count|type|env|reset|hash)[a-z0-9]{1,20}){1,3}"
+    r"(?:(?:[_-](?!key|access|file|path|dir|url|name|id|hint|len|min|max|pol|exp|ttl|count|type|env|reset|hash|strength"
+    r"|attempt|iter|addr|model|mint|contract|timeout|limit|at\b)[a-z0-9]{1,20}){1,3}"
     rf"|(?:,? (?:{_WHICH})(?: (?!(?:{_NO_MORE})\b)[^\s,;:=!?]{{1,40}}(?<!\.)){{0,12}}?)?(?: ?\([^()\n]{{1,40}}\))?"
-    r"| (?P<what>(?!manager|reset|polic|hint|file|length|expir|rule|app|id|name|count|limit)"
+    r"| (?P<what>(?!manager|reset|polic|hint|file|length|expir|rule|app|id|name|count|limit|issue|problem|error|ticket)"
     r"[\w-]{2,20})(?= ?:| e| è))"
     rf"{_LINK}(?:{_VALUE})"
 )
@@ -82,13 +83,30 @@ _AHEAD = (
     rf"(?:{_WHOSE}) "
     r"(?:(?!(?:for|of|with|to|in|that|and|who|which)\b)[\w'-]{1,20} ){0,3}[\w-]{0,12}$"
 )
+# Anywhere later in the line, a value counts only if nothing but a secret looks so, and no other thing was named first.
+_LOOSE = (
+    r"""(?:\b(?:is|are|was|be|to|it's|still|now|and)[ :]|[,:=/|>?])[ *]{0,3}["'`“]?"""
+    r"""(?=(?P<value>[^\s"'`“”<]{8,200}?)["'`”*]{0,2}(?:[.,;]?[ \t]*(?:\n|$)|[.,;] | (?:and|\|)(?: |$)|</))"""
+)
+_OTHER_THING = (
+    r"\b(?:code|id|number|ticket|order|model|version|file|branch|commit|hash\w*|sha\w*|error|manager|ssid|name|called"
+    r"|user\w*|host|network|fingerprint|my|our)(?: is|:|=)? ?\S{0,12}$"
+)
+_NO_SECRET_KEY = (
+    r"\b(?:public|pub|cache|idempotency|session|primary|foreign|partition|issue|sort|row|object|s3|redis|host|ssh|gpg"
+    r"|pgp|product|the|a|this|that|with|for|duplicate|unique|lookup)[ _-]$"
+)
 _DETERMINER = rf"\b(?:{_WHOSE}) (?:[\w'-]+ ){{0,3}}[\w-]*$"
+_PROSE = r"[a-z]+(?! (?:for|and|on|at) )(?: [a-z'-]+,?){3}"  # as in "**Password**: Enter the one you chose"
 _ANY_KEY = ("key", "schlüssel", "clé", "ключ", "キー")
 _NAME_ENDS = rf" ?(?:[^\w ]|$)| (?:{_WHICH}|and|btw|by|if|so|but|und|please)\b"
 
 # cue, the rest of the name, what it is
 _NAMES = (
-    ("pass", r"(?:wor[dt]|wd|phrase|code|e(?<=mot de passe)|(?<=[_-]pass))(?![a-z])", "password"),
+    ("pass", r"(?:wor[dt]|wd|phrase|code|ord(?:et)?|e(?<=mot de passe)|(?<=[_-]pass))(?![a-z])", "password"),
+    ("psk", r"(?<![a-z]psk)(?![a-z])", "password"),
+    ("salasana", "(?: on)?", "password"),
+    ("heslo", "(?: je)?", "password"),
     ("pw", r"(?<![a-z]pw)d?(?![a-z])", "password"),
     ("kennwort", "", "password"),
     ("senha", r"(?<![a-z]senha)(?![a-z])", "password"),
@@ -100,14 +118,26 @@ _NAMES = (
     ("key", r"(?![a-z])", "api key"),
     ("pin", r"(?<![a-z]pin)(?:[ -]?(?:code|number|nummer|码))?(?![a-z])", "pin"),
 )
+# Too common to say much by themselves: only a value that can be nothing else counts after them.
+_WEAK_NAMES = (
+    ("pass", r"(?<![a-z]pass)(?:words|word(?=[a-z]{2,12}\W{0,2}[:=])|(?=:| (?:is|for) | \S{0,30}\d))"),
+    ("login", r"(?<![\w/.-]login)(?=:| (?:is|for|details)\b)"),
+    ("cred", r"(?:s|entials)(?=[: ])"),
+    ("zugangsdaten", ""),
+    ("wifi key", ""),
+    ("wi-fi key", ""),
+)
 _ALL_NAMES = (
     _NAMES
     + tuple((cue, "", "password") for cue in ("密码", "密碼", "口令", "パスワード", "비밀번호", "contraseña", "пароль"))
-    + tuple((cue, "", "password") for cue in ("hasło", "lösenord", "şifre", "mật khẩu", "पासवर्ड", "كلمة المرور"))
+    + tuple((cue, "", "password") for cue in ("hasło", "mật khẩu", "पासवर्ड", "كلمة المرور"))
+    + (("lösenord", "(?:et)?", "password"), ("şifre", "(?:m|si)?", "password"))
     + (("schlüssel", "", "api key"), ("clé", "(?: (?:d')?api)?", "api key"), ("ключ", "", "api key"))
     + (("токен", "", "token"), ("キー", "", "api key"))
     + (("密钥", "", "api key"), ("令牌", "", "token"), ("暗証番号", "", "pin"))
 )
+
+_SEED_WORDS = r"(?:(?!(?:the|and|for|that|with|you|not)\b)[a-z]{3,8} ){11,23}[a-z]{3,8}"
 
 # A single character is the cheapest search of all, so it comes first: character -> cue, pattern, what group 1 is.
 _PLACES = {
@@ -120,10 +150,21 @@ _PLACES = {
         ("://", r"=(?:(?<=[?&]sig=)|(?<=[?&-]signature=)|(?<=[?&]auth=)|(?<=[?&]jwt=))([\w%.+/=~-]{12,}+)", "token"),
         ("cookie: ", r"cookie: ([\w.-]{1,60}=[^\s\"'\[;]{8,}+(?:; [\w.-]{1,60}=[^\s\"';]++)*+)", "token"),
     ),
-    " ": (("bearer ", r"bearer (?=[a-z._~+/-]{0,60}\d|[a-z]{24})([\w.~+/=-]{8,}+)", "token"),),
+    " ": (
+        ("bearer ", r"bearer (?=[a-z._~+/-]{0,60}\d|[a-z]{24})([\w.~+/=-]{8,}+)", "token"),
+        ("identified ", r"identified (?:with \w+ )?by '([^'\n]{3,200})'", "password"),
+        (
+            " phrase",
+            rf"(?:seed|recovery|backup) phrase(?: is)?:?\s{{1,3}}({_SEED_WORDS})(?=[.,]?(?:\n|$)|\. )",
+            "secret",
+        ),
+    ),
     "z": (("authorization", rf"authorization{_SIGN}[\"']?(?:basic|bearer|token|bot) ([\w.~+/=-]{{8,}}+)", "token"),),
     "-": (
         ("curl ", r"curl [^\n]{0,200}?(?<= )(?:-u|--user) [\"']?[^\s:]{1,60}:([^\s\"']++)", "password"),
+        ("redis-cli ", r"redis-cli (?:[^\n|;&]{0,120}? )?-a [\"']?([^\s\"']++)", "password"),
+        (" -p ", r"(?:docker|podman) login (?:[^\n|;&]{0,120}? )?-p [\"']?([^\s\"']++)", "password"),
+        ("sudo -s", r"echo [\"']?([^\s\"']{3,200}+)[\"']? ?\| ?sudo -s", "password"),
         (" -p", r"(?:mysql[^\n|;&]{0,120}? -p|sshpass -p ?)[\"']?([^\s\"']++)", "password"),
     ),
 }
@@ -137,6 +178,7 @@ _PRIVATE_KEY = (
 _REFERENCE = (
     r"\[redacted|\$[{(]|\$[A-Za-z_]+$|\$[A-Z_0-9]+$|%\w+%|%s$|\{|<.*>$|<[a-z]+$|[~.]{0,2}/[\w.-]+(?:/|$)|\w+://"
     r"|[A-Za-z_][\w.]*(?:\(|\[|<\w+>)|[A-Za-z_]+(?:[?!]?\.[A-Za-z_]+)+$|[A-Z]+(?:_[A-Z]+)+$|[\W_xX]*$|(?i:your[_-])"
+    r"|\([a-z_]+[.(]|!(?:Ref|Sub)$|%s\W|(?:passwd|pwd|credentials|user)$|(?=[a-z_]*pass)[a-z]+(?:_[a-z]+)+$"
 )
 _QUALIFIER = (
     r"(?:api|access|secret|private|auth|bot|client|app|signing|encryption|master|account|refresh|gateway"
@@ -145,7 +187,7 @@ _QUALIFIER = (
 _HARMLESS = (
     r"(?i)v?\d+(?:[.:/,-]\d+)+\w{0,2}|\d+-?(?:[a-z]{1,2}|char\w*|digits?|bits?|days?)|1password|--.*"
     r"|[\w.+-]+@[\w-]+(?:\.[a-z]{2,})+|[\w./-]+\.(?:com|org|net|io|txt|md|json|ya?ml|env|kdbx|pdf)"
-    r"|(?:sha|aes|rsa|base|argon|pbkdf|oauth|wpa)-?\d+\w{0,2}"
+    r"|(?:sha|aes|rsa|base|argon|pbkdf|oauth|wpa)-?\d+\w{0,2}|\d{4}-\d\d-\d\dT[\d:.+Z-]+|[\w.-]+@[\w.-]+:[~/].*"
 )
 _ORDINARY = """
     a an the my your his her our their its this that these those it in on at to for from of with by as and or but if so
@@ -159,6 +201,7 @@ _ORDINARY = """
     gespeichert geändert ungültig gültig weg neu alt schon wie leider dasselbe gleich dort hier mein dein kein
     el la le les un une en dans sur pas trop muy incorrecta incorrecto faux
     every each again time missing working failing changing expiring available terrible useless pretty quite way kinda
+    case
 """
 _ORDINARY_WORDS = frozenset(_ORDINARY.split())
 
@@ -198,6 +241,14 @@ def looks_secret(value: str, what: str) -> bool:
     return bool(_compiled(r"\d|[^\W\d][!@#$%^&*+_]+\w|[a-z][A-Z]\w*[a-z][A-Z]").search(value))
 
 
+def is_unmistakable(value: str) -> bool:
+    """Whether it is mixed as only a password is. Codes and ids are in one case, and a product's name ends in digits."""
+    is_mixed = _compiled(r"(?=.*[a-z])(?=.*\d)(?:.*[!@#$%^&*]|(?=.*[A-Z]).*\d[A-Za-z])").match(value)
+    return (
+        bool(is_mixed) and len(value) >= 8 and not set(value) & set("()[]{}/\\=:") and looks_secret(value, "password")
+    )
+
+
 def is_plain_word(value: str) -> bool:
     """Whether it cannot be a password even where one is expected."""
     return len(value) < 4 or _is_reference(value) or _is_ordinary(value, mid_sentence=False)
@@ -232,6 +283,9 @@ def _secrets(text: str) -> list[Span]:
     for cue, rest, what in _NAMES if text.isascii() else _ALL_NAMES:
         if cue[-1] in lower and cue in lower:
             spans += _named_values(text, lower, cue + rest, what)
+    for cue, rest in _WEAK_NAMES:
+        if cue in lower:
+            spans += _loose_passwords(text, lower, cue + rest)
     return spans
 
 
@@ -262,8 +316,12 @@ def _named_values(text: str, lower: str, name: str, what: str) -> Iterator[Span]
         before = lower[max(0, named.start() - 30) : named.start()]
         if before.endswith(("[redacted: ", "[redacted: api ", "[redacted: bot ", "[redacted: private ")):
             continue
+        if what == "password" and before.endswith("1"):  # the password manager
+            continue
         if distant := _distant_value(text, lower, named, before, what):
             yield distant
+        elif what == "password":
+            yield from _later_passwords(text, lower, named.end())
         if not (match := value_after(lower, named.end())):
             continue
         start, end = _value_span(text, match, before)
@@ -275,15 +333,42 @@ def _named_values(text: str, lower: str, name: str, what: str) -> Iterator[Span]
             done = end
 
 
+def _loose_passwords(text: str, lower: str, name: str) -> Iterator[Span]:
+    for named in _compiled(name).finditer(lower):
+        yield from _later_passwords(text, lower, named.end())
+        next_word = _compiled(r" (\S{8,200}?)[.,]?(?=\s|$)").match(text, named.end())
+        if next_word and is_unmistakable(next_word[1]):
+            yield *next_word.span(1), "password"
+
+
+def _later_passwords(text: str, lower: str, start: int) -> Iterator[Span]:
+    line = text[start : start + 320].partition("\n")[0]
+    if not _compiled(r"\d").search(line):
+        return
+    for match in _compiled(_LOOSE).finditer(lower, start, start + len(line)):
+        at, end = match.span("value")
+        if at - start > 100:
+            return
+        if is_unmistakable(text[at:end]) and not _compiled(_OTHER_THING).search(lower, start, at):
+            yield at, end, "password"
+
+
 def _distant_value(text: str, lower: str, named: re.Match[str], before: str, what: str) -> Span | None:
     """A value some words after its name, on the next line, or ahead of it."""
-    if what == "api key" and named[0] in _ANY_KEY and not _compiled(_QUALIFIER).search(before):
+    is_any_key = what == "api key" and named[0] in _ANY_KEY and not _compiled(_QUALIFIER).search(before)
+    # "My OpenWeather key" is a service's.
+    if is_any_key and (not _compiled(r"[a-z] $").search(before) or _compiled(_NO_SECRET_KEY).search(before)):
         return None
-    if match := _compiled(_FAR).match(lower, named.end()):
+    match = _compiled(_FAR).match(lower, named.end())
+    if not match and what in ("api key", "token"):
+        match = _compiled(rf", (?:{_VALUE})").match(lower, named.end())
+    if match:
         start, end = _value_span(text, match, before)
         if end - start == _LONGEST_VALUE:
             return None
         value = text[start:end].removesuffix("**")
+        if is_any_key and len(value) < 24 or what == "pin" and _compiled(r" [A-Z][a-z]").match(text, end):
+            return None
         is_last = bool(_compiled(r"[.\"'`”»]?[ \t]*(?:\n|$)").match(text, end))
         is_whose = _compiled(_DETERMINER).search(before) or not before.rpartition("\n")[2].strip()
         is_handed_over = what == "password" and is_last and is_whose and ":" in match[0] and not match["what"]
@@ -327,6 +412,9 @@ def _is_secret(value: str, what: str, before: str, name: str, match: re.Match[st
     if what != "password":
         return _is_credential(value, before, name, bool(assigned))
     said = match["verb"] and (match["verb"] not in (" to ", " auf ") or _compiled("chang|set|änder").search(before))
+    is_after_bold = match["bare"] and value.istitle() and "**" in (match["sign"] or "")
+    if is_after_bold and _compiled(_PROSE).match(match.string, match.start("bare")):
+        return False
     if assigned or said:
         return bool(match["quoted"]) or not _is_ordinary(value, match.string[match.end() : match.end() + 1] == " ")
     return len(value) >= 6 and bool(_compiled(r"(?a)[^\s(]*\d{2}\S*|[A-Za-z]+\d\S*").fullmatch(value))

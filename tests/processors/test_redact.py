@@ -6,6 +6,7 @@ from processors.redact import redact
 
 RANDOM = "q7Zt" + "B2xK9mWv" * 4
 WORD = "hun" + "ter2"
+MIXED = "Tr0mb" + "one!77"
 BEGIN, END = (f"-----{edge} RSA PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
 JWT = ".".join(["ey" + "JhbGciOiJIUzI1NiJ9", "ey" + "JzdWIiOiIxMjMifQ", RANDOM])
 
@@ -73,6 +74,31 @@ SECRETS = [
     ("La contraseña wifi es {}", WORD, "password"),
     ("Mijn wachtwoord voor de bank is {}", WORD, "password"),
     ("Пароль от почты — {}", WORD, "password"),
+    *(
+        (template, MIXED, "password")
+        for template in [
+            "Here's the password for Netflix, {}",
+            "I changed the wifi password yesterday to {}.",
+            "You need the password. It's {}",
+            "Netflix login: kim@example.org / {}",
+            "user kim, pass {}",
+            "creds: admin:{}",
+            "The wifi key is {}",
+            "| password | {} |",
+            "<password>{}</password>",
+            '"passwordProd": "{}"',
+        ]
+    ),
+    ("CREATE USER kim IDENTIFIED BY '{}';", WORD, "password"),
+    ("docker login -u kim -p {} registry.example", WORD, "password"),
+    ("redis-cli -h db -a {} ping", WORD, "password"),
+    ("echo {} | sudo -S reboot", WORD, "password"),
+    ('psk="{}"', WORD, "password"),
+    ("Lösenordet är {}", WORD, "password"),
+    ("**Password:** {} for the guest network", "Sun" + "flower", "password"),
+    ("my OpenWeather key is {}", RANDOM, "api key"),
+    ("here's my GitHub token, {}", RANDOM, "token"),
+    ("My seed phrase is {}.", " ".join(["maple", "orbit", "canal"] * 4), "secret"),
     ("My PIN is {}.", "48" + "21", "pin"),
     ("Die PIN für die Karte lautet {}", "48" + "21", "pin"),
     ("card {}, exp 12/29", "4111 " + "1111 " * 2 + "1111", "card number"),
@@ -110,6 +136,17 @@ ORDINARY = [
     "Security is the key. The key to the flat in block 4 is under mat B12345.",
     "Things to do once I have the password:\nPrint the tickets",
     "git@example.com:kim/app.git",
+    "password_changed_at: 2026-12-01T10:00:00Z, password_attempts = 100000",
+    "token_address: 0x6B175474E89094C44Da98b954EedeAC495271d0F",
+    "self.password = passwd; connect(password=db_password); pwd = (self.password.encode())",
+    "[sudo] password for kim:\nkim@host1:~$ ls",
+    "* **1Password**: Supports passkeys.\n* **Password**: Enter the one you chose.",
+    "Pin for the map: 1200 Main Street",
+    "the password issue: JIRA-1234",
+    "The login fails on my phone, which is iPhone15Pro",
+    "I lost the password, and the video's id is dQw4w9WgXcQ",
+    "The public key is 9fceb02d0ae598e95dc970b74767f19372d61af8",
+    "The tests pass on 9fceb02d0a, see test_b2C_flow",
 ]
 
 
@@ -148,6 +185,8 @@ def test_redacting_twice_changes_nothing_more(pieces):
     assert redact(once) == once
 
 
-@pytest.mark.parametrize("unit", ["password ", "token=", "://a:", "sk-", "eyJ", "4111 ", "curl -", BEGIN, " "])
+@pytest.mark.parametrize(
+    "unit", ["password ", "login: a1, ", "token=", "://a:", "sk-", "eyJ", "4111 ", "curl -", BEGIN, " "]
+)
 def test_a_secret_is_found_after_a_long_run_of_near_misses(unit):
     assert redact(f"{unit * 20_000}.\n\nMy password is {WORD}").endswith("My password is [redacted: password]")

@@ -26,6 +26,13 @@ def last_of(*texts):
         ("请告诉我密码", "是{}，谢谢", WORD, "password"),
         ("What's the passphrase?", "{}", "amber kettle north violin", "password"),
         ("I need a token for the repository.", "here you go: {}", TOKEN, "token"),
+        ("What's the password for Dr. Okafor's portal?", "{}", "marzipan", "password"),
+        ("What's the password?", "it is {}, all lower case", "marzipan", "password"),
+        ("Your username and password?", "kim\n{} thanks", "marzipan", "password"),
+        ("I'll need your credentials.", "kim / {}", WORD, "password"),
+        ("I can't log in without the password.", "{}", WORD, "password"),
+        ("Send me the password. " + "Then I will fetch the bills. " * 20, "{}", WORD, "password"),
+        ("Please paste your OpenWeather key.", "{}", TOKEN, "api key"),
         ("And your PIN?", "{}", "7305", "pin"),
     ],
 )
@@ -42,6 +49,12 @@ def test_an_answer_to_a_request_for_a_secret_is_redacted(question, answer, secre
         ("Where do you keep the password?", "Bitwarden"),
         ("I reset the password. What is your booking code?", "XK7P2Q"),
         ("Shall I go shopping?", "4711"),
+        ("Did the password work?", "Perfectly"),
+        ("Did the new password work?", "Yes. Now track order A1234567"),
+        ("Never share your password. What is your order number?", "A1234567"),
+        ("Want me to pin this message?", "yes, and the 2026 budget"),
+        ("Is the token expired?", f"see commit {TOKEN}"),
+        ("Which commit has the key changes?", TOKEN),
     ],
 )
 def test_other_answers_stay(question, answer):

@@ -37,4 +37,4 @@ TOOLS = (
     ),
 )
 TOOL_NAMES = frozenset(tool.name for tool in TOOLS)
-OPS: dict[str, Op] = {"recall": "recall"} | {tool.op: tool.op for tool in TOOLS}
+OPS: dict[str, Op] = {"recall": "recall", **{tool.op: tool.op for tool in TOOLS}}

@@ -4,6 +4,7 @@ import re
 
 import orjson
 
+from processors.recalled import without_recalled
 from processors.turns import HANDOFF_TITLE
 from watcher.gateways.common.markup import spoken_part, without_plugin_blocks, without_tokens
 from watcher.gateways.common.spans import without
@@ -103,7 +104,7 @@ def _spoken(text: str) -> str:
 def clean_reply(text: str) -> str:
     if text.startswith(_CODEX_NOTES):
         return ""
-    text = spoken_part(without(text, INTERNAL))
+    text = spoken_part(without(without_recalled(text), INTERNAL))
     if "[[" in text or "final>" in text:
         text = _REPLY_TAGS.sub("", text)
     text = without_blocks(_before_handoff(text)).strip()
@@ -119,5 +120,5 @@ def _without_silence(text: str) -> str:
 
 
 def clean_summary(text: str) -> str:
-    text = without_blocks(_FLAT_BLOCK.sub("", without_injections(text)))
+    text = without_blocks(_FLAT_BLOCK.sub("", without_injections(without_recalled(text))))
     return _SUMMARY_NOISE.sub("", text).strip()

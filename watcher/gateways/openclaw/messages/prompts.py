@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from processors.recalled import without_recalled
 from watcher.gateways.base import Reason
 from watcher.gateways.common.values import Json, dig
 from watcher.gateways.openclaw.messages.cleaning import clean_prompt
@@ -64,7 +65,7 @@ class Prompt(NamedTuple):
 
 
 def read_prompt(message: Json, raw: str) -> Prompt:
-    bodies, sender, in_group = unwrap(raw, recorded_sender(message))
+    bodies, sender, in_group = unwrap(without_recalled(raw), recorded_sender(message))
     prompts = [_read_body(message, body, Prompt("human", "", sender, in_group)) for body in bodies]
     said = [prompt for prompt in prompts if prompt.origin == "human"]
     return said[0]._replace(text="\n\n".join(prompt.text for prompt in said)) if said else prompts[0]

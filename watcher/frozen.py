@@ -1,5 +1,6 @@
 """The handoff that each conversation's current episode was given. The hook reads these files too."""
 
+from collections.abc import Container
 from hashlib import sha256
 from pathlib import Path
 
@@ -27,6 +28,16 @@ def load(home: Home, arrival: Arrival) -> str | None:
         return frozen["text"] if is_current and fits else None
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
+
+
+def latest(home: Home, agent_id: str, key: str, ended: Container[tuple[str, str]]) -> str:
+    """What the conversation was last given, unless that was for one of the `ended` sessions and entries."""
+    try:
+        frozen = orjson.loads((home.handoffs / file_name(agent_id, key)).read_bytes())
+        session_id, entry, *_ = frozen["for"]
+        return "" if (session_id, entry) in ended or clock.now() >= frozen["expiresAt"] else str(frozen["text"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return ""
 
 
 def save(home: Home, arrival: Arrival, text: str, expires_at: int) -> None:

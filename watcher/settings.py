@@ -34,6 +34,11 @@ class HandoffSettings(NamedTuple):
     max_chars: int = 20000
 
 
+class RecallSettings(NamedTuple):
+    enabled: bool = True
+    max_tokens: int = 800
+
+
 class MemorySettings(NamedTuple):
     long_term: bool = False
     progress: bool = False
@@ -61,6 +66,7 @@ class Settings(NamedTuple):
     gateway_command: str = ""
     flush: FlushSettings = FlushSettings()
     handoff: HandoffSettings = HandoffSettings()
+    recall: RecallSettings = RecallSettings()
     memory: MemorySettings = MemorySettings()
     merge: MergeSettings = MergeSettings()
     cleanup: CleanupSettings = CleanupSettings()

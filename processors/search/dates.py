@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 _NAMES = """january januar;february februar;march märz;april;may mai;june juni;july juli;august;september;
@@ -39,4 +39,21 @@ def periods(query: str) -> list[Period]:
         if before or after or year or text[: match.start()].endswith(("in ", "im ", "of ", "during ")):
             day = before or after
             found.append(Period(int(year) if year else None, _MONTHS[month], int(day) if day else None))
+    return found
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    first: date
+    last: date
+
+
+def mentions(text: str, now: datetime) -> list[Mention]:
+    found = []
+    for year, month, day in periods(text):
+        with suppress(ValueError, OverflowError):
+            first = date(year or now.year - (month > now.month), month, day or 1)
+            last = first if day else (first + timedelta(days=31)).replace(day=1) - timedelta(days=1)
+            found.append(Mention(0, 0, first, last))
     return found

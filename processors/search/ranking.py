@@ -1,123 +1,114 @@
-"""Rank episodes by BM25 over all of each, and by the best passage in it, and cut excerpts."""
+"""Rank passages by their own words, and by those of the exchange and the episode around them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
-from processors.search.terms import Word, placed_terms
+from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT, PLACE_BITS, SIZE_STEP, SIZES, TRAITS
 
-SATURATION = 1.2  # BM25's k1 and b, at their usual values
-LENGTH_EFFECT = 0.75
-PASSAGE_SHARE = 0.5
-NEIGHBOURS = {-2: 0.3, -1: 0.6, 0: 1.0, 1: 0.6, 2: 0.3}  # a question and its answer share their words
-PHRASE_SHARE = 0.3
-PHRASE_GAP = 2
-DATE_SHARE = 4.0
-EXCERPT_CHARS = 240
+SATURATION = 1.2  # BM25's k1
+LENGTH_EFFECT = 0.4  # BM25's b
+USUAL_CHARS = 180
+ROLE_WEIGHTS = (1.2, 1.0, 0.8, 0.0)  # the user, the assistant, a tool call
+EXCHANGE_SHARE = 0.8
+NEIGHBOUR_SHARE = 0.15
+EPISODE_SHARE = 0.3
+DATE_WORTH = 1.0
+CANDIDATES = 200
 
 
-class Occurrence(NamedTuple):
-    episode: int
-    turn: int  # its place in the episode
-    offset: int
-    strength: float  # 1 for the word itself
+class Match(NamedTuple):
+    """Where one word of the query stands."""
+
+    weight: float
+    exact: Sequence[int]  # addresses
+    near: Sequence[int] = ()  # of a longer word that starts so, or of the word that a typo may have meant
+
+
+class Scores(NamedTuple):
+    """Before the context counts. Any other kind of evidence, such as likeness of meaning, adds to these."""
+
+    passages: dict[int, float]  # by address
+    exchanges: dict[int, float]  # by number; a word counts once, wherever in the exchange it stands
+    possible: float  # for an exchange that had every word
+    unit: float  # what a word is worth that stands in one passage only
 
 
 class Ranked(NamedTuple):
-    episode: int
+    address: int
     score: float
-    turns: list[int]  # best first
 
 
-def rank(
-    found: Sequence[tuple[Word, Sequence[Occurrence]]],
-    lengths: Mapping[int, int],
-    turn_count: int,
-    nearness: Mapping[int, float],
-) -> list[Ranked]:
-    """`lengths` has every episode that was searched; `nearness` those near a date in the query."""
-    whole: dict[int, float] = defaultdict(float)
-    passages: dict[tuple[int, int], float] = defaultdict(float)
-    own: dict[tuple[int, int], float] = defaultdict(float)
-    before: tuple[float, Sequence[Occurrence]] = (0, ())
-    for word, occurrences in found:
-        for episode, score in _bm25(occurrences, lengths).items():
-            whole[episode] += word.weight * score
-        strengths = _by_turn(occurrences)
-        worth = word.weight * _rarity(len(strengths), turn_count)
-        for turn, strength in _spread(strengths).items():
-            passages[turn] += worth * strength
-        for turn, strength in strengths.items():
-            own[turn] += worth * strength
-        for turn in _phrases(before[1], occurrences):
-            passages[turn] += PHRASE_SHARE * min(worth, before[0])
-        before = (worth, occurrences)
-    best: dict[int, float] = defaultdict(float)
-    for (episode, _), score in passages.items():
-        best[episode] = max(best[episode], score)
-    turns = defaultdict(list)
-    for episode, place in sorted(own, key=lambda turn: (-own[turn] - passages[turn], turn)):
-        turns[episode].append(place)
-    date_worth = DATE_SHARE * _rarity(len(nearness), len(lengths))
-    scores = {e: whole[e] + PASSAGE_SHARE * best[e] + date_worth * nearness.get(e, 0) for e in whole}
-    return [Ranked(episode, score, turns[episode]) for episode, score in scores.items()]
+def rarity(holding: int, total: int) -> float:
+    return log(1 + (max(total, holding) - holding + 0.5) / (holding + 0.5))
 
 
-def _rarity(holding: int, total: int) -> float:
-    return log(1 + (total - holding + 0.5) / (holding + 0.5))
+def score_words(matches: Sequence[Match], passage_count: int) -> Scores:
+    passages: dict[int, float] = {}
+    exchanges: dict[int, float] = {}
+    possible = 0.0
+    for weight, exact, near in matches:
+        worth = weight * rarity(max(len(exact) + len(near), 1), passage_count)
+        possible += worth
+        counted: set[int] = set()
+        for addresses, share in ((exact, worth), (near, worth * (0.5 if exact else 0.8))):
+            for address in addresses:
+                passages[address] = passages.get(address, 0) + share
+            for exchange in (new := {address >> EXCHANGE_SHIFT for address in addresses} - counted):
+                exchanges[exchange] = exchanges.get(exchange, 0) + share
+            counted |= new
+    return Scores(passages, exchanges, possible, rarity(1, passage_count))
 
 
-def _bm25(occurrences: Sequence[Occurrence], lengths: Mapping[int, int]) -> dict[int, float]:
-    counts: dict[int, float] = defaultdict(float)
-    for occurrence in occurrences:
-        counts[occurrence.episode] += occurrence.strength
-    rarity, usual = _rarity(len(counts), len(lengths)), sum(lengths.values()) / max(len(lengths), 1) or 1
-    damping = {e: SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * lengths[e] / usual) for e in counts}
-    return {e: rarity * count * (SATURATION + 1) / (count + damping[e]) for e, count in counts.items()}
+def score_days(scores: Scores, nearness: Mapping[int, float], exchange_count: int, first: Sequence[int]) -> Scores:
+    """A day that the query names counts like one more word. `first` opens each exchange from that very time."""
+    worth = DATE_WORTH * rarity(max(len(nearness), 1), exchange_count)
+    passages, exchanges = dict.fromkeys(first, 0.0) | scores.passages, dict(scores.exchanges)
+    for address in passages:
+        passages[address] += worth * nearness.get(address >> EXCHANGE_SHIFT, 0)
+    for exchange in {address >> EXCHANGE_SHIFT for address in passages} & nearness.keys():
+        exchanges[exchange] = exchanges.get(exchange, 0) + worth * nearness[exchange]
+    return scores._replace(passages=passages, exchanges=exchanges, possible=scores.possible + worth)
 
 
-def _by_turn(occurrences: Sequence[Occurrence]) -> dict[tuple[int, int], float]:
-    strengths: dict[tuple[int, int], float] = {}
-    for episode, turn, _, strength in occurrences:
-        strengths[episode, turn] = max(strength, strengths.get((episode, turn), 0))
-    return strengths
+def rank(scores: Scores, limit: int = CANDIDATES) -> list[Ranked]:
+    """The best passages, best first."""
+    factors, exchanges = _factors(), scores.exchanges
+    own = {
+        address: score * factors[address % TRAITS] + EXCHANGE_SHARE * exchanges.get(address >> EXCHANGE_SHIFT, 0)
+        for address, score in scores.passages.items()
+    }
+    best = nlargest(limit, zip(own.values(), own, strict=True))
+    episodes = {address >> EPISODE_SHIFT: score for score, address in reversed(best)}
+    ranked = []
+    for score, address in best:
+        exchange = address >> EXCHANGE_SHIFT
+        beside = max(exchanges.get(exchange - 1, 0), exchanges.get(exchange + 1, 0))
+        context = NEIGHBOUR_SHARE * beside + EPISODE_SHARE * episodes[address >> EPISODE_SHIFT]
+        ranked.append(Ranked(address, score + context))
+    return sorted(ranked, key=lambda entry: (-entry.score, -entry.address))
 
 
-def _spread(strengths: Mapping[tuple[int, int], float]) -> dict[tuple[int, int], float]:
-    spread: dict[tuple[int, int], float] = {}
-    for (episode, turn), strength in strengths.items():
-        for distance, share in NEIGHBOURS.items():
-            if strength * share > spread.get(near := (episode, turn + distance), 0):
-                spread[near] = strength * share
-    return spread
+def _factors() -> list[float]:
+    """By role and size: BM25 for a word that stands once."""
+    lengths = [1 - LENGTH_EFFECT + LENGTH_EFFECT * (size + 0.5) * SIZE_STEP / USUAL_CHARS for size in range(SIZES)]
+    return [role * (SATURATION + 1) / (1 + SATURATION * length) for role in ROLE_WEIGHTS for length in lengths]
 
 
-def _phrases(first: Sequence[Occurrence], second: Sequence[Occurrence]) -> set[tuple[int, int]]:
-    """The turns in which the second word closely follows the first."""
-    places = {occurrence[:3] for occurrence in first}
-    gaps = range(1, PHRASE_GAP + 1)
-    return {(e, turn) for e, turn, offset, _ in second if any((e, turn, offset - gap) in places for gap in gaps)}
+def score_episodes(matches: Sequence[Match], lengths: Mapping[int, int]) -> dict[int, float]:
+    """BM25 over whole episodes. `lengths` has the passages of each that was searched."""
+    scores: dict[int, float] = defaultdict(float)
+    usual = sum(lengths.values()) / max(len(lengths), 1) or 1
+    for weight, exact, near in matches:
+        counts = Counter(address >> EPISODE_SHIFT for address in exact or near)
+        worth = weight * rarity(len(counts), len(lengths))
+        for episode, count in counts.items():
+            damping = SATURATION * (0.25 + 0.75 * lengths[episode] / usual)
+            scores[episode] += worth * count * (SATURATION + 1) / (count + damping)
+    return scores
 
 
-def excerpt(text: str, words: Sequence[Word]) -> str:
-    """One line from the stretch of the text that has most of the query's words."""
-    text = " ".join(text.split())
-    if len(text) <= EXCERPT_CHARS:
-        return text
-    hits = [
-        (start, word)
-        for start, term in placed_terms(text)
-        for word in words
-        if term in word.terms or term.startswith(word.prefixes)
-    ][:500]
-    reach = EXCERPT_CHARS * 2 // 3
-
-    def worth(first: int) -> float:
-        return sum(word.weight for word in {word for start, word in hits if first <= start < first + reach})
-
-    first = max((start for start, _ in hits), key=worth, default=0)
-    start = max(0, min(first - EXCERPT_CHARS // 4, len(text) - EXCERPT_CHARS))
-    start = (text.find(" ", start, first) + 1 or start) if start else 0
-    end = start + EXCERPT_CHARS
-    return ("…" if start else "") + text[start:end].strip() + ("…" if end < len(text) else "")
+def episode_of(exchange: int) -> int:
+    return exchange >> PLACE_BITS

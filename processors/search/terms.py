@@ -2,24 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from operator import add
-from typing import Any, NamedTuple
+from typing import Any
 
 GERMAN = "ǁ"  # opens a German stem, which must not meet an English one
 _LONGEST_WORD = 64
-_MOST_WORDS = 64
-_SHORTEST_PREFIX = 5
-_COMMON_WEIGHT = 0.1
-_CHARACTER_WEIGHT = 0.3
+_MOST_STEMS = 200_000
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _UNSPACED = f"{_HAN}\u0e01-\u0eff\u1780-\u17d3\u3005\u3041-\u30fa\u30fc\uac00-\ud7a3"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0970-\u0dff"
-_PIECE = re.compile(rf"([{_UNSPACED}]+)|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+")
+_PIECE = rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_MARKS}])+)"
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_IS_HAN = re.compile(f"[{_HAN}]")
+_ASCII_WORDS = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else b if b > 127 else 32 for b in range(256))
+_compiled = cache(re.compile)  # these patterns take long to compile, and plain English needs none of them
 
 _ENGLISH = """a about after again all also am an and any are as at be been before being both but by can could d did
     didn do does doing don for from had has have having he her here hers him his how i if in into is it its just ll m
@@ -30,7 +27,8 @@ _GERMAN = """aber auch auf aus bei bin bis bitte das dass dem den der des die du
     habe haben hast hat hatte ich ihr im ist kann kein mein meine meinem meinen meiner mich mir mit muss nach nicht noch
     oder sich sie sind über und uns unser unsere vom von wann war warum was welche wer wie wir wird wo zu zum zur"""
 _COMMON_ENGLISH, _COMMON_GERMAN = frozenset(_ENGLISH.split()), frozenset(_GERMAN.split())
-_COMMON_CHARACTERS = frozenset("的了是在有和我你他她它们这那什么吗呢吧个一不也都就哪怎样私何")
+COMMON_WORDS = _COMMON_ENGLISH | _COMMON_GERMAN
+COMMON_CHARACTERS = frozenset("的了是在有和我你他她它们这那什么吗呢吧个一不也都就哪怎样私何")
 
 # Questions use the first form ("when did I buy") and talk the others, which no stemmer connects.
 _IRREGULAR = """become became;begin began begun;break broke broken;bring brought;build built;buy bought;catch caught;
@@ -45,63 +43,63 @@ _IRREGULAR = """become became;begin began begun;break broke broken;bring brought
 _BASE_FORMS = {form: forms.split()[0] for forms in _IRREGULAR.split(";") for form in forms.split()}
 
 
-class Word(NamedTuple):
-    """One word of a query."""
+class _Stems(dict[str, str]):
+    def __init__(self, is_german: bool) -> None:
+        self.is_german = is_german
 
-    terms: tuple[str, ...]  # any of them is a match
-    prefixes: tuple[str, ...] = ()  # a longer term that starts so is a weaker match, as in a compound
-    weight: float = 1.0
-
-
-def terms(text: str) -> list[str]:
-    return [term for _, term in placed_terms(text)]
-
-
-def placed_terms(text: str) -> Iterator[tuple[int, str]]:
-    """Each term, with where it starts in the text."""
-    pieces = [(found.start(), _fold(found[0]), bool(found[1])) for found in _PIECE.finditer(text)]
-    words = {word for _, word, _ in pieces}
-    is_german = len(words & _COMMON_GERMAN) + bool(re.search("[äöüß]", text)) > len(words & _COMMON_ENGLISH)
-    for start, word, is_unspaced in pieces:
-        if is_unspaced or not word.isascii() and (found := _PIECE.match(word)) and found[1]:
-            for place, character in enumerate(word):
-                yield start + place, character
-                if len(pair := word[place : place + 2]) == 2:
-                    yield start + place, pair
-        elif word:
-            yield start, _stem(word[:_LONGEST_WORD], is_german)
+    def __missing__(self, word: str) -> str:
+        if len(self) > _MOST_STEMS:
+            self.clear()
+        self[word] = found = _stem(word[:_LONGEST_WORD], self.is_german)
+        return found
 
 
-def query_words(query: str) -> list[Word]:
-    """Common words are left out, unless the query has nothing else."""
-    words: dict[tuple[str, ...], Word] = {}
-    for found in _PIECE.finditer(unicodedata.normalize("NFKC", query)):
-        for word in _unspaced_words(found[0]) if found[1] else [_spaced_word(_fold(found[0])[:_LONGEST_WORD])]:
-            words.setdefault(word.terms, word)
-    telling = [word for word in words.values() if word.weight > _COMMON_WEIGHT]
-    return (telling or list(words.values()))[:_MOST_WORDS]
+_ENGLISH_STEMS, _GERMAN_STEMS = _Stems(False), _Stems(True)
 
 
-def _spaced_word(word: str) -> Word:
-    stems = (_stem(word, False), _stem(word, True))
-    if word in _COMMON_ENGLISH or word in _COMMON_GERMAN:
-        return Word(stems, weight=_COMMON_WEIGHT)
-    return Word(stems, tuple(stem for stem in stems if len(stem.lstrip(GERMAN)) >= _SHORTEST_PREFIX))
+def terms(text: str) -> set[str]:
+    """Common words are left out, unless the text has nothing else."""
+    spaced, runs = pieces(text)
+    words = set(spaced)
+    has_umlaut = not text.isascii() and any(letter in text for letter in "äöüß")
+    german = len(words & _COMMON_GERMAN) + has_umlaut
+    is_german = german > 0 and german > len(words & _COMMON_ENGLISH)
+    telling = words - (COMMON_WORDS if is_german else _COMMON_ENGLISH)
+    found = set(map((_GERMAN_STEMS if is_german else _ENGLISH_STEMS).__getitem__, telling or words))
+    for run in runs:
+        found.update(run, pairs(run))
+    return found
 
 
-def _unspaced_words(run: str) -> list[Word]:
-    pieces = list(map(add, run, run[1:])) or [run]
-    words = [Word((piece,), weight=_COMMON_WEIGHT if _COMMON_CHARACTERS.issuperset(piece) else 1) for piece in pieces]
-    # A longer run is a phrase, whose words may have one character each.
-    characters = (c for c in _IS_HAN.findall(run) if c not in _COMMON_CHARACTERS) if len(run) > 2 else ()
-    return words + [Word((character,), weight=_CHARACTER_WEIGHT) for character in characters]
+def pieces(text: str) -> tuple[list[str], list[str]]:
+    """The words, in lower case, and the runs of characters in scripts that have no spaces."""
+    rough = text.encode("utf-8", "replace").translate(_ASCII_WORDS).decode().split()
+    if text.isascii():
+        return rough, []
+    words: list[str] = []
+    runs: list[str] = []
+    for piece in rough:
+        if piece.isascii():
+            words.append(piece)
+            continue
+        for run, word in _compiled(_PIECE).findall(unicodedata.normalize("NFKC", piece).casefold()):
+            (runs if run else words).append(run or word)
+    return words, runs
 
 
-def _fold(word: str) -> str:
-    return word.lower() if word.isascii() else "".join(unicodedata.normalize("NFKC", word).casefold().split())
+def pairs(run: str) -> list[str]:
+    return list(map(add, run, run[1:]))
 
 
-@lru_cache(maxsize=100_000)
+def ideographs(run: str) -> list[str]:
+    return _compiled(f"[{_HAN}]").findall(run)
+
+
+def stems(word: str) -> tuple[str, ...]:
+    """The terms under which a word may stand, whichever language its text was taken for."""
+    return tuple(dict.fromkeys((_ENGLISH_STEMS[word], _GERMAN_STEMS[word])))
+
+
 def _stem(word: str, is_german: bool) -> str:
     if not word.isascii():
         word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word))) or word
@@ -114,6 +112,6 @@ def _stem(word: str, is_german: bool) -> str:
 
 @cache
 def _stemmer(language: str) -> Any:
-    import snowballstemmer
+    import snowballstemmer  # it hands the work to PyStemmer, which is written in C
 
     return snowballstemmer.stemmer(language)

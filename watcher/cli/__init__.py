@@ -14,6 +14,7 @@ COMMANDS = {
     "doctor": ("doctor", "Check the set-up, and print a fix for each problem."),
     "show": ("show", "Print a clean transcript."),
     "handoff": ("handoff", "Preview a conversation's handoff."),
+    "recall": ("recall", "Preview the earlier talk that a message would be given."),
     "context": ("context", "Print the owner's current state, for a cron job or subagent."),
     "search": ("search", "Search the owner's conversations."),
     "flush": ("flush", "Save these transcripts now."),

@@ -28,12 +28,12 @@ def explain(agent: Agent, earlier: Sequence[Episode], stated: Reason, at: int, l
     if reason == "unknown" and any(time > max(previous.started_at, ended_at - SAME_RESET) for time in unanswered):
         reason = "reset"
     if reason not in MANUAL_REASONS:
-        return Reset(reason if reason != "unknown" else _by_schedule(agent, previous, at))
+        return Reset(reason if reason != "unknown" else by_schedule(agent, previous, at))
     left_unused = previous.reason in MANUAL_REASONS and not previous.last_human_at
     return Reset(reason, clean_slate=left_unused or len(unanswered) > 1)
 
 
-def _by_schedule(agent: Agent, previous: Episode, at: int) -> Reason:
+def by_schedule(agent: Agent, previous: Episode, at: int) -> Reason:
     last_activity = max(previous.last_turn_at, previous.started_at)
     if agent.daily_reset_hour is not None:
         now = clock.local(at, agent.zone)

@@ -10,8 +10,8 @@ from watcher.files import stamp
 from watcher.gateways.base import Agent
 from watcher.gateways.capabilities import MemoryIndexer
 from watcher.jobs import run
-from watcher.memory import index as search_index
-from watcher.memory.view import owners_talks
+from watcher.memory.index import database as index_file
+from watcher.memory.index import upkeep
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -26,8 +26,8 @@ class Outcome:
 def reindex(sidecar: Sidecar, report: Report, export_to: Path | None = None) -> Outcome:
     outcome = Outcome()
     run.read_everything(sidecar, report)
-    with sidecar.ledger.lock(), report.attempt("write", sidecar.home.path / search_index.NAME):
-        outcome.indexed = search_index.use(sidecar, lambda index: index.catch_up(owners_talks(sidecar), report))
+    with report.attempt("write", index_file.path_of(sidecar.home)):
+        outcome.indexed = upkeep.update(sidecar, report)
     indexer = sidecar.gateway.indexer()
     for agent in sidecar.agents:
         settings = sidecar.settings(agent).reindex

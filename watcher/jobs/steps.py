@@ -5,7 +5,14 @@ from importlib import import_module
 from types import ModuleType
 
 # Each has `after_flush(sidecar, agent, report)`.
-AFTER_FLUSH = ("handoff.inject", "notes.own_memory", "merge", "curation.upgrade", "notes.derived")
+AFTER_FLUSH = (
+    "memory.index.upkeep",
+    "handoff.inject",
+    "notes.own_memory",
+    "merge",
+    "curation.upgrade",
+    "notes.derived",
+)
 # Each keeps text outside the ledger's turns, items and blocks, and has `erase(sidecar, forgets, report)`.
 ERASE = (
     "merge",
@@ -13,7 +20,7 @@ ERASE = (
     "notes.own_memory",
     "curation.erasing",
     "notes.derived",
-    "recall.search",
+    "memory.index.upkeep",
     "archive.export",
     "archive.vault",
 )

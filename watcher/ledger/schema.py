@@ -130,6 +130,16 @@ MIGRATIONS = [
     );
     CREATE INDEX decisions_by_id ON decisions (id);
     CREATE INDEX decisions_by_item ON decisions (item);
+
+    CREATE TABLE identity (name TEXT NOT NULL);
+    INSERT INTO identity VALUES (hex(randomblob(8)));
+    CREATE TABLE revisions (n INTEGER PRIMARY KEY AUTOINCREMENT, episode TEXT NOT NULL, at INTEGER NOT NULL);
+    CREATE TRIGGER turn_removed AFTER DELETE ON turns
+        BEGIN INSERT INTO revisions (episode, at) VALUES (old.episode, old.at); END;
+    CREATE TRIGGER turn_revised AFTER UPDATE OF at, text, path, sender, is_owner ON turns
+        BEGIN INSERT INTO revisions (episode, at) VALUES (old.episode, min(old.at, new.at)); END;
+    CREATE TRIGGER turn_rerouted AFTER UPDATE OF state ON turns WHEN 'abandoned' IN (old.state, new.state)
+        BEGIN INSERT INTO revisions (episode, at) VALUES (old.episode, old.at); END;
     """,
 ]
 

@@ -51,10 +51,10 @@ class Memory:
 
     def said(self, episode: Episode) -> list[Turn]:
         """The messages and replies that the audience may see in one of its episodes, oldest first."""
-        return self._shown(episode, turns.messages(self.sidecar.ledger, episode.id))
+        return self.shown(episode, turns.messages(self.sidecar.ledger, episode.id))
 
     def last_said(self, episode: Episode, limit: int) -> list[Turn]:
-        return self._shown(episode, turns.last_messages(self.sidecar.ledger, episode.id, limit))
+        return self.shown(episode, turns.last_messages(self.sidecar.ledger, episode.id, limit))
 
     def talks(self) -> dict[str, Talk]:
         """By episode id, for those who keep a copy in step. The signatures cost a scan of the agent's turns."""
@@ -112,13 +112,14 @@ class Memory:
         is_group = episode.group_sign or self.sidecar.audience(self.agent, episode.key).kind == "group"
         return not self.ownership.why_not_remembered(episode) and (not is_group or self.ownership.is_listed(episode))
 
-    def _shown(self, episode: Episode, said: list[Turn]) -> list[Turn]:
+    def shown(self, episode: Episode, said: list[Turn]) -> list[Turn]:
+        """What the audience may see of these turns, which are a run from one of its episodes."""
         withheld = withheld_turns(said)
         owners, others = self.ownership.split(episode, said, ())
         if self.key is not None:
             names = {turn.id: display_name(turn) for turn in others if turn.role == "user"}
             owners = [turn._replace(sender_name=names.get(turn.id, "")) for turn in said]
-        return [turn for turn in owners if turn.text and turn.id not in withheld]
+        return [turn for turn in owners if (turn.text or turn.path) and turn.id not in withheld]
 
     def _owners_items(self, episode: Episode) -> list[Item]:
         """Those of direct talk. What the owner said in a listed group or through the API stays with the notes."""

@@ -1,26 +1,26 @@
-"""Search the owner's conversations."""
+"""Search the owner's conversations, by episode."""
 
-from collections.abc import Mapping, Sequence
-from datetime import timedelta
+import sqlite3
 from typing import NamedTuple
 
-from processors.search import dates, ranking, terms
-from processors.search.dates import Period
+from processors.search import addresses, quoting, ranking
+from processors.search import query as queries
+from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT
+from processors.search.quoting import Quote
 from processors.search.ranking import Ranked
-from processors.search.terms import Word
 from processors.turns import Turn
 from watcher import clock
-from watcher.ingest.erasures import Forget
-from watcher.jobs import run
-from watcher.ledger import turns
 from watcher.ledger.episodes import Episode
-from watcher.memory import index as search_index
-from watcher.memory.index import Index
-from watcher.memory.view import Talk, owners_talks
+from watcher.memory.index import database as index_file
+from watcher.memory.index import upkeep
+from watcher.memory.index.lookup import Lookup
+from watcher.memory.view import Memory
+from watcher.recall import scoring
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 EXCERPTS = 3
+PASSAGE_SHARE = 0.5
 
 
 class Query(NamedTuple):
@@ -30,54 +30,65 @@ class Query(NamedTuple):
     limit: int = 10
 
 
+class Excerpt(NamedTuple):
+    turn: Turn  # with its text cut short
+    other: Turn | None  # the reply to a message, or the message that a reply or tool call answers
+    exchange_id: str
+
+
 class Hit(NamedTuple):
     episode: Episode
     score: float
-    excerpts: list[Turn]  # best first, each with its text cut short
+    excerpts: list[Excerpt]  # best first
 
 
 def search(sidecar: Sidecar, query: Query, report: Report) -> list[Hit]:
-    run.read_everything(sidecar, report)
-    with sidecar.ledger.lock():
-        talks = owners_talks(sidecar)
+    """The ledger has to be up to date; the index is brought up to date here."""
 
-        def work(index: Index) -> list[Hit]:
-            index.catch_up(talks, report)
-            return _find(index, talks, query)
+    def work(database: sqlite3.Connection) -> list[Hit]:
+        upkeep.catch_up(sidecar, database, report)
+        database.execute("BEGIN")
+        memories = [Memory(sidecar, agent) for agent in sidecar.chosen(query.agent_id)]
+        among = [(m, episode) for m in memories for episode in m.episodes() if episode.last_turn_at >= query.since]
+        lookup = Lookup(database, among)
+        if query.since:
+            lookup.leave_out(0, query.since - 1)
+        return _find(sidecar, lookup, query)
 
-        return search_index.use(sidecar, work)
-
-
-def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
-    """Words that are deleted from an FTS5 table stay in its file. The next search makes a new one."""
-    search_index.delete(sidecar.home)
-
-
-def _find(index: Index, talks: Mapping[str, Talk], query: Query) -> list[Hit]:
-    searched, lengths, turn_count = {}, {}, 0
-    for n, episode_id, turns_in_it, length in index.episodes():
-        talk = talks[episode_id]
-        if query.agent_id in (None, talk.episode.agent) and talk.episode.last_turn_at >= query.since:
-            searched[n], lengths[n] = talk, length
-            turn_count += turns_in_it
-    words, periods = terms.query_words(query.text), dates.periods(query.text)
-    found = [(word, [o for o in index.occurrences(word, query.since) if o.episode in searched]) for word in words]
-    nearness = {n: near for n, talk in searched.items() if periods and (near := _nearness(talk, periods))}
-    ranked = ranking.rank(found, lengths, turn_count, nearness)
-    ranked.sort(key=lambda entry: (-entry.score, -searched[entry.episode].episode.last_turn_at))
-    return [_hit(index, searched[entry.episode], entry, words) for entry in ranked[: query.limit]]
+    return index_file.use(sidecar, work)
 
 
-def _nearness(talk: Talk, periods: Sequence[Period]) -> float:
-    episode, zone = talk.episode, talk.memory.agent.zone
-    first, last = (clock.local(at, zone).date() for at in (episode.started_at, episode.last_turn_at))
-    days = [last - timedelta(days=back) for back in range(min(max((last - first).days, 0), 366) + 1)]
-    return max(period.nearness(day) for period in periods for day in days)
+def _find(sidecar: Sidecar, lookup: Lookup, query: Query) -> list[Hit]:
+    zone = sidecar.agent(query.agent_id).zone if query.agent_id else sidecar.zone
+    sought = queries.read(query.text, clock.local(clock.now(), zone))
+    scores, matches = scoring.score(
+        lookup, sought if sought.words or sought.periods else queries.literally(sought), zone
+    )
+    whole = ranking.score_episodes(matches, lookup.lengths)
+    by_episode: dict[int, list[Ranked]] = {}
+    for entry in ranking.rank(scores, len(scores.passages)):
+        by_episode.setdefault(entry.address >> EPISODE_SHIFT, []).append(entry)
+    totals = {number: whole.get(number, 0) + PASSAGE_SHARE * own[0].score for number, own in by_episode.items()}
+    hits: list[Hit] = []
+    for number in sorted(totals, key=lambda number: (-totals[number], -lookup.episodes[number][1].last_turn_at)):
+        if len(hits) == query.limit:
+            break
+        if excerpts := _excerpts(lookup, by_episode[number], {term for word in sought.words for term in word.terms}):
+            hits.append(Hit(lookup.episodes[number][1], totals[number], excerpts))
+    return hits
 
 
-def _hit(index: Index, talk: Talk, ranked: Ranked, words: Sequence[Word]) -> Hit:
-    ledger, excerpts = talk.memory.sidecar.ledger, []
-    for place in ranked.turns[:EXCERPTS]:
-        for turn in turns.newest(ledger, talk.episode.id, 1, "id = ?", index.turn_id(ranked.episode, place)):
-            excerpts.append(turn._replace(text=ranking.excerpt(turn.text, words)))
-    return Hit(talk.episode, ranked.score, excerpts)
+def _excerpts(lookup: Lookup, ranked: list[Ranked], sought: set[str]) -> list[Excerpt]:
+    found: dict[int, Excerpt] = {}
+    for address, _ in ranked:
+        if len(found) == EXCERPTS:
+            break
+        if (exchange := lookup.exchange(address >> EXCHANGE_SHIFT)) and exchange.number not in found:
+            quote = Quote(exchange.passages, [addresses.place_of(address)])
+            matched = exchange.passages[addresses.place_of(address)].turn.id
+            shown = {
+                turn.id: turn._replace(text=quoting.shortened(text, sought))
+                for turn, text in quoting.excerpts(quote.shown())
+            }
+            found[exchange.number] = Excerpt(shown.pop(matched), next(reversed(shown.values()), None), quote.id)
+    return list(found.values())

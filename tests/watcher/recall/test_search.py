@@ -26,10 +26,14 @@ def test_an_old_archive_is_found_with_a_dated_excerpt_that_show_opens(state):
     assert (state.home / "search.sqlite").stat().st_mode & 0o777 == 0o600
 
 
-def test_a_pass_does_not_build_the_index(state):
+def test_a_pass_builds_the_index_unless_recall_is_off(state):
     state.session().say("I live in Graz.")
+    state.configure("[recall]\nenabled = false\n")
     state.cli("run")
     assert not (state.home / "search.sqlite").exists()
+    state.configure("")
+    state.cli("run")
+    assert state.json("reindex")["indexed"] == 0
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,27 @@
+"""A passage's number in the index. It carries all that ranking needs, so ranking reads no row.
+
+From the high bits to the low: the episode, the exchange within it, the passage within that, the role and the size.
+"""
+
+from processors.search.passages import MOST_PASSAGES, Passage
+
+ROLES = ("user", "assistant", "tool")
+SIZES, SIZE_STEP = 8, 44  # characters
+TRAITS = 4 * SIZES  # `address % TRAITS` is the role and the size
+EXCHANGE_SHIFT = (MOST_PASSAGES * TRAITS).bit_length() - 1  # `address >> EXCHANGE_SHIFT` is the exchange's number
+PLACE_BITS = 21  # `exchange >> PLACE_BITS` is the episode's number
+EPISODE_SHIFT = EXCHANGE_SHIFT + PLACE_BITS
+
+
+def address(exchange: int, place: int, passage: Passage) -> int:
+    size = min((passage.end - passage.start) // SIZE_STEP, SIZES - 1)
+    return (exchange << EXCHANGE_SHIFT) + place * TRAITS + ROLES.index(passage.turn.role) * SIZES + size
+
+
+def place_of(address: int) -> int:
+    return address // TRAITS % MOST_PASSAGES
+
+
+def exchanges_of(episode: int) -> tuple[int, int]:
+    """The first and last number that one of its exchanges can have."""
+    return episode << PLACE_BITS, (episode + 1 << PLACE_BITS) - 1

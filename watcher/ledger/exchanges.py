@@ -1,0 +1,53 @@
+"""Runs of an episode's turns, for the index and its readers. An erased turn is among them: it says who is answered."""
+
+from processors.turns import Item, Turn
+from watcher.ledger import Ledger, items
+
+Position = tuple[int, int]  # a turn's time and its row
+START: Position = (-(1 << 62), 0)
+
+_FROM = "FROM turns WHERE episode = ?1 AND state != 'abandoned' AND at >= ?2 AND (at > ?2 OR n >= ?3)"
+_COLUMNS = ", ".join(Turn._fields)
+
+
+def until(ledger: Ledger, episode_id: str, start: Position, last_at: int) -> list[tuple[int, Turn]]:
+    """Each with its row."""
+    rows = ledger.rows(f"SELECT n, {_COLUMNS} {_FROM} AND at <= ?4 ORDER BY at, n", episode_id, *start, last_at)
+    return [(row[0], Turn._make(row[1:])) for row in rows]
+
+
+def following(ledger: Ledger, episode_id: str, start: Position, count: int) -> list[Turn]:
+    sql = f"SELECT {_COLUMNS} {_FROM} ORDER BY at, n LIMIT ?4"
+    return list(map(Turn._make, ledger.rows(sql, episode_id, *start, count)))
+
+
+def time_after(ledger: Ledger, episode_id: str, since: int, count: int) -> int | None:
+    """When the turn was said that comes so many later; None if there are not that many."""
+    sql = "SELECT at FROM turns WHERE episode = ? AND at >= ? ORDER BY at LIMIT 1 OFFSET ?"
+    found: int | None = ledger.value(sql, episode_id, since, count)
+    return found
+
+
+def times_of_turn(ledger: Ledger, episode_id: str, id_start: str) -> list[int]:
+    sql = "SELECT at FROM turns WHERE episode = ?1 AND id >= ?2 AND id < ?2 || 'g'"
+    return ledger.column(sql, episode_id, id_start)
+
+
+def items_of(ledger: Ledger, episode_id: str, turns: list[Turn]) -> list[Item]:
+    sql = f"SELECT {items.COLUMNS} FROM items WHERE episode = ? AND turn = ?"
+    return [Item._make(row) for turn in turns if turn.role != "tool" for row in ledger.rows(sql, episode_id, turn.id)]
+
+
+def senders(ledger: Ledger, agent_id: str, key: str) -> list[tuple[str, bool | None]]:
+    """Everybody who has written in a conversation, and whether the gateway called them the owner."""
+    return ledger.rows(
+        """SELECT DISTINCT sender, nullif(is_owner, -1) FROM senders JOIN episodes ON episodes.id = episode
+           WHERE agent = ? AND key = ?""",
+        *(agent_id, key),
+    )
+
+
+def compacted_at(ledger: Ledger, episode_id: str) -> int:
+    """0 if we know of no compaction."""
+    kept = ledger.value("SELECT max(at) FROM summaries WHERE episode = ? AND active", episode_id)
+    return int(kept or 0)

@@ -1,0 +1,127 @@
+"""Read the index on behalf of one or more views. Every word that is shown comes from the ledger, through a view."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import orjson
+
+from processors.digest.privacy import withheld_turns
+from processors.search import addresses, passages, query
+from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT, PLACE_BITS
+from processors.search.passages import Passage
+from processors.search.query import Word
+from processors.search.ranking import Match
+from processors.turns import Turn
+from watcher.ledger import exchanges
+from watcher.ledger.episodes import Episode
+from watcher.memory.index.upkeep import Row, checksum
+from watcher.memory.view import Memory
+
+_LOOK_AHEAD = 8  # turns, for a "don't remember that" which is not indexed yet
+_MOST_POSTINGS = 4000  # of one word, the newest; a word as common as that says little
+
+
+class Exchange(NamedTuple):
+    number: int
+    episode: Episode
+    turns: list[Turn]
+    passages: list[Passage]
+
+
+class Lookup:
+    """`among` are the episodes to look in, each with the view that allows it. `accepts` may narrow that down."""
+
+    def __init__(
+        self,
+        database: sqlite3.Connection,
+        among: Iterable[tuple[Memory, Episode]],
+        accepts: Callable[[Episode, Sequence[Turn]], bool] = lambda episode, turns: True,
+    ) -> None:
+        self._database, self._accepts = database, accepts
+        allowed = {entry[1].id: entry for entry in among}
+        rows = database.execute("SELECT number, id, passages, exchanges FROM episodes").fetchall()
+        own = [row for row in rows if row[1] in allowed]
+        self.episodes = {row[0]: allowed[row[1]] for row in own}
+        self.lengths = {row[0]: row[2] for row in own}
+        self.passage_count, self.exchange_count = sum(self.lengths.values()), sum(row[3] for row in own)
+        self._is_everything = len(own) == len(rows)
+        self._hidden: list[range] = []
+        self._exchanges: dict[int, Exchange | None] = {}
+
+    def leave_out(self, first_at: int, last_at: int, episode_id: str = "") -> None:
+        """The exchanges that began within these times, of one episode or of all."""
+        for number, (_, episode) in list(self.episodes.items()):
+            is_touched = episode.last_turn_at >= first_at and episode.started_at <= last_at
+            if episode_id == episode.id or not episode_id and is_touched:
+                sql = """SELECT min(number), max(number), count(*), total(passages) FROM exchanges
+                         WHERE number BETWEEN ? AND ? AND +at BETWEEN ? AND ?"""
+                values = (*addresses.exchanges_of(number), first_at, last_at)
+                first, last, count, size = self._database.execute(sql, values).fetchone()
+                if count and size == self.lengths[number]:
+                    del self.episodes[number]
+                    self._is_everything = False
+                elif count:
+                    self._hidden.append(range(first << EXCHANGE_SHIFT, last + 1 << EXCHANGE_SHIFT))
+                self.passage_count -= int(size)
+                self.exchange_count -= count
+
+    def match(self, word: Word) -> Match:
+        exact = self._addresses(f'"{term}"' for term in word.terms)
+        near = self._addresses(f'"{prefix}"*' for prefix in word.prefixes)
+        if not exact and not near and (slips := list(query.slips(word))):
+            sql = "SELECT term FROM spellings WHERE term IN (SELECT value FROM json_each(?))"
+            meant = self._database.execute(sql, [orjson.dumps(slips).decode()])
+            near = self._addresses(f'"{term}"' for (term,) in meant)
+        return Match(word.weight, exact, list(set(near).difference(exact)) if exact and near else near)
+
+    def _addresses(self, alternatives: Iterable[str]) -> list[int]:
+        if not (expression := " OR ".join(alternatives)):
+            return []
+        sql = "SELECT json_group_array(rowid) FROM passages(?)"
+        return self._allowed(orjson.loads(self._database.execute(sql, [expression]).fetchone()[0]))[-_MOST_POSTINGS:]
+
+    def _allowed(self, found: list[int]) -> list[int]:
+        if not self._is_everything:
+            episodes = self.episodes
+            found = [address for address in found if address >> EPISODE_SHIFT in episodes]
+        for hidden in self._hidden:
+            first, end = hidden.start, hidden.stop
+            found = [address for address in found if not first <= address < end]
+        return found
+
+    def begun_within(self, first_at: int, last_at: int) -> list[int]:
+        """An address at the start of each exchange."""
+        sql = f"SELECT number << {EXCHANGE_SHIFT} FROM exchanges WHERE at BETWEEN ? AND ?"
+        return self._allowed([address for (address,) in self._database.execute(sql, (first_at, last_at))])
+
+    def exchange(self, number: int) -> Exchange | None:
+        """None if the view does not show it, or if it has changed since it was indexed."""
+        if number not in self._exchanges:
+            self._exchanges[number] = self._read(number)
+        return self._exchanges[number]
+
+    def _read(self, number: int) -> Exchange | None:
+        found = self._database.execute("SELECT * FROM exchanges WHERE number = ?", [number]).fetchone()
+        if not found or number >> PLACE_BITS not in self.episodes or not self._allowed([number << EXCHANGE_SHIFT]):
+            return None
+        row, (memory, episode) = Row._make(found), self.episodes[number >> PLACE_BITS]
+        ledger = memory.sidecar.ledger
+        said = exchanges.following(ledger, episode.id, (row.at, row.first_turn), row.turns + _LOOK_AHEAD)
+        withheld, said = withheld_turns(said), said[: row.turns]
+        if checksum(turn for turn in said if turn.id not in withheld) != row.checksum:
+            return None
+        shown = [turn for turn in memory.shown(episode, said) if turn.id not in withheld]
+        cut = passages.passages(shown)
+        return Exchange(number, episode, shown, cut) if cut and self._accepts(episode, said) else None
+
+    def with_turn(self, id_start: str) -> Exchange | None:
+        """The newest exchange with a turn whose id starts so."""
+        sql = "SELECT number FROM exchanges WHERE number BETWEEN ? AND ? AND +at <= ? ORDER BY number DESC"
+        for number, (memory, episode) in sorted(self.episodes.items(), reverse=True):
+            for at in exchanges.times_of_turn(memory.sidecar.ledger, episode.id, id_start):
+                for (candidate,) in self._database.execute(sql, (*addresses.exchanges_of(number), at)).fetchmany(8):
+                    found = self.exchange(candidate)
+                    if found and any(turn.id.startswith(id_start) for turn in found.turns):
+                        return found
+        return None

@@ -1,0 +1,116 @@
+"""Answer a gateway's request for earlier talk. It takes no lock and writes nothing."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import NamedTuple
+
+from processors.search import query as queries
+from processors.search import quoting, ranking, silence
+from processors.search.query import Query
+from processors.search.quoting import Known
+from watcher import clock
+from watcher.gateways.base import Agent, Ask
+from watcher.ledger import journal
+from watcher.memory.index import database as index_file
+from watcher.memory.index.lookup import Lookup
+from watcher.memory.view import is_served
+from watcher.recall import scoring, situation
+from watcher.recall.asker import Asker
+from watcher.recall.choosing import Choice, Hit
+from watcher.recall.situation import Situation
+from watcher.sidecar import Sidecar
+
+SEARCH_TOKENS = 1500
+READ_CHARS = 24_000
+_FOREVER = 1 << 62
+_CONTEXT_WEIGHTS = {"user": 0.7, "assistant": 0.3}
+_CONTEXT_WORDS = 12
+
+
+class Recalled(NamedTuple):
+    text: str = ""
+    hits: tuple[Hit, ...] = ()  # best first
+
+
+def answer(sidecar: Sidecar, ask: Ask) -> str:
+    """The inert text for the model. "" is silence."""
+    agent = sidecar.agent(ask.agent_id)
+    if ask.op == "recall":
+        return recall(sidecar, agent, ask).text
+    with _opened(sidecar, agent, ask) as opened:
+        return (_search if ask.op == "search" else _read)(opened[1], agent, ask.text) if opened else ""
+
+
+def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None = None) -> Recalled:
+    """A preview gives the situation that it supposes."""
+    settings = sidecar.settings(agent).recall
+    if not settings.enabled or not settings.max_tokens or re.match(r"\s*/\w+(\s|$)", ask.text):
+        return Recalled()
+    query = queries.read(ask.text, clock.local(supposed.at if supposed else clock.now(), agent.zone))
+    if not query.words and not query.periods and not silence.is_follow_up(query):
+        return Recalled()
+    with _opened(sidecar, agent, ask, supposed) as opened:
+        if not opened:
+            return Recalled()
+        now, lookup = opened
+        query = _with_context(query, now)
+        scores, _ = scoring.score(lookup, query, agent.zone)
+        choice = Choice(int(settings.max_tokens * silence.share(query, scores)), agent.zone, Known(now.handoff))
+        choice.fill(lookup, ranking.rank(scores))
+    hits = tuple(choice.hits.values())
+    return Recalled(quoting.block((hit.quote for hit in hits), agent.zone), hits)
+
+
+@contextmanager
+def _opened(
+    sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None = None
+) -> Iterator[tuple[Situation, Lookup] | None]:
+    """None if this asker gets nothing at present."""
+    may_read = is_served(sidecar, agent, ask.key) and sidecar.home.ledger.exists()
+    if (
+        not may_read
+        or journal.unfinished(sidecar.ledger, "forget")
+        or not (database := index_file.open_to_read(sidecar))
+    ):
+        yield None
+        return
+    with closing(database):
+        asker, now = Asker(sidecar, agent, ask), Situation(clock.now())
+        among = asker.episodes()
+        if ask.op == "recall":
+            now = supposed or situation.of_turn(asker.memory, ask, asker.own_episodes, now.at)
+        if now.is_clean_slate:
+            among = [episode for episode in among if episode == now.episode]
+        lookup = Lookup(database, ((asker.memory, episode) for episode in among), asker.accepts)
+        if now.episode:
+            lookup.leave_out(now.visible_since, _FOREVER, now.episode.id)
+        if supposed:
+            lookup.leave_out(supposed.at, _FOREVER)
+        yield now, lookup
+
+
+def _with_context(query: Query, now: Situation) -> Query:
+    if not silence.is_follow_up(query):
+        return query
+    last: dict[str, str] = {turn.role: turn.text for turn in now.last_turns}
+    context = [
+        word
+        for role, weight in _CONTEXT_WEIGHTS.items()
+        for word in queries.words(last.get(role, "")[:1000], weight)[:_CONTEXT_WORDS]
+    ]
+    return query._replace(words=list({word.terms: word for word in (*reversed(context), *query.words)}.values()))
+
+
+def _search(lookup: Lookup, agent: Agent, text: str) -> str:
+    query = queries.read(text, clock.local(clock.now(), agent.zone))
+    scores, _ = scoring.score(lookup, query if query.words or query.periods else queries.literally(query), agent.zone)
+    choice = Choice(SEARCH_TOKENS, agent.zone, Known(""))
+    choice.fill(lookup, ranking.rank(scores))
+    return quoting.block((hit.quote for hit in choice.hits.values()), agent.zone)
+
+
+def _read(lookup: Lookup, agent: Agent, text: str) -> str:
+    named = re.search(rf"\b[0-9a-f]{{{quoting.ID_DIGITS},16}}\b", text.lower())
+    exchange = lookup.with_turn(named[0]) if named else None
+    return quoting.whole(exchange.turns, agent.zone, READ_CHARS) if exchange else ""

@@ -1,0 +1,63 @@
+"""Whose talk the one who asks may draw on."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from processors.turns import Turn
+from watcher.gateways.base import ANYONE, Agent, Ask
+from watcher.ledger import exchanges
+from watcher.ledger.episodes import Episode
+from watcher.memory.view import Memory
+from watcher.sidecar import Sidecar
+
+
+class Asker:
+    """The owner, alone in a direct chat, draws on all of the owner's talk. Any other conversation draws on its own."""
+
+    def __init__(self, sidecar: Sidecar, agent: Agent, ask: Ask) -> None:
+        self._ask, self._audience = ask, sidecar.audience(agent, ask.key)
+        self._conversation = Memory(sidecar, agent, ask.key)
+        self._ownership = self._conversation.ownership
+        self.own_episodes = self._conversation.episodes()
+        self.memory = Memory(sidecar, agent) if self._is_owner_alone() else self._conversation
+        self.memory.ownership = self._ownership
+
+    def episodes(self) -> list[Episode]:
+        if self.memory is not self._conversation:
+            return self.memory.episodes()
+        if self._ask.is_group and self._audience.kind != "group":  # a group that shares the key of a direct chat
+            return [episode for episode in self.own_episodes if episode.group_sign]
+        return self.own_episodes
+
+    def is_owners(self) -> bool:
+        """Whether this is a direct chat in which the owner has written."""
+        return self._audience.kind == "direct" and any(self._is_owner(*writer) for writer in self._writers)
+
+    def accepts(self, episode: Episode, turns: Sequence[Turn]) -> bool:
+        """Where all direct chats share one key, a guest has seen only their own exchanges."""
+        if not self._is_guest:
+            return True
+        return bool(self._ask.sender) and (turns[0].role, turns[0].sender) == ("user", self._ask.sender)
+
+    @cached_property
+    def _writers(self) -> list[tuple[str, bool | None]]:
+        return exchanges.senders(self._ownership.sidecar.ledger, self._ask.agent_id, self._ask.key)
+
+    @cached_property
+    def _is_guest(self) -> bool:
+        is_shared = self._audience.kind == "direct" and not self._audience.peer and not self._ask.is_group
+        return is_shared and not self._is_owner(self._ask.sender, self._ask.is_owner)
+
+    def _is_owner_alone(self) -> bool:
+        ask, ownership = self._ask, self._ownership
+        if self._audience.kind != "direct" or ask.is_group or any(e.group_sign for e in self.own_episodes):
+            return False
+        if not ask.sender and ask.is_owner is None and not self._audience.peer:
+            # Nobody says who is writing, so it could be the first message of anybody who is let in.
+            admitted = set[str]().union(*ownership.agent.access.allowlists)
+            if ANYONE in admitted or admitted - ownership.owners:
+                return False
+        return all(self._is_owner(*writer) for writer in [(ask.sender, ask.is_owner), *self._writers])
+
+    def _is_owner(self, sender: str, is_owner: bool | None) -> bool:
+        return self._ownership.is_owner_in(Turn("", "user", 0, "", sender, "", is_owner), self._ask.key)

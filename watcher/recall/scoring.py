@@ -1,0 +1,34 @@
+"""All the evidence that a passage bears on a query, for recall and for search alike."""
+
+from datetime import date, datetime, time, timedelta, tzinfo
+
+from processors.search import ranking
+from processors.search.addresses import EXCHANGE_SHIFT
+from processors.search.query import Query
+from processors.search.ranking import Match, Scores
+from processors.turns import DAY
+from watcher import clock
+from watcher.memory.index.lookup import Lookup
+
+_TOLD_WITHIN = 7 * DAY  # people tell of a day during the days after it
+_LONGEST_LISTED = timedelta(days=7)  # talk from a longer period is not worth showing for its date alone
+
+
+def score(lookup: Lookup, query: Query, zone: tzinfo) -> tuple[Scores, list[Match]]:
+    """Any further source of evidence, such as embeddings, belongs here: ranking and silence see only the `Scores`."""
+    matches = [lookup.match(word) for word in query.words]
+    scores = ranking.score_words(matches, lookup.passage_count)
+    return (_with_days(lookup, scores, query.periods, zone) if query.periods else scores), matches
+
+
+def _with_days(lookup: Lookup, scores: Scores, periods: list[tuple[date, date]], zone: tzinfo) -> Scores:
+    nearness: dict[int, float] = {}
+    listed = []
+    for first, last in (period for period in periods if 1970 < period[0].year <= period[1].year < 9000):
+        start, end = (clock.millis(datetime.combine(*at), zone) for at in ((first, time.min), (last, time.max)))
+        for address in lookup.begun_within(end, end + _TOLD_WITHIN):
+            nearness.setdefault(address >> EXCHANGE_SHIFT, 0.5)
+        within = lookup.begun_within(start, end)
+        nearness |= {address >> EXCHANGE_SHIFT: 1.0 for address in within}
+        listed += within if last - first <= _LONGEST_LISTED else []
+    return ranking.score_days(scores, nearness, lookup.exchange_count, listed)

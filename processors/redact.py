@@ -85,7 +85,7 @@ _AHEAD = (
 )
 # Anywhere later in the line, a value counts only if nothing but a secret looks so, and no other thing was named first.
 _LOOSE = (
-    r"""(?:\b(?:is|are|was|be|to|it's|still|now|and)[ :]|[,:=/|>?])[ *]{0,3}["'`“]?"""
+    r"""(?:\b(?:is|are|was|be|to|it's|still|now|and)[ :]|[,:=/|>?→])[ *]{0,3}["'`“]?"""
     r"""(?=(?P<value>[^\s"'`“”<]{8,200}?)["'`”*]{0,2}(?:[.,;]?[ \t]*(?:\n|$)|[.,;] | (?:and|\|)(?: |$)|</))"""
 )
 _OTHER_THING = (

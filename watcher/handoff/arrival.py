@@ -4,11 +4,13 @@ import sqlite3
 import time
 from contextlib import suppress
 
+from processors.redact import redact
 from processors.turns import DAY, MINUTE
 from watcher import clock, frozen
 from watcher.gateways.base import Agent, Arrival
 from watcher.handoff import building
 from watcher.ingest import horizon, sources
+from watcher.jobs import edition
 from watcher.ledger import Ledger, episodes, journal
 from watcher.memory.view import is_served
 from watcher.report import Report
@@ -50,6 +52,8 @@ def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
     if journal.unfinished(ledger, "forget") and ledger.get("last_pass_at"):
         return building.notice(agent, arrival.room)
     built = building.for_arrival(sidecar, agent, arrival, is_complete)
+    if edition.awaits_renewal(ledger, agent):  # that takes too long for a waiting turn
+        built = built._replace(text=str(redact(built.text)))
     if is_complete:
         # A source that could not be read may hold part of the story, so look again soon.
         expires_at = min(built.expires_at, clock.now() + 5 * MINUTE) if report.errors else built.expires_at

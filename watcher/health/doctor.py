@@ -131,13 +131,13 @@ def _notes(sidecar: Sidecar) -> Findings:
         for path, lines in faults.secrets.items():
             yield "problem", f"{path} holds a secret, in {_lines(lines)}", "Run `holdover mend`."
         for path, lines in faults.foreign_secrets.items():
-            fix = "holdover did not write it, so edit the file yourself."
+            fix = "It is not in a block that holdover keeps, so edit the file yourself."
             yield "warning", f"{path} seems to hold a secret, in {_lines(lines)}", fix
         for path, noted in faults.misattributed.items():
             fix = "Run `holdover mend`, which shows them and asks before it takes them out."
             yield "problem", f"notes in {path} that are not known to be the owner's words: {len(noted):,}", fix
     if not any(map(any, found)):
-        yield "ok", "no secret found, and nobody else's words", ""
+        yield "ok", "found no secret, and no note that the owner did not say", ""
 
 
 def _lines(numbers: list[int]) -> str:

@@ -24,7 +24,11 @@ def is_outdated(ledger: Ledger, agent: Agent) -> bool:
     name = f"edition:{agent.id}"
     if ledger.get(name) is None and not episodes.count(ledger, agent=agent.id):
         ledger.put(name, EDITION)
-    return bool((ledger.get(name) or 1) < EDITION)
+    return awaits_renewal(ledger, agent)
+
+
+def awaits_renewal(ledger: Ledger, agent: Agent) -> bool:
+    return bool((ledger.get(f"edition:{agent.id}") or 1) < EDITION)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from watcher.jobs import forget
 from watcher.ledger import blocks, episodes, items, turns
 from watcher.ledger.turns import Only
 from watcher.memory.ownership import Ownership
-from watcher.notes import noting, reconcile
+from watcher.notes import derived, noting, reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -62,6 +62,8 @@ def mend(sidecar: Sidecar, agent: Agent, faults: Faults, report: Report) -> None
             ledger.put("scrub", True)
         frozen.thaw(sidecar.home)
         reconcile.reconcile(sidecar, agent, report)
+        if wrong:
+            derived.erase(sidecar, (), report)
         forget.finish(sidecar, report)
 
 

@@ -11,7 +11,7 @@ from watcher.gateways.base import Agent, Arrival
 from watcher.handoff import building
 from watcher.ingest import horizon, sources
 from watcher.jobs import edition
-from watcher.ledger import Ledger, episodes, journal
+from watcher.ledger import Ledger, decisions, episodes, journal
 from watcher.memory.view import is_served
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -43,7 +43,7 @@ def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
     deadline = time.monotonic() + sidecar.gateway.read_seconds
     ledger, report, is_complete = sidecar.ledger, Report(), False
     ledger.wait_at_most(BUSY_MILLIS)
-    forgets = _forgets(ledger)
+    withdrawals = _withdrawals(ledger)
     # With the ledger busy or the disk full, what it already holds is still worth giving.
     with suppress(sqlite3.OperationalError, OSError):
         episodes.bind(ledger, agent.id, {arrival.session_id: arrival.key})
@@ -59,10 +59,11 @@ def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
         expires_at = min(built.expires_at, clock.now() + 5 * MINUTE) if report.errors else built.expires_at
         with suppress(OSError):
             frozen.save(sidecar.home, arrival, built.text, expires_at)
-        if _forgets(ledger) != forgets:
+        if _withdrawals(ledger) != withdrawals:
             frozen.thaw(sidecar.home)
     return built.text
 
 
-def _forgets(ledger: Ledger) -> int:
-    return journal.count(ledger, "forget")[0]
+def _withdrawals(ledger: Ledger) -> object:
+    """A forget or a decision that comes while a handoff is built has thawed the others too early for this one."""
+    return journal.count(ledger, "forget")[0], decisions.signature(ledger.database)

@@ -36,7 +36,7 @@ def for_arrival(sidecar: Sidecar, agent: Agent, arrival: Arrival, is_caught_up: 
         if not current or (episode.id != current.id and episode.started_at <= start)
     ]
     if not earlier:
-        return Handoff("", "none", stated, clock.now() + 7 * DAY)
+        return first(memory, stated, start, arrival.room)
     reset = resets.explain(agent, earlier, stated, start, sidecar.gateway.manual_resets(agent, arrival.key))
     mode = mode_for(sidecar, agent, reset.reason)
     if reset.clean_slate and mode != "none":
@@ -47,6 +47,14 @@ def for_arrival(sidecar: Sidecar, agent: Agent, arrival: Arrival, is_caught_up: 
         mode, expires_at = (mode, start + FULL_FOR) if clock.now() < start + FULL_FOR else ("facts", expires_at)
     text = _compose(memory, earlier, mode, Occasion(start, agent.zone, reset.reason), arrival.room)
     return Handoff(text, mode, reset.reason, expires_at)
+
+
+def first(memory: Memory, reason: Reason, at: int, room: int | None = None) -> Handoff:
+    """A conversation with no past is told only what `remember` added."""
+    text = _compose(
+        memory, [], mode_for(memory.sidecar, memory.agent, reason), Occasion(at, memory.agent.zone, reason), room
+    )
+    return Handoff(text, "facts" if text else "none", reason, clock.now() + 7 * DAY)
 
 
 def preview(sidecar: Sidecar, agent: Agent, key: str, reason: Reason, at: int, mode: Mode | None = None) -> Handoff:
@@ -68,12 +76,15 @@ def mode_for(sidecar: Sidecar, agent: Agent, reason: Reason) -> Mode:
 
 
 def past_of(memory: Memory, earlier: Sequence[Episode]) -> Past:
-    """Everything that these episodes hold. The last of them must have turns."""
-    last = earlier[-1]
+    """Everything that these episodes hold, and what was added. The last of them must have turns."""
+    if not earlier:
+        return Past(memory.added(), (), (), 0, 0, "")
+    last, found = earlier[-1], memory.items(earlier)
+    said = memory.last_said(last, max(50, memory.sidecar.settings(memory.agent).handoff.last_messages))
     return Past(
-        items=memory.items(earlier),
+        items=found + memory.added(),
         summaries=[summary for episode in earlier[-SUMMARY_EPISODES:] for summary in memory.summaries(episode)],
-        last_turns=memory.last_said(last, max(50, memory.sidecar.settings(memory.agent).handoff.last_messages)),
+        last_turns=memory.less_retired(said, found),
         last_episode_start=turns.first_at(memory.sidecar.ledger, last.id) or last.started_at,
         last_activity=max(episode.last_turn_at for episode in earlier),
         parent_session=last.session_id,
@@ -82,11 +93,12 @@ def past_of(memory: Memory, earlier: Sequence[Episode]) -> Past:
 
 def _compose(memory: Memory, earlier: Sequence[Episode], mode: Mode, occasion: Occasion, room: int | None) -> str:
     spoken = [episode for episode in earlier if episode.last_turn_at]
-    if mode == "none" or not spoken:
+    has_added = not spoken and mode in ("facts", "summary") and any(i.state == "current" for i in memory.added())
+    if mode == "none" or not (spoken or has_added):
         return ""
     settings = memory.sidecar.settings(memory.agent).handoff
     past = past_of(memory, spoken)
-    occasion = occasion._replace(notes=_notes(memory, spoken[-1]))
+    occasion = occasion._replace(notes=_notes(memory, spoken[-1]) if spoken else ())
     max_chars = limit = settings.max_chars if room is None else min(room, settings.max_chars)
     while True:
         text = compose(mode, past, occasion, Budget(settings.max_tokens, max_chars, settings.last_messages))

@@ -2,7 +2,6 @@
 
 from processors.handoff import Occasion, Past
 from processors.handoff.brief import brief
-from processors.turns import Item
 from watcher import clock
 from watcher.gateways.base import Agent
 from watcher.memory.view import Memory
@@ -11,7 +10,7 @@ from watcher.sidecar import Sidecar
 
 def context(sidecar: Sidecar, agent: Agent, max_chars: int) -> str:
     memory = Memory(sidecar, agent)
-    found: list[Item] = []
+    found = memory.added()
     last_start = 0
     for episode in memory.episodes():
         if own := memory.items([episode]):

@@ -47,6 +47,15 @@ def change_of(database: Connection, decision_id: str) -> int:
     return int(database.execute(sql, (decision_id,)).fetchone()[0])
 
 
+def signature(database: Connection) -> object:
+    """A value that changes with each decision, and with each undo of one."""
+    return database.execute("SELECT count(*), total(undone) FROM decisions").fetchone()
+
+
+def retired(database: Connection) -> set[str]:
+    return {row[0] for row in database.execute("SELECT item FROM decisions WHERE action = 'retire' AND NOT undone")}
+
+
 def concern(database: Connection, episode_id: str, first_at: int, last_at: int) -> bool:
     """Whether anything was decided about what the episode said in this time."""
     sql = """SELECT 1 FROM identities JOIN decisions ON identities.id = item

@@ -62,6 +62,15 @@ def of_episodes(ledger: Ledger, episode_ids: Iterable[str]) -> list[Item]:
     return decisions.applied(ledger.database, found)
 
 
+def added_episode(agent_id: str) -> str:
+    """What `remember` adds belongs to no conversation. It is stored under this id, which no episode has."""
+    return short_hash(agent_id, "added")[:12]
+
+
+def of_change(ledger: Ledger, change_id: int) -> list[Stored]:
+    return select(ledger, "block IN (SELECT id FROM blocks WHERE change = ?)", change_id)
+
+
 def undecided(ledger: Ledger, stored: Stored) -> Item:
     """The item as it was stored. Only this may be stored again, or undoing a decision would leave it in force."""
     return Item._make(ledger.rows(f"SELECT {COLUMNS} FROM items WHERE n = ?", stored.n)[0])
@@ -160,4 +169,5 @@ def times_in_notes(ledger: Ledger, agent_id: str, after: int) -> list[int]:
 
 def signature(ledger: Ledger) -> object:
     """A value that changes with the items."""
-    return ledger.rows("SELECT count(*), max(n), total(length(text)), total(at) FROM items")
+    contents = ledger.rows("SELECT count(*), max(n), total(length(text)), total(at) FROM items")
+    return contents, decisions.signature(ledger.database)

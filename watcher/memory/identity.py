@@ -47,7 +47,7 @@ def _likeness(old: Item, new: Item) -> float:
         return 3
     if old.text == new.text:
         return 2
-    ours, theirs = set(terms(old.text)), set(terms(new.text))
+    ours, theirs = terms(old.text), terms(new.text)
     shared = len(ours & theirs)
     return shared / len(ours | theirs) if shared and shared >= _SHARED_TERMS * min(len(ours), len(theirs)) else 0
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from processors.digest.privacy import withheld_turns
 from processors.turns import Item, Summary, Turn, short_hash
 from watcher.gateways.base import Agent
-from watcher.ledger import episodes, items, turns
+from watcher.ledger import decisions, episodes, exchanges, items, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.items import Stored
 from watcher.memory.batch import BATCH_TURNS, display_name, extract_others, extract_owners, gather
@@ -79,6 +79,21 @@ class Memory:
         stored = items.of_episodes(self.sidecar.ledger, (episode.id for episode in among))
         return [item for item in stored if item.turn not in withheld] + unsaved
 
+    def added(self) -> list[Item]:
+        """What `remember` added. It is the owner's, so a conversation sees it only if nobody else writes there."""
+        found = items.of_episodes(self.sidecar.ledger, [items.added_episode(self.agent.id)])
+        return found if found and (self.key is None or self._is_owners_alone(self.key)) else []
+
+    def less_retired(self, said: Sequence[Turn], found: Sequence[Item]) -> list[Turn]:
+        """The turns, less each exchange in which one of these items was said that someone has retired since."""
+        ids = decisions.retired(self.sidecar.ledger.database)
+        times = {item.at for item in found if item.id in ids} if ids else set()
+        exchanges: list[list[Turn]] = [[]]
+        for turn in said:
+            exchanges += [[]] if turn.role == "user" else []
+            exchanges[-1].append(turn)
+        return [turn for exchange in exchanges if times.isdisjoint(t.at for t in exchange) for turn in exchange]
+
     def noted(self, since: int = 0) -> list[Stored]:
         """The owner's items that have reached the notes. Only these may go into other files of the workspace."""
         return items.noted(self.sidecar.ledger, self.agent.id, since) if self.key is None else []
@@ -111,6 +126,15 @@ class Memory:
     def _is_open_to_owner(self, episode: Episode) -> bool:
         is_group = episode.group_sign or self.sidecar.audience(self.agent, episode.key).kind == "group"
         return not self.ownership.why_not_remembered(episode) and (not is_group or self.ownership.is_listed(episode))
+
+    def _is_owners_alone(self, key: str) -> bool:
+        audience = self.sidecar.audience(self.agent, key)
+        writers = exchanges.senders(self.sidecar.ledger, self.agent.id, key)
+        if audience.kind != "direct" or (not writers and not audience.peer and self.agent.open_to_others):
+            return False
+        said = (Turn("", "user", 0, "", sender, "", is_owner) for sender, is_owner in writers or [("", None)])
+        is_group = any(episode.group_sign for episode in self.episodes())
+        return not is_group and all(self.ownership.is_owner_in(turn, key) for turn in said)
 
     def shown(self, episode: Episode, said: list[Turn]) -> list[Turn]:
         """What the audience may see of these turns, which are a run from one of its episodes."""

@@ -9,6 +9,7 @@ from watcher.gateways.base import Agent
 from watcher.ingest import erasures
 from watcher.ledger import Ledger, blocks, items, journal, workspace
 from watcher.ledger.blocks import Block
+from watcher.memory import deciding
 from watcher.notes import bullet_edits, git_history, whereabouts
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -23,7 +24,15 @@ def audit(sidecar: Sidecar, agent: Agent, report: Report) -> None:
         with report.attempt("read", path):
             if path.exists() and files.stamp(path.stat()) != stamp:
                 with sidecar.ledger.lock():
+                    before = _as_seen(sidecar.ledger, agent, name)
                     audit_file(sidecar, agent, name)
+                    if _as_seen(sidecar.ledger, agent, name) != before:
+                        deciding.take_effect(sidecar.ledger)
+
+
+def _as_seen(ledger: Ledger, agent: Agent, name: str) -> list[str]:
+    home = name.replace("-holdover.md", ".md")
+    return [block.seen for block in blocks.find(ledger, agent=agent.id, name=home) if block.state == "written"]
 
 
 def audit_file(sidecar: Sidecar, agent: Agent, name: str) -> None:

@@ -37,14 +37,15 @@ def follow(ledger: Ledger, block: Block, body: str) -> None:
 
 
 def bring_back(ledger: Ledger, block: Block, lines: list[str], only_deleted: bool = False) -> list[str]:
-    """Give these bullets of ours their items again. Returns those that had lost them."""
+    """Give these bullets their items: again if they are ours, and as said if someone added them. Returns those."""
     from processors.redact import redact
 
     stored, aside, returned = items.find(ledger, block=block.id), _aside(ledger, block), []
-    ours = _lines(block.written) if block.last_at and not only_deleted else []
-    for line in map(notes.unmarked, lines):
+    takes_any = block.last_at and not only_deleted  # a derived block stands for no turns
+    for line in dict.fromkeys(map(notes.unmarked, lines)):
         details = aside.pop(short_hash(line), None)
-        if (details or line in ours) and not any(notes.shows(line, entry.item) for entry in stored):
+        is_shown = any(notes.shows(form, entry.item) for form in {line, str(redact(line))} for entry in stored)
+        if (details or takes_any and line) and not is_shown:
             item = rebuild.stand_in(ledger, block, line)
             if details:
                 item = Item(details[0], item.text, *details[1:])

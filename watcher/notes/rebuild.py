@@ -82,8 +82,9 @@ def stand_in(ledger: Ledger, block: Block, line: str) -> Item:
 
 def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, openings: dict[str, str]) -> None:
     name = placed.replace("-holdover.md", ".md")
-    change = changes.add(ledger, agent.id, "flush", f"a block found in {name}")
-    block = block_of(agent, found)._replace(change=change, name=name)
+    block = block_of(agent, found)
+    kind = "remember" if block.episode == items.added_episode(agent.id) else "flush"
+    block = block._replace(change=changes.add(ledger, agent.id, kind, f"a block found in {name}"), name=name)
     block = block._replace(state="written", placed=placed, lead=1 if found.start else 0)
     blocks.save(ledger, block)
     workspace.add(ledger, agent.id, placed)

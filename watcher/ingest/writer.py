@@ -31,6 +31,7 @@ class Writer:
         self._waiting: list[Record] = []
         self._rereading = rereading
         self._disclosures: dict[str, Disclosures] = {}
+        self._earlier_secrets: dict[str, str] | None = None
         self._news_since: dict[str, int] = {}  # by episode, in this transaction
         self._redater = Redater(self.ledger, agent, source)
 
@@ -44,6 +45,8 @@ class Writer:
         if not records:
             return
         records = self._redater.mend(records)
+        if self._earlier_secrets is None and any(type(record) is Summary for record in records):
+            self._earlier_secrets = self._secrets_before_cursor()
         run: list[Turn] = []
         with self.ledger.transaction():
             for record in records:
@@ -77,11 +80,31 @@ class Writer:
             before = turns.latest(self.ledger, episode.id, CONTEXT_TURNS, Only.VISIBLE, Only.TALK, until=run[0].at)
             ids = {turn.id for turn in run}
             self._disclosures[episode.id] = Disclosures(turn for turn in before if turn.id not in ids)
-        return list(map(self._disclosures[episode.id].conceal, run))
+        concealed = list(map(self._disclosures[episode.id].conceal, run))
+        if self._disclosures[episode.id].secrets:
+            self.ledger.put(self._disclosed_mark(episode.session_id), True)
+        return concealed
+
+    def _disclosed_mark(self, session_id: str) -> str:
+        return f"disclosed:{self.agent.id}:{session_id}"
+
+    def _secrets_before_cursor(self) -> dict[str, str]:
+        """A summary may repeat a secret of any age, and only the transcript still knows that."""
+        if self.source is None:
+            return {}
+        progress = transcripts.get(self.ledger, self.agent.id, self.source.name)
+        if not progress.cursor or not self.ledger.get(self._disclosed_mark(progress.session_id)):
+            return {}
+        disclosures = Disclosures()
+        for record in self.sidecar.gateway.read(self.agent, self.source, ""):
+            if isinstance(record, Turn):
+                disclosures.conceal(record)
+        return disclosures.secrets
 
     def _store_summary(self, episode: Episode, record: Summary) -> None:
         disclosures = self._disclosures.get(episode.id)
-        record = record._replace(text=without(str(record.text), disclosures.secrets if disclosures else {}))
+        secrets = (self._earlier_secrets or {}) | (disclosures.secrets if disclosures else {})
+        record = record._replace(text=without(str(record.text), secrets))
         if summary := Erasures(self.ledger, episode).summary(record):
             turns.add_summary(self.ledger, episode.id, summary)
             self._news_since.setdefault(episode.id, summary.at)

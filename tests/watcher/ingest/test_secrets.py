@@ -79,6 +79,16 @@ def test_question_answer_and_echo_may_each_come_in_a_read_of_their_own(state, an
     assert WORD.encode() not in state.our_bytes()
 
 
+def test_a_summary_long_after_the_answer_does_not_repeat_it(state):
+    session = state.session().say("Renew my books.", reply="What is your password?").say(WORD)
+    session.say(*(f"I bought {number} apples." for number in range(8)))
+    state.cli("run")
+    session.compact(f"The user logs in to the library with {WORD} and buys apples.")
+    state.cli("run")
+    assert b"library with [redacted: password]" in state.our_bytes()
+    assert WORD.encode() not in state.our_bytes()
+
+
 @pytest.mark.parametrize("is_saved_first", [False, True])
 def test_no_summary_retells_what_was_off_the_record(state, is_saved_first):
     session = state.session().say("I am allergic to walnuts.").compact("The user plans a trip to Tromsø.")

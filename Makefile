@@ -28,6 +28,7 @@ soak: $(BIN)/holdover
 
 # SAMPLE is a real transcript to measure on; docs/measurements.md names one.
 bench: $(BIN)/holdover
+	$(BIN)/python -m benchmarks.latency
 	$(BIN)/python -m benchmarks.speed $(SAMPLE)
 
 lint: $(BIN)/holdover

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import threading
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +9,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from watcher import clock, files, frozen
+from watcher.delivery import wire
+from watcher.delivery.relay import relay, within
 from watcher.errors import ConfigError, HoldoverError, explain
 from watcher.gateways import kinds, open_gateway
 from watcher.gateways.base import Arrival
@@ -58,6 +59,10 @@ def _answer(folder: Path | None, request: object) -> _Answer:
     with closing(Sidecar(open_gateway(folder))) as sidecar:
         if not isinstance(request, dict):
             raise ConfigError("the hook's request is not a JSON object", "To see a handoff, use `holdover handoff`.")
+        if wire.is_ask(request):
+            from watcher.delivery.serving import serve
+
+            return _Answer(None, "", serve(sidecar, request))
         arrival = sidecar.gateway.locate(request)
         text = frozen.load(sidecar.home, arrival) if arrival else ""
         if arrival and text is None:
@@ -69,22 +74,26 @@ def _answer(folder: Path | None, request: object) -> _Answer:
 
 def _reply_or_nothing(folder: Path | None, request: object, seconds: float) -> dict[str, Any]:
     """The gateway runs this command itself, with no handler of ours to catch errors, keep time or leave receipts."""
-    answers: list[_Answer] = []
-
-    def work() -> None:
-        try:
-            answers.append(_answer(folder, request))
-        except Exception as error:
-            _complain(error)
-
-    worker = threading.Thread(target=work, daemon=True)
-    worker.start()
-    worker.join(seconds)
-    finished = answers[:]
-    arrival, text, reply = finished[0] if finished else (None, "", {})
+    if isinstance(request, dict) and wire.is_ask(request):
+        return wire.reply(relay(open_gateway(folder), request, _complain))
+    answer = within(seconds, lambda: _answer(folder, request), _complain)
+    arrival, text, reply = answer or (None, "", {})
     with suppress(OSError):
         if folder:
-            _leave_receipts(Home(folder), arrival, text, "command" if finished else "none")
+            _leave_receipts(Home(folder), arrival, text, "command" if answer else "none")
+    if answer and isinstance(request, dict):
+        try:
+            return _with_recall(folder, request, reply)
+        except Exception as error:  # the handoff is still worth giving
+            _complain(error)
+    return reply
+
+
+def _with_recall(folder: Path | None, request: dict[str, Any], reply: dict[str, Any]) -> dict[str, Any]:
+    gateway = open_gateway(folder)
+    carrier = gateway.carrier()
+    if carrier and (wanted := carrier.recall_for(request, reply)):
+        return carrier.with_recalled(reply, relay(gateway, wanted, _complain))
     return reply
 
 

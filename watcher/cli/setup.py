@@ -16,6 +16,7 @@ from watcher.cli.common import conclude, confirm, count, json_option, new_report
 from watcher.config_edit import set_value
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.base import LONG_TERM_FILE
+from watcher.health import recall
 from watcher.health.survey import survey
 from watcher.home import Home
 from watcher.report import Report
@@ -28,7 +29,7 @@ from watcher.sidecar import Sidecar
 @click.command()
 @click.option("--flush", "via", type=click.Choice(get_args(Via)), help="How notes are made; sets flush.via.")
 @click.option("--handoffs-only", is_flag=True, help="Write no notes for agents that others can talk to.")
-@click.option("--no-service", is_flag=True, help="Set up the hook only; you run `watch` or cron yourself.")
+@click.option("--no-service", is_flag=True, help="Set up no service; you run `watch` or cron yourself.")
 @click.option("--maintain/--no-maintain", default=None, help="Run `holdover maintain` daily. Off until you ask.")
 @yes_option
 @json_option
@@ -42,7 +43,7 @@ def install(
     yes: bool,
     as_json: bool,
 ) -> None:
-    """Show what each conversation will get and why, then set up the gateway's hook and the service.
+    """Show what each conversation will get and why, then set up the gateway's hook and plugin, and the service.
 
     Run it again after an upgrade.
     """
@@ -65,7 +66,7 @@ def install(
             with_timer = _ask("Run the upkeep daily?")
     confirm("Install?", yes)
 
-    steps = _configure_and_hook(sidecar, via, noteless, owners)
+    steps = _configure_and_hook(sidecar, via, noteless, owners) + _set_up_plugin(sidecar, report)
     unsettled = [one for one in found.doubts if one.table not in owners and one.agent not in noteless]
     report.notices += [f"Note: {one.problem}.\n{one.fix(sidecar.home.config)}" for one in unsettled]
     with closing(Sidecar(sidecar.gateway, dry_run=True)) as configured:
@@ -93,7 +94,7 @@ def install(
 @json_option
 @with_sidecar
 def uninstall(sidecar: Sidecar, purge: bool, yes: bool, as_json: bool) -> None:
-    """Remove the hook and the service, and list what remains. The notes always stay."""
+    """Remove the hook, the plugin and the service, and list what remains. The notes always stay."""
     report, home, instances = new_report(), sidecar.home, installed(sidecar.gateway.state_dir)
     notes = _notes(sidecar, report)
     purge = purge and home.path.exists()
@@ -104,6 +105,9 @@ def uninstall(sidecar: Sidecar, purge: bool, yes: bool, as_json: bool) -> None:
     for instance in instances:
         with report.attempt("remove the service from", instance.manager.folder):
             steps += instance.uninstall()
+    if plugin := sidecar.gateway.plugin():
+        with report.attempt("remove the plugin from", sidecar.gateway.state_dir):
+            steps += plugin.uninstall()
     with report.attempt("remove the hook from", sidecar.gateway.state_dir):
         steps += sidecar.gateway.hook.uninstall()
     if purge:
@@ -134,6 +138,19 @@ def _configure_and_hook(
             set_value(home, ("agents", agent_id, "flush", "via"), "off")
             steps.append(f"Agent {agent_id} gets handoffs only.")
         return steps + sidecar.gateway.hook.install(invocation.command("hook", sidecar.gateway.state_dir))
+
+
+def _set_up_plugin(sidecar: Sidecar, report: Report) -> list[str]:
+    """A gateway that takes no plugin still gets its handoffs and notes."""
+    if (plugin := sidecar.gateway.plugin()) is None:
+        return []
+    try:
+        with sidecar.home.lock():
+            command = invocation.command("hook", sidecar.gateway.state_dir)
+            return plugin.install(command) if recall.is_wanted(sidecar) else plugin.uninstall()
+    except HoldoverError as error:
+        report.notices.append(f"Note: {error.problem}. {error.next_step}")
+        return []
 
 
 def _prepare_models(sidecar: Sidecar, has_service: bool) -> list[str]:

@@ -1,14 +1,17 @@
 """What `install` shows and asks before it changes anything."""
 
+import json
 import tomllib
 from pathlib import Path
 from typing import Any
 
 import click
 
+from processors.tokens import estimate
 from watcher import shared_files
 from watcher.cli.common import count
 from watcher.encoding import decode
+from watcher.gateways.common.agent_tools import TOOLS
 from watcher.health.left_out import LeftOut, quoted
 from watcher.health.survey import Conversation, Survey
 from watcher.memory.people import UNNAMED
@@ -61,6 +64,7 @@ def conversation_lines(sidecar: Sidecar, found: Survey) -> list[str]:
         if not own:
             lines.append("  No conversations yet. The owner's direct chats will get notes and a handoff.")
         lines.append(_handoff_size(sidecar, settings.handoff.max_chars))
+        lines.append(_recall_cost(settings))
         if settings.flush.via in MODEL_ROUTES:
             lines.append(f'  A model curates its notes (via "{settings.flush.via}"). {_cost(settings)}')
         if agent.id in found.shared_agents:
@@ -111,6 +115,16 @@ def _handoff_size(sidecar: Sidecar, max_chars: int) -> str:
     if (room := sidecar.gateway.one_time_room()) is None:
         return f"  A handoff is sent with every turn, and has at most {max_chars:,} characters."
     return f"  A handoff is sent once, and has at most {min(max_chars, room):,} characters."
+
+
+def _recall_cost(settings: Settings) -> str:
+    if not settings.recall.enabled:
+        return "  Recall is off (recall.enabled)."
+    tools = estimate(json.dumps([(tool.name, tool.description, tool.declared()["parameters"]) for tool in TOOLS]))
+    return (
+        f"  Recall adds at most {settings.recall.max_tokens:,} tokens to a message that needs earlier talk "
+        f"(recall.max_tokens), and its tools about {round(tools, -1):,} to the cached prompt."
+    )
 
 
 def _cost(settings: Settings) -> str:

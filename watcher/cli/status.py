@@ -65,6 +65,7 @@ def _agent(agent: dict[str, Any]) -> list[str]:
     delivery = f"{_when(last['at'])} to {last['session_key']}, {last['chars']} characters" if last else "none yet"
     lines.append(f"  last handoff  {delivery}")
     lines += [
+        *_recall(agent["recall"]),
         *_model(agent["model"], agent["days"][-1]["tokens"]),
         *_chart(agent["days"]),
         *(f"  {warning}" for warning in agent["warnings"]),
@@ -75,6 +76,19 @@ def _agent(agent: dict[str, Any]) -> list[str]:
             f"  {_when(episode['started_at'])}  {episode['id']}  {episode['session']}  {key}  {episode['state']}"
         )
     return lines
+
+
+def _recall(recall: dict[str, Any] | None) -> list[str]:
+    if recall is None:
+        return []
+    if not recall["enabled"] or not recall["installed"]:
+        return [f"  recall        {'not installed (`holdover install`)' if recall['enabled'] else 'off'}"]
+    last = recall["last"]
+    delivery = f"{_when(last['at'])} to {last['session_key']}, about {last['tokens']:,} tokens" if last else "none yet"
+    messages, calls = count(recall["messages"], "message"), count(recall["tool_calls"], "tool call")
+    use = f"{recall['delivered']:,} of {messages}, {calls}, about {recall['tokens']:,} tokens"
+    failed = f"; {recall['failed']:,} not answered in time" if recall["failed"] else ""
+    return [f"  last recall   {delivery}", f"{'':16}in 24 hours: {use}{failed}"]
 
 
 def _model(model: dict[str, Any], spent: int) -> list[str]:

@@ -1,15 +1,17 @@
-"""The daemon only watches, serves frozen handoffs and starts passes. The passes do the work, in child processes."""
+"""The daemon only watches, serves frozen handoffs and starts passes. Child processes do the work, recall too."""
 
 import signal
 import threading
 import time
 
+from watcher import invocation
 from watcher.daemon import notify
 from watcher.daemon.changes import Changes
 from watcher.daemon.listener import Listener
 from watcher.daemon.observer import Observer
 from watcher.daemon.passes import Passes
 from watcher.daemon.scheduler import Scheduler
+from watcher.daemon.warm import WarmWorker
 from watcher.sidecar import Sidecar
 
 CHECK_SECONDS = 20.0
@@ -20,7 +22,8 @@ def serve(sidecar: Sidecar, poll: bool) -> None:
     sidecar.config, sidecar.agents  # noqa: B018 - refuse to start on a broken config
     log = notify.logger()
     scheduler, stopping = Scheduler(), threading.Event()
-    listener, changes = Listener(sidecar.gateway), Changes(sidecar.gateway.state_dir)
+    worker = WarmWorker(invocation.worker(sidecar.gateway.state_dir))
+    listener, changes = Listener(sidecar.gateway, worker), Changes(sidecar.gateway.state_dir)
     observer, passes = Observer(scheduler.changed, poll), Passes(sidecar.gateway.state_dir, scheduler)
     _stop_on_signals(stopping, scheduler)
     listener.open()
@@ -30,6 +33,7 @@ def serve(sidecar: Sidecar, poll: bool) -> None:
         while not stopping.is_set():
             notify.send("WATCHDOG=1")
             listener.reopen_if_replaced()
+            worker.dismiss_if_idle(time.monotonic())
             # Watch first and look second, so that no change falls between the two.
             if observer.follow(changes.gateway()) or observer.is_polling:
                 scheduler.look_now()
@@ -42,6 +46,7 @@ def serve(sidecar: Sidecar, poll: bool) -> None:
     finally:
         notify.send("STOPPING=1")
         listener.close()
+        worker.stop()
         passes.stop()
         observer.stop()
         log.info("stopped")

@@ -1,7 +1,6 @@
 """The daemon's place in our folder: the lock that makes it the only one, and the hook's socket."""
 
 import fcntl
-import os
 import socket
 import subprocess
 import threading
@@ -12,6 +11,8 @@ import orjson
 
 from watcher import frozen, invocation
 from watcher.daemon import notify
+from watcher.daemon.warm import WarmWorker
+from watcher.delivery import wire
 from watcher.errors import HoldoverError
 from watcher.gateways.gateway import Gateway
 from watcher.home import Home
@@ -19,11 +20,11 @@ from watcher.home import Home
 MAX_REQUEST_BYTES = 65536
 REQUEST_SECONDS = 2
 BUILD_SECONDS = 30  # past the hook's patience, so that the next turn finds it frozen
-LONGEST_SOCKET_PATH = 100
 
 
 class Listener:
-    def __init__(self, gateway: Gateway) -> None:
+    def __init__(self, gateway: Gateway, worker: WarmWorker) -> None:
+        self._worker = worker
         self._gateway = gateway
         self._home = Home(gateway.state_dir)
         self._held = ExitStack()
@@ -70,16 +71,13 @@ class Listener:
     def _listen(self, listener: socket.socket) -> None:
         path = self._home.socket
         path.unlink(missing_ok=True)
-        folder = os.open(path.parent, os.O_RDONLY)
         try:
-            is_short = len(os.fsencode(path)) <= LONGEST_SOCKET_PATH
-            listener.bind(str(path) if is_short else f"/proc/self/fd/{folder}/{path.name}")
+            with wire.address(path) as address:
+                listener.bind(address)
             listener.listen(32)
         except OSError as error:
             notify.logger().warning("cannot listen on %s (%s); the hook will run the command", path, error.strerror)
             path.touch()
-        finally:
-            os.close(folder)
 
     def _accept(self, listener: socket.socket) -> None:
         while True:
@@ -103,11 +101,19 @@ class Listener:
             request = orjson.loads(line)
             if not isinstance(request, dict):
                 return _refusal("a request is a JSON object")
+            if wire.is_ask(request):
+                return self._relay(wire.line(request))
             arrival = self._gateway.locate(request)
-        except (orjson.JSONDecodeError, HoldoverError) as error:
+        except (orjson.JSONDecodeError, orjson.JSONEncodeError, HoldoverError) as error:
             return _refusal(str(error))
         text = frozen.load(self._home, arrival) if arrival else ""
         return self._build(line) if text is None else orjson.dumps(self._gateway.hook.reply(text)) + b"\n"
+
+    def _relay(self, request: bytes) -> bytes:
+        if reply := self._worker.answer(request):
+            return reply
+        notify.logger().error("could not look up earlier talk. `holdover doctor` looks for the cause.")
+        return wire.line(wire.refusal("the worker gave no answer"))
 
     def _build(self, request: bytes) -> bytes:
         command = invocation.command("hook", self._gateway.state_dir)

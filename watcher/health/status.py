@@ -11,6 +11,7 @@ import orjson
 from processors.turns import DAY
 from watcher import clock
 from watcher.gateways.base import Agent
+from watcher.health import recall
 from watcher.ingest.erasures import FOREVER, paused_until
 from watcher.ledger import blocks, episodes, items, transcripts
 from watcher.models.health import usage
@@ -75,6 +76,7 @@ def _of_agent(sidecar: Sidecar, agent: Agent, with_episodes: bool) -> dict[str, 
         "lost_lines": sum(each.lost_lines for each in read),
         "last_flush_at": _time(sidecar, max((episode.flushed_at or 0 for episode in listed), default=0)),
         "last_handoff": _last_handoff(sidecar, agent),
+        "recall": recall.of_agent(sidecar, agent),
         "days": _days(sidecar, agent, model["tokens_by_day"]),
         "model": {name: model[name] for name in ("via", "daily_token_cap", "awaiting_upgrade", "last_error")},
         "warnings": [why for why in [derived.why_no_long_term(sidecar, agent)] if why],

@@ -24,6 +24,7 @@ def healthy(state):
     state.cli("install", "--yes", "--no-service")
     state.cli("run")
     hook_was_called(state)
+    (state.home / "recalls.jsonl").write_text(json.dumps({"at": int(time.time() * 1000), "op": "recall"}))
     return state
 
 

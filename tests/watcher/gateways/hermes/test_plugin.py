@@ -1,0 +1,75 @@
+import json
+import sys
+
+import pytest
+
+from processors.recalled import CLOSING, OPENING
+from processors.turns import HANDOFF_TITLE
+from watcher.gateways.hermes.plugin import HermesPlugin
+
+COMMAND = [sys.executable, "-m", "watcher", "hook"]
+QUESTION = "Who serviced the boiler?"
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr("watcher.delivery.relay.RECALL_SECONDS", 60)
+
+
+@pytest.fixture
+def fresh(hermes):
+    hermes.configure('owners = ["alice"]')
+    hermes.session().say("My dog is called Biscotti.").say("Any news?", reply="Ottokar serviced the boiler.").end()
+    return hermes.session()
+
+
+def context(hermes, session, message=QUESTION):
+    request = json.loads(hermes.request(session, {"role": "user", "content": message}))
+    request["extra"] |= {"user_message": message, "sender_id": session.user}
+    return json.loads(hermes.cli("hook", stdin=json.dumps(request)).stdout).get("context", "")
+
+
+@pytest.mark.parametrize(
+    "original",
+    ["# mine\nmodel: x\n", "plugins:\r\n  enabled:\r\n  - theirs # kept\r\n", "plugins: {enabled: [a], disabled: []}"],
+)
+def test_uninstall_gives_back_the_same_bytes(hermes, original):
+    hermes.config.write_bytes(original.encode())
+    hermes.cli("install", "--yes", "--no-service")
+    assert HermesPlugin(hermes.path).state() == (True, [])
+    hermes.cli("uninstall")
+    assert hermes.config.read_bytes() == original.encode()
+    assert not (hermes.path / "plugins").exists()
+
+
+def test_uninstall_finds_ours_in_a_config_that_hermes_rewrote(hermes):
+    plugin = HermesPlugin(hermes.path)
+    plugin.install(COMMAND)
+    hermes.config.write_text("plugins:\n  enabled:\n  - a\n  - holdover\n")
+    plugin.uninstall()
+    assert hermes.config.read_text() == "plugins:\n  enabled:\n  - a\n"
+
+
+def test_an_earlier_hook_gets_no_recall_until_install_is_run_again(hermes, fresh):
+    assert OPENING not in context(hermes, fresh)
+    HermesPlugin(hermes.path).install(COMMAND)
+    handoff, _, recalled = context(hermes, fresh).partition(OPENING)
+    assert handoff.startswith(HANDOFF_TITLE)
+    assert "Ottokar" in recalled
+
+
+def test_recall_takes_only_the_room_that_hermes_has(hermes):
+    hermes.config.write_text("hooks: {output_spill: {max_chars: 900}}")
+    hermes.configure('owners = ["alice"]\n[handoff]\nmode = "none"\nmanual_mode = "none"')
+    HermesPlugin(hermes.path).install(COMMAND)
+    for number in range(8):
+        hermes.session().say(f"Firm {number} serviced the boiler, " + f"and part{number} was fine, " * 8).end()
+    text = context(hermes, hermes.session())
+    assert ("Firm" in text, len(text) <= 900, text.endswith(CLOSING)) == (True, True, True)
+
+
+def test_a_recall_that_fails_does_not_cost_the_handoff(hermes, fresh, monkeypatch):
+    HermesPlugin(hermes.path).install(COMMAND)
+    monkeypatch.setattr("watcher.delivery.serving.answer", lambda *_: 1 / 0)
+    assert "Biscotti" in context(hermes, fresh)
+    assert hermes.json("status")["agents"][0]["recall"]["failed"] == 1

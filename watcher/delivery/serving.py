@@ -1,0 +1,33 @@
+"""Answer one request for earlier talk, in the daemon's worker or in the hook's command."""
+
+import re
+from typing import Any
+
+from processors import tokens
+from processors.recalled import framed
+from watcher.delivery import wire
+from watcher.delivery.catching_up import catch_up
+from watcher.recall.answering import answer
+from watcher.sidecar import Sidecar
+
+NOTHING_FOUND = "Nothing was found in the earlier talk that is open to this conversation."
+_HIT = re.compile(r"\[id ([0-9a-f]{8})\]")
+
+
+def serve(sidecar: Sidecar, request: dict[str, Any]) -> dict[str, Any]:
+    plugin = sidecar.gateway.plugin()
+    if plugin is None or (ask := plugin.ask(request)) is None:
+        return wire.reply("")
+    sidecar.only_read()
+    catch_up(sidecar, ask)
+    found = answer(sidecar, ask)
+    text = plugin.passable(_fitted(found, request.get("room"))) if ask.op == "recall" else found or NOTHING_FOUND
+    hits = list(dict.fromkeys(_HIT.findall(text)))
+    return wire.reply(text, agentId=ask.agent_id, sessionKey=ask.key, tokens=tokens.estimate(text), hits=hits)
+
+
+def _fitted(found: str, room: object) -> str:
+    """Framed, and shortened by whole exchanges, since a gateway would cut anywhere."""
+    starts = [found.rfind("\n", 0, hit.start()) + 1 for hit in _HIT.finditer(found)]
+    forms = (framed(found[:end].rstrip()) for end in (len(found), *reversed(starts[1:])))
+    return next((form for form in forms if not isinstance(room, int) or len(form) <= room), "")

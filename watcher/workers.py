@@ -12,6 +12,7 @@ Result = TypeVar("Result")
 
 WORKERS = 2
 WINDOW = 4
+GROUP_SIZE, LEAST_SIZE = 1000, 4  # in turns or records; a hook may have to wait for a group's commit
 PATIENCE_SECONDS = 30  # a worker that was killed never answers
 
 
@@ -28,6 +29,23 @@ def prefetch(
                 yield _collect(*waiting.popleft())
         while waiting:
             yield _collect(*waiting.popleft())
+
+
+def in_groups(
+    done: Iterable[tuple[Job, Result | None]], size: Callable[[Result], int]
+) -> Iterator[list[tuple[Job, Result | None]]]:
+    """Runs of small results, so that each run costs one commit. A job with no result stands alone."""
+    group: list[tuple[Job, Result | None]] = []
+    total = 0
+    for job, result in done:
+        weight = GROUP_SIZE if result is None else max(size(result), LEAST_SIZE)
+        if group and total + weight > GROUP_SIZE:
+            yield group
+            group, total = [], 0
+        group.append((job, result))
+        total += weight
+    if group:
+        yield group
 
 
 def _start(stack: ExitStack) -> Any:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,9 +17,9 @@ from watcher.jobs import edition
 from watcher.ledger import episodes, transcripts, turns
 from watcher.report import Report
 from watcher.sidecar import Sidecar
-from watcher.workers import prefetch
+from watcher.workers import in_groups, prefetch
 
-BACKLOG_BYTES = 10 << 20
+BACKLOG_BYTES, BACKLOG_SOURCES = 10 << 20, 20
 SHARED_SIZES = range(50_000, 10_000_000)  # of the sources worth giving to another process
 SHARED_RECORDS = 20_000
 
@@ -51,9 +52,18 @@ def _ingest(
         deadline is None and sum(source.size for source in changed if source.size in SHARED_SIZES) > BACKLOG_BYTES
     )
     jobs = ((source, _whole_read(sidecar, agent, source) if is_backlog else None) for source in changed)
-    for done, (source, records) in enumerate(prefetch(jobs, is_backlog)):
+    read = prefetch(jobs, is_backlog)
+    if deadline is None and len(changed) >= BACKLOG_SOURCES:
+        read = ((source, records or _read_if_small(sidecar, agent, source)) for source, records in read)
+    done = 0
+    for group in in_groups(read, len):
         report.progress(f"Reading {agent.id}", done, len(changed))
-        if not (finished := _read_source(sidecar, agent, source, report, deadline, records, rereading)):
+        done += len(group)
+        with sidecar.ledger.one_commit() if len(group) > 1 else nullcontext():
+            finished = all(
+                _read_source(sidecar, agent, s, report, deadline, records, rereading) for s, records in group
+            )
+        if not finished:
             break
     bind.bind_if_due(sidecar, agent, report)
     return finished
@@ -109,9 +119,20 @@ def _whole_read(sidecar: Sidecar, agent: Agent, source: Source) -> Callable[[], 
     return partial(_records_if_few, sidecar.gateway.state_dir, agent, source, _cursor(sidecar, agent, source))
 
 
+def _read_if_small(sidecar: Sidecar, agent: Agent, source: Source) -> list[Record] | None:
+    if not source.deleted and source.size < SHARED_SIZES.start:
+        with suppress(Exception):  # it is read again, and that reports it
+            return _if_few(sidecar.gateway.read(agent, source, _cursor(sidecar, agent, source)))
+    return None
+
+
 def _records_if_few(state_dir: Path, agent: Agent, source: Source, cursor: str) -> list[Record] | None:
+    return _if_few(open_gateway(state_dir).read(agent, source, cursor))
+
+
+def _if_few(read: Iterable[Record]) -> list[Record] | None:
     """A small archive may expand to more than should be held at once."""
-    records = list(islice(open_gateway(state_dir).read(agent, source, cursor), SHARED_RECORDS))
+    records = list(islice(read, SHARED_RECORDS))
     return records if len(records) < SHARED_RECORDS else None
 
 

@@ -1,5 +1,8 @@
 """Digest the unsaved turns of the episodes that are due, and write their notes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from processors.turns import DAY, MINUTE, Item
 from watcher import clock
 from watcher.gateways.base import Agent
@@ -15,6 +18,7 @@ from watcher.notes import noting, reconcile
 from watcher.report import Report
 from watcher.settings import MODEL_ROUTES
 from watcher.sidecar import Sidecar
+from watcher.workers import in_groups
 
 
 def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> None:
@@ -40,24 +44,49 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
             to_curate.append(episode)
         else:
             to_extract.append(episode)
-    for done, (episode, digested) in enumerate(digested_ahead(ownership, to_extract)):
+    done = 0
+    ahead = (
+        (episode, None if starts[episode.id] else digested)
+        for episode, digested in digested_ahead(ownership, to_extract)
+    )
+    for group in in_groups(ahead, lambda digested: len(digested.batch.turns)):
         report.progress(f"Saving {agent.id}", done, len(to_extract))
-        _flush_or_fail(ownership, episode, report, digested, starts[episode.id])
+        done += len(group)
+        if len(group) == 1 or not _flush_together(ownership, [each for _, each in group if each], report):
+            for episode, digested in group:
+                with _failing_alone(ledger, episode, report):
+                    flush_episode(ownership, episode, report, digested, starts[episode.id])
     if to_curate:
         from watcher.curation.flush import flush_curated
 
         flush_curated(ownership, to_curate, report, horizon=horizon)
 
 
-def _flush_or_fail(
-    ownership: Ownership, episode: Episode, report: Report, digested: Digested | None, since: int
-) -> None:
+@contextmanager
+def _failing_alone(ledger: Ledger, episode: Episode, report: Report) -> Iterator[list[str]]:
     """An episode that cannot be saved must not hold up the later ones."""
     with report.attempt("save session", episode.session_id) as failure:
-        flush_episode(ownership, episode, report, digested, since)
+        yield failure
     if failure:
-        with ownership.sidecar.ledger.transaction():
-            episodes.update(ownership.sidecar.ledger, episode.id, state="failed", why=failure[0])
+        with ledger.transaction():
+            episodes.update(ledger, episode.id, state="failed", why=failure[0])
+
+
+def _flush_together(ownership: Ownership, group: list[Digested], report: Report) -> bool:
+    """Save short episodes with one sync of the ledger and one of each file. False if the digests are outdated."""
+    ledger, known_lines = ownership.sidecar.ledger, noting.KnownLines()
+    with ledger.lock():
+        with ledger.one_commit(durable=True):
+            if any(digested.version != ledger.version() for digested in group):
+                return False
+            for batch, found, _ in group:
+                with _failing_alone(ledger, batch.episode, report) as failure, ledger.transaction():
+                    save(ownership, batch, found, report, known_lines)
+                    _conclude(ledger, batch.episode, _why_held(ownership, batch.episode), report)
+                if failure:
+                    known_lines.clear()
+        reconcile.reconcile(ownership.sidecar, ownership.agent, report, *(each.batch.episode.id for each in group))
+    return True
 
 
 def flush_episode(
@@ -72,7 +101,7 @@ def flush_episode(
             _conclude(ledger, episode, why, report)
         return
     with ledger.lock():
-        if digested and not since and digested.version == ledger.version():
+        if digested and digested.version == ledger.version():
             save(ownership, digested.batch, digested.items, report)
         while unsaved := turns.unsaved(ledger, episode.id, BATCH_TURNS, since):
             batch = gather(ownership, episode, unsaved)
@@ -92,7 +121,13 @@ def finish(ownership: Ownership, episode: Episode, report: Report, since: int = 
     reconcile.reconcile(ownership.sidecar, ownership.agent, report, episode.id)
 
 
-def save(ownership: Ownership, batch: Batch, owners_items: list[Item], report: Report) -> None:
+def save(
+    ownership: Ownership,
+    batch: Batch,
+    owners_items: list[Item],
+    report: Report,
+    known_lines: noting.KnownLines | None = None,
+) -> None:
     """One transaction stores a batch's items and plans their blocks. Call it under the lock."""
     sidecar, ledger, episode = ownership.sidecar, ownership.sidecar.ledger, batch.episode
     parts = [
@@ -100,7 +135,8 @@ def save(ownership: Ownership, batch: Batch, owners_items: list[Item], report: R
         (batch.others, extract_others(batch), not ownership.why_no_notes(episode) and ownership.is_listed(episode)),
     ]
     with ledger.transaction(durable=True):
-        _withdraw(ledger, batch)
+        if _withdraw(ledger, batch) and known_lines:
+            known_lines.clear()
         noted = []
         for part, found, is_noted in parts:
             turns.mark(ledger, episode.id, (turn.id for turn in part), "saved" if is_noted else "held")
@@ -109,7 +145,7 @@ def save(ownership: Ownership, batch: Batch, owners_items: list[Item], report: R
             else:
                 for item in found:
                     items.add(ledger, episode.id, item)
-        noting.plan(sidecar, ownership.agent, batch, noted, report)
+        noting.plan(sidecar, ownership.agent, batch, noted, report, known_lines)
 
 
 def _former(ownership: Ownership, batch: Batch) -> list[Item]:
@@ -121,8 +157,8 @@ def _former(ownership: Ownership, batch: Batch) -> list[Item]:
     return stored + identity.identified(ledger, episode_id, extract_owners(ownership, batch))
 
 
-def _withdraw(ledger: Ledger, batch: Batch) -> None:
-    """Take back the earlier items that this batch replaces, answers or asks us not to remember."""
+def _withdraw(ledger: Ledger, batch: Batch) -> bool:
+    """Take back the earlier items that this batch replaces, answers or asks us not to remember. True if any."""
     episode_id = batch.episode.id
     turns.erase(ledger, episode_id, batch.withheld)
     if batch.withheld - {turn.id for turn in batch.turns}:
@@ -133,6 +169,7 @@ def _withdraw(ledger: Ledger, batch: Batch) -> None:
     first_said = next((turn for turn in batch.turns if turn.role != "tool"), None)
     if batch.before and batch.before[-1].role == "user" and first_said and first_said.role == "assistant":
         items.update(ledger, items.find(ledger, episode=episode_id, turn=batch.before[-1].id, kind="ask"), kind="task")
+    return bool(earlier)
 
 
 def _due_at(ownership: Ownership, episode: Episode, since: int) -> int:

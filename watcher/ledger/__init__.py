@@ -22,6 +22,7 @@ class Ledger:
         self.scratch = scratch
         self.database = _borrow(home) if scratch else _open(home)
         self._original = self.database
+        self._is_between_parts = False
         try:
             if not is_current(self.database):
                 migrate(self._writable(), home.ledger)
@@ -53,12 +54,38 @@ class Ledger:
     def transaction(self, durable: bool = False) -> Iterator[None]:
         """Re-entrant. `durable` survives a power cut too, as it must before a file is changed on its word."""
         if self.database.in_transaction:
-            yield
+            with self._part() if self._is_between_parts else nullcontext():
+                yield
             return
         self._writable().execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         with self.database:
             self.database.execute("BEGIN IMMEDIATE")
             yield
+
+    @contextmanager
+    def one_commit(self, durable: bool = False) -> Iterator[None]:
+        """Commit the transactions inside together. One that fails is still rolled back alone."""
+        with self.transaction(durable):
+            self._is_between_parts = True
+            try:
+                yield
+            finally:
+                self._is_between_parts = False
+
+    @contextmanager
+    def _part(self) -> Iterator[None]:
+        self.database.execute("SAVEPOINT part")
+        self._is_between_parts = False
+        try:
+            yield
+        except BaseException:
+            if self.database.in_transaction:  # a full disk ends all of it
+                self.database.execute("ROLLBACK TO part")
+            raise
+        finally:
+            self._is_between_parts = True
+            if self.database.in_transaction:
+                self.database.execute("RELEASE part")
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         try:

@@ -1,6 +1,7 @@
 """An episode's unsaved turns, sorted by whose they are, and their extractive items."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import tzinfo
 from functools import partial
 from typing import NamedTuple
@@ -54,25 +55,29 @@ def extract_owners(ownership: Ownership, batch: Batch) -> list[Item]:
 
 
 def digested_ahead(ownership: Ownership, due: Sequence[Episode]) -> Iterator[tuple[Episode, Digested | None]]:
-    """In a backlog, other cores digest each episode's first batch."""
+    """In a backlog, each episode's first batch is digested with no lock held: a long one on another core."""
     if len(due) < BACKLOG_EPISODES:
         yield from ((episode, None) for episode in due)
         return
 
     def job(episode: Episode) -> tuple[tuple[Episode, int, Batch | None], Callable[[], list[Item]] | None]:
         version = ownership.sidecar.ledger.version()
-        batch = _batch_to_share(ownership, episode)
-        return (episode, version, batch), partial(digest.extract, batch.owners) if batch else None
+        batch = _first_batch(ownership, episode)
+        call = partial(digest.extract, batch.owners) if batch and len(batch.turns) >= SHARED_TURNS else None
+        return (episode, version, batch), call
 
     for (episode, version, batch), found in prefetch(map(job, due), is_worthwhile=True):
+        if batch and len(batch.turns) < SHARED_TURNS:
+            with suppress(Exception):  # it is digested again, and that reports it
+                found = extract_owners(ownership, batch)
         yield episode, Digested(batch, found, version) if batch and found is not None else None
 
 
-def _batch_to_share(ownership: Ownership, episode: Episode) -> Batch | None:
+def _first_batch(ownership: Ownership, episode: Episode) -> Batch | None:
     if ownership.why_not_remembered(episode):
         return None
     unsaved = turns.unsaved(ownership.sidecar.ledger, episode.id, BATCH_TURNS)
-    if len(unsaved) < SHARED_TURNS:
+    if not unsaved:
         return None
     batch = gather(ownership, episode, unsaved)
     return None if batch.before else batch

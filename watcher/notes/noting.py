@@ -21,9 +21,17 @@ from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 REPEAT_DAYS = 30
+KnownLines = dict[str, set[str]]  # by file; it spares the episodes of one commit from reading their day again
 
 
-def plan(sidecar: Sidecar, agent: Agent, batch: Batch, found: Sequence[Item], report: Report) -> None:
+def plan(
+    sidecar: Sidecar,
+    agent: Agent,
+    batch: Batch,
+    found: Sequence[Item],
+    report: Report,
+    known_lines: KnownLines | None = None,
+) -> None:
     if agent.keeps_own_memory:
         for item in found:
             items.add(sidecar.ledger, batch.episode.id, item)
@@ -32,7 +40,7 @@ def plan(sidecar: Sidecar, agent: Agent, batch: Batch, found: Sequence[Item], re
     for item in sorted(rebuild.not_yet_noted(sidecar.ledger, batch, found), key=lambda item: item.at):
         by_day[clock.day(item.at, agent.zone)].append(item)
     for day, said in by_day.items():
-        plan_day(sidecar, agent, batch, day, said, report)
+        plan_day(sidecar, agent, batch, day, said, report, known_lines=known_lines)
 
 
 def take_back(ledger: Ledger, stored: Sequence[items.Stored], urgent: bool = False) -> None:
@@ -62,11 +70,23 @@ def lines_of_day(sidecar: Sidecar, agent: Agent, name: str) -> list[str]:
 
 
 def plan_day(
-    sidecar: Sidecar, agent: Agent, batch: Batch, day: str, said: list[Item], report: Report, into: Block | None = None
+    sidecar: Sidecar,
+    agent: Agent,
+    batch: Batch,
+    day: str,
+    said: list[Item],
+    report: Report,
+    into: Block | None = None,
+    known_lines: KnownLines | None = None,
 ) -> None:
     """Plan a new block for what was said on this day, or fill `into`."""
     ledger, episode, name = sidecar.ledger, batch.episode, f"memory/{day}.md"
-    known = {_line_key(line) for line in lines_of_day(sidecar, agent, name)}
+    known_lines = {} if known_lines is None else known_lines
+    if name not in known_lines:
+        known_lines[name] = {
+            _line_key(line) for line in lines_of_day(sidecar, agent, name) if not line.startswith("<!--")
+        }
+    known = known_lines[name]
     said_now = {items.key(item.text) for item in said}
     fresh: dict[str, Item] = {}
     for item in said:

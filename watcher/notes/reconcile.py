@@ -1,8 +1,9 @@
 """Make files show the blocks that the ledger wants. Every step can be repeated after a crash."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from itertools import groupby
 from pathlib import Path
 
 from processors.language.sentences import sentences
@@ -13,7 +14,7 @@ from watcher.encoding import is_wide
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
 from watcher.ingest import erasures
-from watcher.ledger import blocks, workspace
+from watcher.ledger import Ledger, blocks, workspace
 from watcher.ledger.blocks import Block
 from watcher.notes import audit, whereabouts
 from watcher.report import Report
@@ -27,22 +28,27 @@ def places(name: str) -> list[str]:
     return [name, name.removesuffix(".md") + "-holdover.md"] if _DAILY_NAME.fullmatch(name) else [name]
 
 
-def reconcile(sidecar: Sidecar, agent: Agent, report: Report, episode_id: str | None = None) -> None:
+def reconcile(sidecar: Sidecar, agent: Agent, report: Report, *episode_ids: str) -> None:
+    """Write the planned blocks: all of them, or those of these episodes."""
     if sidecar.dry_run:
         return
     ledger = sidecar.ledger
-    only = {} if episode_id is None else {"episode": episode_id}
+    only = {"episode": episode_ids} if episode_ids else {}
     tried: set[str] = set()
     files = _Files(sidecar, agent, report)
     # Writing a block can uncover an overwrite, which plans another.
     while waiting := [
-        block.id for block in blocks.find(ledger, agent=agent.id, state="planned", **only) if block.id not in tried
+        block for block in blocks.find(ledger, agent=agent.id, state="planned", **only) if block.id not in tried
     ]:
-        for block_id in waiting:
-            tried.add(block_id)
+        tried.update(block.id for block in waiting)
+        for _, run in groupby(waiting, lambda block: block.name if _is_new(block) else block.id):
             with ledger.lock():
-                if (block := blocks.get(ledger, block_id)) and block.state == "planned":
-                    _attempt(files, block)
+                ids = [block.id for block in run]
+                if files.are_new_to_their_file(planned := list(_still_planned(ledger, ids))):
+                    _attempt(files, files.write_new, *planned)
+                else:
+                    for block in _still_planned(ledger, ids):
+                        _attempt(files, files.settle, block)
 
 
 def fold(sidecar: Sidecar, agent: Agent, report: Report) -> None:
@@ -58,10 +64,18 @@ def fold(sidecar: Sidecar, agent: Agent, report: Report) -> None:
                 blocked.add(block.name)
 
 
-def _attempt(files: "_Files", block: Block) -> None:
-    with files.report.attempt("write", files.agent.workspace / block.name) as failure:
-        files.settle(block)
-    if failure:
+def _is_new(block: Block) -> bool:
+    return bool(block.wanted) and not block.placed and not block.written
+
+
+def _still_planned(ledger: Ledger, ids: list[str]) -> Iterator[Block]:
+    return (block for block_id in ids if (block := blocks.get(ledger, block_id)) and block.state == "planned")
+
+
+def _attempt(files: "_Files", write: Callable[..., None], *planned: Block) -> None:
+    with files.report.attempt("write", files.agent.workspace / planned[0].name) as failure:
+        write(*planned)
+    for block in planned if failure else ():
         blocks.update(files.ledger, block.id, error=failure[0])
 
 
@@ -74,6 +88,16 @@ class _Files:
     def _whereabouts(self) -> dict[str, list[str]]:
         return whereabouts.of_blocks(self.agent)
 
+    def are_new_to_their_file(self, planned: list[Block]) -> bool:
+        """A power cut may have left a block in the file that the ledger knows only as planned."""
+        if len(planned) < 2 or not all(map(_is_new, planned)):
+            return False
+        try:
+            there = {found.id for name in places(planned[0].name) for found in markdown.find_all(self._read(name))}
+        except OSError:
+            return False
+        return there.isdisjoint(block.id for block in planned)
+
     def settle(self, block: Block) -> None:
         copies = [name for name in places(block.name) if markdown.find(self._read(name), block.id)]
         if block.placed and (block.urgent or block.written and not block.wanted and not copies):
@@ -85,28 +109,44 @@ class _Files:
         elif block.written:
             self._give_up(block)
         else:
-            self._write_new(block)
+            if block.placed:
+                self._splice(block.placed, block, partial(_without_torn, block))
+            if block.wanted:
+                self.write_new(block)
+            else:
+                self._finish(block, "removed", "")
 
     def move_home(self, block: Block) -> bool:
-        if self._objection(block.name, block, block.seen):
+        data = self._read(block.name)
+        added = markdown.separator(data) + markdown.render(block.id, block.tags, block.seen, markdown.newline_of(data))
+        if self._objection(block.name, data, len(added)):
             return False
         found = markdown.find(self._read(block.placed), block.id)
         if found:
-            self.settle(self._append(block._replace(state="planned"), block.name, found.body))
+            self.settle(self._append(block.name, [(block._replace(state="planned"), found.body)])[0])
         return bool(found)
 
-    def _write_new(self, block: Block) -> None:
-        if block.placed:
-            self._splice(block.placed, block, partial(_without_torn, block))
-        if not block.wanted:
-            self._finish(block, "removed", "")
-            return
-        objections = [self._objection(block.name, block, block.wanted), ""]
-        name = next((name for name, why in zip(places(block.name), objections, strict=False) if not why), "")
-        if name:
-            self._finish(self._append(block, name, block.wanted), "written", block.wanted)
-        else:
-            self.report.notices.append(f"{self._path(block.name)} waits: {objections[0]}")
+    def write_new(self, *new: Block) -> None:
+        """Append blocks that belong in one file, with one write to it and one to its stand-in."""
+        home, *stand_in = places(new[0].name)
+        data, size = self._read(home), 0
+        placed: dict[str, list[tuple[Block, str]]] = {}
+        newline = markdown.newline_of(data)
+        for block in new:
+            lead = newline if size else markdown.separator(data)
+            added = len(lead + markdown.render(block.id, block.tags, block.wanted, newline))
+            if not (why := self._objection(home, data, size + added)):
+                size += added
+            elif not stand_in:
+                self.report.notices.append(f"{self._path(home)} waits: {why}")
+                continue
+            placed.setdefault(stand_in[0] if why else home, []).append((block, block.wanted))
+        for name, bodies in placed.items():
+            appended = self._append(name, bodies)
+            with self.ledger.transaction():
+                for block in appended:
+                    self._record(block, "written", block.wanted)
+            audit.audit_file(self.sidecar, self.agent, name)
 
     def _revise(self, block: Block) -> None:
         found = markdown.find(self._read(block.placed), block.id)
@@ -190,24 +230,26 @@ class _Files:
             self._finish(block, "gone", block.wanted)
         return False
 
-    def _objection(self, name: str, block: Block, body: str) -> str:
-        data = self._read(name)
+    def _objection(self, name: str, data: bytes, added: int) -> str:
         if is_wide(data):
             return "it is saved as UTF-16"
-        added = markdown.separator(data) + markdown.render(block.id, block.tags, body, markdown.newline_of(data))
-        return self.sidecar.gateway.objection(self.agent, self._path(name), len(added))
+        return self.sidecar.gateway.objection(self.agent, self._path(name), added)
 
-    def _append(self, block: Block, name: str, body: str) -> Block:
+    def _append(self, name: str, bodies: list[tuple[Block, str]]) -> list[Block]:
         path, data = self._path(name), self._read(name)
         self._make_folder(path.parent)
-        lead = markdown.separator(data)
+        lead, newline = markdown.separator(data), markdown.newline_of(data)
+        appended, texts = [], []
         with self.ledger.transaction():
-            block = blocks.save(self.ledger, block._replace(placed=name, lead=len(lead)))
+            for block, body in bodies:
+                appended.append(blocks.save(self.ledger, block._replace(placed=name, lead=len(lead))))
+                texts.append(lead + markdown.render(block.id, block.tags, body, newline))
+                lead = newline
             workspace.add(self.ledger, self.agent.id, name)
             if not path.exists():
                 workspace.update(self.ledger, self.agent.id, name, created=True)
-        shared_files.append(path, lead + markdown.render(block.id, block.tags, body, markdown.newline_of(data)))
-        return block
+        shared_files.append(path, b"".join(texts))
+        return appended
 
     def _make_folder(self, folder: Path) -> None:
         workspace = self.agent.workspace
@@ -228,13 +270,16 @@ class _Files:
         )
 
     def _finish(self, block: Block, state: blocks.State, seen: str) -> None:
+        self._record(block, state, seen)
+        if block.placed:
+            audit.audit_file(self.sidecar, self.agent, block.placed)
+
+    def _record(self, block: Block, state: blocks.State, seen: str) -> None:
         written_at = block.written_at if block.written else clock.now()
         done = block._replace(
             state=state, written=block.wanted, seen=seen, written_at=written_at, urgent=False, error=""
         )
         blocks.save(self.ledger, done)
-        if block.placed:
-            audit.audit_file(self.sidecar, self.agent, block.placed)
 
     def _path(self, name: str) -> Path:
         return self.agent.workspace / name

@@ -45,9 +45,9 @@ class Sidecar:
 
     @cached_property
     def ledger(self) -> "Ledger":
-        from watcher.ledger import Ledger
+        from watcher.ledger.journal import open_ledger
 
-        return Ledger(self.home, scratch=self.dry_run)
+        return open_ledger(self.home, scratch=self.dry_run)
 
     def only_read(self) -> None:
         """For commands that only report: they must not create our folder."""

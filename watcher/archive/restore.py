@@ -11,10 +11,8 @@ from watcher.archive.vault import packed
 from watcher.archive.vault.packed import Label, Stored
 from watcher.errors import ConfigError, HoldoverError
 from watcher.files import sync_folder
-from watcher.gateways.base import Agent, Source
-from watcher.ingest.erasures import FOREVER
+from watcher.gateways.base import Source
 from watcher.ledger import changes, episodes
-from watcher.ledger.changes import Change
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -55,15 +53,6 @@ def put_back(sidecar: Sidecar, chosen: Sequence[Stored], report: Report) -> list
                 _write(stored, target, is_there)
             restored.append(stored.label)
     return restored
-
-
-def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:
-    from watcher.archive import cleanup
-    from watcher.archive.cleanup import sweep
-
-    outcome = sweep.Outcome()
-    cleanup.clean(sidecar, agent, FOREVER, outcome, report, only=set(change.detail["paths"]))
-    report.notices += [f"Left {path}: {why}." for path, why in outcome.left.items()]
 
 
 def _names(label: Label) -> set[str]:

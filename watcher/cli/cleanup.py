@@ -21,6 +21,7 @@ from watcher.cli.common import (
     with_sidecar,
 )
 from watcher.errors import ConfigError
+from watcher.jobs import run
 from watcher.sidecar import Sidecar
 
 _NAMED_FILES = 3
@@ -46,7 +47,8 @@ def cleanup(
     report, outcome, now = new_report(), Outcome(), clock.now()
     for agent in sidecar.chosen(agent_id):
         usual_age = sidecar.settings(agent).cleanup.older_than_days * DAY
-        job.clean(sidecar, agent, now - (usual_age if age is None else age), outcome, report)
+        if run.save_all(sidecar, agent, report):
+            job.clean(sidecar, agent, now - (usual_age if age is None else age), outcome, report)
         if purge_age is not None:
             job.purge(sidecar, agent, now - purge_age, outcome, report)
     fields = {"dry_run": sidecar.dry_run, **cleanup_fields(outcome)}

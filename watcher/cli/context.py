@@ -4,7 +4,8 @@ import click
 
 from watcher.cli.common import agent_option, conclude, json_option, new_report, with_sidecar
 from watcher.handoff import context as job
-from watcher.ingest import horizon, sources
+from watcher.ingest import horizon
+from watcher.jobs import edition
 from watcher.sidecar import Sidecar
 
 
@@ -17,6 +18,6 @@ def context(sidecar: Sidecar, max_chars: int, agent_id: str | None, as_json: boo
     """Print the owner's current state, to put in the payload of a cron job or subagent. Default: the first agent."""
     sidecar.only_read()
     agent, report = sidecar.chosen(agent_id)[0], new_report(quiet=True)
-    sources.ingest(sidecar, agent, report, horizon.current(sidecar.ledger))
+    edition.ingest(sidecar, agent, report, horizon.current(sidecar.ledger))
     text = job.context(sidecar, agent, max_chars)
     conclude(report, as_json, {"agent": agent.id, "text": text}, [text] if text else [])

@@ -10,7 +10,6 @@ import click
 
 from watcher import invocation
 from watcher.archive import vault
-from watcher.archive.vault.recovery import folder_of
 from watcher.cli import setup_plan
 from watcher.cli.common import conclude, confirm, count, json_option, new_report, with_sidecar, yes_option
 from watcher.config_edit import set_value
@@ -193,7 +192,8 @@ def _notes(sidecar: Sidecar, report: Report) -> list[Path]:
 def _refuse_to_lose_transcripts(sidecar: Sidecar) -> None:
     if stored := vault.count_transcripts(sidecar.home):
         raise ConfigError(
-            f"{folder_of(sidecar.home)} holds the only copy of {count(stored, 'transcript')}, so it was not deleted",
+            f"{vault.folder_of(sidecar.home)} holds the only copy of {count(stored, 'transcript')}, "
+            "so it was not deleted",
             "`holdover restore --all` brings them back; `holdover cleanup --purge-older-than 0d` deletes them.",
         )
 

@@ -10,11 +10,11 @@ from watcher.curation.calls import Caller, Stop, forgets_so_far
 from watcher.curation.digest import Curated, Curator
 from watcher.errors import HoldoverError
 from watcher.ingest.horizon import start_in
-from watcher.jobs import flush
 from watcher.ledger import Ledger, blocks, drafts, journal, pieces, spend, turns
 from watcher.ledger.episodes import Episode
 from watcher.memory.batch import BATCH_TURNS, Batch, by_day, gather
 from watcher.memory.ownership import Ownership
+from watcher.notes import saving
 from watcher.report import Report
 
 _ATTEMPTS = 3
@@ -57,7 +57,7 @@ def _flush(curator: Curator, episode: Episode, since: int) -> Stop | None:
         if stop and (stop is not Stop.CHANGED or attempts == _ATTEMPTS):
             return stop
     with ledger.lock():
-        flush.finish(curator.ownership, episode, caller.report, since)
+        saving.finish(curator.ownership, episode, caller.report, since)
     return None
 
 
@@ -78,7 +78,7 @@ def _save(curator: Curator, episode: Episode, unsaved: list[Turn], since: int) -
     with ledger.lock(), ledger.transaction(durable=True):
         if not is_current():
             return Stop.CHANGED
-        flush.save(curator.ownership, batch, curated.items, caller.report)
+        saving.save(curator.ownership, batch, curated.items, caller.report)
         _mark_drafts(caller, batch, curated)
     if caller.is_by_hand and caller.route.is_enabled and asked and not curator.is_worth_a_call(asked):
         caller.report.notices.append(f"Session {episode.session_id} is under flush.min_turns: no model was called.")

@@ -10,7 +10,7 @@ from watcher import clock, frozen
 from watcher.gateways.base import Agent, Arrival
 from watcher.handoff import building
 from watcher.ingest import horizon, sources
-from watcher.jobs import edition
+from watcher.ingest.rereading import awaits_renewal
 from watcher.ledger import Ledger, decisions, episodes, journal
 from watcher.memory.view import is_served
 from watcher.report import Report
@@ -52,7 +52,7 @@ def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
     if journal.unfinished(ledger, "forget") and ledger.get("last_pass_at"):
         return building.notice(agent, arrival.room)
     built = building.for_arrival(sidecar, agent, arrival, is_complete)
-    if edition.awaits_renewal(ledger, agent):  # that takes too long for a waiting turn
+    if awaits_renewal(ledger, agent):  # that takes too long for a waiting turn
         built = built._replace(text=str(redact(built.text)))
     if is_complete:
         # A source that could not be read may hold part of the story, so look again soon.

@@ -10,9 +10,8 @@ from watcher import clock, service
 from watcher.errors import HoldoverError, explain
 from watcher.gateways.base import Agent, Source
 from watcher.health import left_out, recall, saving, status
-from watcher.ingest import sources
 from watcher.ingest.erasures import paused_until
-from watcher.jobs import mend
+from watcher.jobs import edition, mend
 from watcher.ledger import episodes
 from watcher.models import health as model_health
 from watcher.models import vocabulary
@@ -107,7 +106,7 @@ def _store(sidecar: Sidecar) -> Findings:
     """Reads the last week into the throwaway ledger, so that the hook can be judged against real turns."""
     for agent in sidecar.agents:
         report = Report()
-        sources.ingest(sidecar, agent, report, clock.now() - 7 * DAY)
+        edition.ingest(sidecar, agent, report, clock.now() - 7 * DAY)
         with report.attempt("read the session index of", agent.id):
             sidecar.gateway.index(agent, {})
         for error in report.errors:

@@ -4,12 +4,25 @@ import re
 from collections.abc import Sequence
 
 from processors.turns import Summary, Turn
-from watcher.gateways.base import Source
+from watcher.gateways.base import Agent, Source
 from watcher.ingest.erasures import cut_turn, needle_of
-from watcher.ledger import Ledger, items, journal, summaries, transcripts, turns
+from watcher.ledger import Ledger, episodes, items, journal, summaries, transcripts, turns
 from watcher.ledger.turns import Only
 
+EDITION = 2  # raise it when a transcript would be read, cleaned or redacted differently
 MISREAD = "misread:"  # in `meta`, before the id of a noted item that no person said
+
+
+def is_outdated(ledger: Ledger, agent: Agent) -> bool:
+    """Ask before reading anything, since it gives a new ledger today's edition."""
+    name = f"edition:{agent.id}"
+    if ledger.get(name) is None and not episodes.count(ledger, agent=agent.id):
+        ledger.put(name, EDITION)
+    return awaits_renewal(ledger, agent)
+
+
+def awaits_renewal(ledger: Ledger, agent: Agent) -> bool:
+    return bool((ledger.get(f"edition:{agent.id}") or 1) < EDITION)
 
 
 class Rereading:

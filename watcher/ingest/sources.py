@@ -11,9 +11,8 @@ from processors.turns import short_hash
 from watcher.gateways import open_gateway
 from watcher.gateways.base import Agent, Record, Source
 from watcher.ingest import bind
-from watcher.ingest.rereading import Rereading
+from watcher.ingest.rereading import Rereading, is_outdated
 from watcher.ingest.writer import Writer
-from watcher.jobs import edition
 from watcher.ledger import episodes, transcripts, turns
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -25,25 +24,16 @@ SHARED_RECORDS = 20_000
 
 
 def ingest(
-    sidecar: Sidecar, agent: Agent, report: Report, since: int = 0, deadline: float | None = None, session_id: str = ""
-) -> bool:
-    """Read what changed from `since` on, of all sessions or of one. False if the monotonic `deadline` came first."""
-    # A turn that waits for its handoff leaves the renewal to the next pass.
-    if edition.is_outdated(sidecar.ledger, agent) and deadline is None and not session_id:
-        with edition.renewal(sidecar, agent, report) as rereading:
-            return _ingest(sidecar, agent, report, since, None, "", rereading)
-    return _ingest(sidecar, agent, report, since, deadline, session_id, None)
-
-
-def _ingest(
     sidecar: Sidecar,
     agent: Agent,
     report: Report,
-    since: int,
-    deadline: float | None,
-    session_id: str,
-    rereading: Rereading | None,
+    since: int = 0,
+    deadline: float | None = None,
+    session_id: str = "",
+    rereading: Rereading | None = None,
 ) -> bool:
+    """Read what changed from `since` on, of all sessions or of one. False if the monotonic `deadline` came first."""
+    is_outdated(sidecar.ledger, agent)  # so that a new ledger records its edition
     changed = [s for s in _changed_sources(sidecar, agent, report, since) if session_id in ("", s.session_id)]
     if deadline is not None:
         changed.reverse()

@@ -1,7 +1,7 @@
 """Bring what an earlier release stored up to today's rules for reading and redacting."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 
 import orjson
@@ -10,29 +10,22 @@ from processors.disclosures import Disclosures, without
 from processors.redact import redact
 from watcher import frozen
 from watcher.gateways.base import Agent
-from watcher.ingest import off_record
-from watcher.ingest.rereading import Rereading
+from watcher.ingest import off_record, sources
+from watcher.ingest.rereading import EDITION, Rereading, is_outdated
 from watcher.ledger import Ledger, blocks, changes, episodes, items, pieces, snapshots, summaries, transcripts, turns
 from watcher.ledger.turns import Only
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
-EDITION = 2  # raise it when a transcript would be read, cleaned or redacted differently
 
-
-def is_outdated(ledger: Ledger, agent: Agent) -> bool:
-    name = f"edition:{agent.id}"
-    if ledger.get(name) is None and not episodes.count(ledger, agent=agent.id):
-        ledger.put(name, EDITION)
-    return awaits_renewal(ledger, agent)
-
-
-def awaits_renewal(ledger: Ledger, agent: Agent) -> bool:
-    return bool((ledger.get(f"edition:{agent.id}") or 1) < EDITION)
+def ingest(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> None:
+    """Read what changed from `since` on, under today's rules. A turn that waits for its handoff has no time for it."""
+    with _renewal(sidecar, agent, report) if is_outdated(sidecar.ledger, agent) else nullcontext() as rereading:
+        sources.ingest(sidecar, agent, report, since, rereading=rereading)
 
 
 @contextmanager
-def renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereading]:
+def _renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereading]:
     """Read the transcripts inside it. The edition is recorded last, so one that was cut short is done again."""
     from watcher.archive import export
     from watcher.memory import index

@@ -13,7 +13,7 @@ from watcher import clock, frozen
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
 from watcher.ingest.erasures import FOREVER, Forget, covers, cut_turn, needle_of
-from watcher.jobs import steps
+from watcher.jobs.features import FEATURES
 from watcher.ledger import Ledger, blocks, episodes, items, journal, senders, summaries, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
@@ -106,8 +106,8 @@ def _with_needle(record: journal.Record, known: Needle | None) -> Forget:
 def _erase_copies(sidecar: Sidecar, forgets: list[Forget], report: Report) -> None:
     for path in sidecar.home.path.glob("damaged-*"):
         path.unlink()
-    for module in steps.modules(steps.ERASE) if forgets else ():
-        module.erase(sidecar, forgets, report)
+    for erase in filter(None, (feature.erase for feature in FEATURES)) if forgets else ():
+        erase(sidecar, forgets, report)
     for agent in sidecar.agents if forgets else ():
         strays.erase(sidecar, agent, report)
 

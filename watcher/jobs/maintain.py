@@ -42,7 +42,8 @@ def _clean(sidecar: Sidecar, report: Report) -> sweep.Outcome | None:
     with _step(report, "clean up", sidecar) as own:
         for agent in agents:
             cutoff = clock.now() - sidecar.settings(agent).cleanup.older_than_days * DAY
-            cleanup.clean(sidecar, agent, cutoff, outcome, own)
+            if run.save_all(sidecar, agent, own):
+                cleanup.clean(sidecar, agent, cutoff, outcome, own)
     return outcome
 
 

@@ -1,8 +1,7 @@
 """Bring the ledger's turns up to date for a command that only looks things up."""
 
 from watcher.archive.vault import recovery
-from watcher.ingest import sources
-from watcher.jobs import forget
+from watcher.jobs import edition, forget
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -12,6 +11,6 @@ def read_news(sidecar: Sidecar, report: Report, since: int) -> None:
     for agent in sidecar.agents:
         with report.attempt("use the files of agent", agent.id):
             forget.follow_gateway(sidecar, agent, report)
-            sources.ingest(sidecar, agent, report, since)
+            edition.ingest(sidecar, agent, report, since)
             recovery.recover(sidecar, agent, report)
     forget.finish(sidecar, report)

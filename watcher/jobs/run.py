@@ -10,9 +10,9 @@ from watcher import clock
 from watcher.archive.vault import recovery
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.ingest import horizon, redating
-from watcher.ingest import sources as ingest
-from watcher.jobs import flush, forget, steps, unfinished
+from watcher.ingest import bind, horizon, redating
+from watcher.jobs import edition, flush, forget, unfinished
+from watcher.jobs.features import FEATURES
 from watcher.ledger import items, journal
 from watcher.notes import audit, rebuild, reconcile
 from watcher.report import Report
@@ -44,7 +44,7 @@ def catch_up(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> None
     rebuild.adopt_blocks(sidecar, agent)
     audit.audit(sidecar, agent, report)
     forget.follow_gateway(sidecar, agent, report)
-    ingest.ingest(sidecar, agent, report, since)
+    edition.ingest(sidecar, agent, report, since)
     recovery.recover(sidecar, agent, report)
 
 
@@ -54,6 +54,21 @@ def read_everything(sidecar: Sidecar, report: Report) -> None:
         with report.attempt("use the files of agent", agent.id):
             catch_up(sidecar, agent, report, 0)
     forget.finish(sidecar, report)
+
+
+def save_all(sidecar: Sidecar, agent: Agent, report: Report) -> bool:
+    """What has to come before a transcript is moved. False if none may be."""
+    with report.attempt("clean up the files of agent", agent.id):
+        catch_up(sidecar, agent, report, 0)
+        forget.finish(sidecar, report)
+        reconcile.reconcile(sidecar, agent, report)
+        # Unlike a pass, we cannot go by an index that was read when a file last came or went.
+        bind.request(sidecar.ledger, agent)
+        bind.bind_if_due(sidecar, agent, report)
+        if not bind.is_due(sidecar.ledger, agent):
+            flush.flush_due(sidecar, agent, report, horizon.current(sidecar.ledger))
+            return True
+    return False
 
 
 def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
@@ -72,9 +87,9 @@ def _pass(sidecar: Sidecar, report: Report, since: int | None) -> None:
             reconcile.fold(sidecar, agent, report)
             flush.flush_due(sidecar, agent, report, reach)
             report.notices += [f"Note: {what}.\n{fix}" for what, fix in redating.problems(sidecar.ledger, agent)]
-        for module in steps.modules(steps.AFTER_FLUSH):
+        for after_flush in filter(None, (feature.after_flush for feature in FEATURES)):
             with report.attempt("use the files of agent", agent.id):
-                module.after_flush(sidecar, agent, report)
+                after_flush(sidecar, agent, report)
     with report.attempt("write", sidecar.home.journal):
         items.journal_identities(sidecar.ledger)
     with sidecar.ledger.transaction():

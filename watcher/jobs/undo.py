@@ -1,29 +1,17 @@
 """Reverse one of our changes, keeping what others wrote since."""
 
-from importlib import import_module
-
 from processors.memory import blocks as markdown
 from processors.memory import layout, notes
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.base import Agent
+from watcher.jobs import run
+from watcher.jobs.features import FEATURES
 from watcher.ledger import blocks, changes
 from watcher.ledger.blocks import Block
 from watcher.ledger.changes import Change
 from watcher.notes import audit, git_history, reconcile, whereabouts
 from watcher.report import Report
 from watcher.sidecar import Sidecar
-
-# Changes that are more than blocks. Each module has `undo(sidecar, agent, change, report)`, safe to repeat.
-UNDONE_BY = {
-    "merge": "watcher.merge",
-    "inject": "watcher.handoff.inject",
-    "repair": "watcher.archive.repair",
-    "cleanup": "watcher.archive.cleanup",
-    "restore": "watcher.archive.restore",
-    "export": "watcher.archive.export",
-    "upgrade": "watcher.curation.upgrade",
-    "aish": "watcher.notes.own_memory",
-}
 
 
 def find(sidecar: Sidecar, change_id: int | None) -> Change:
@@ -39,8 +27,9 @@ def undo(sidecar: Sidecar, change: Change, report: Report) -> bool:
     ledger, agent = sidecar.ledger, sidecar.agent(change.agent)
     with ledger.lock():
         audit.audit(sidecar, agent, report)
-        if change.kind in UNDONE_BY:
-            import_module(UNDONE_BY[change.kind]).undo(sidecar, agent, change, report)
+        feature = next((feature for feature in FEATURES if feature.name == change.kind), None)
+        if feature and feature.undo and (not feature.undo_moves_transcripts or run.save_all(sidecar, agent, report)):
+            feature.undo(sidecar, agent, change, report)
         noted = [b for b in blocks.find(ledger, change=change.id) if b.written] if change.kind == "flush" else []
         before = _showing(agent, noted)
         if not before:

@@ -8,14 +8,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from watcher.home import Home
-from watcher.ledger import journal
 from watcher.ledger.schema import is_current, migrate
 
 BUSY_SECONDS = 60
 
 
 class Ledger:
-    """With `scratch`, the first write makes a private copy, which vanishes when it is closed."""
+    """Open one with `journal.open_ledger`. With `scratch`, the first write makes a private, throwaway copy."""
 
     def __init__(self, home: Home, scratch: bool = False) -> None:
         self.home = home
@@ -26,7 +25,6 @@ class Ledger:
         try:
             if not is_current(self.database):
                 migrate(self._writable(), home.ledger)
-            journal.replay(self)
         except BaseException:
             self.close()
             raise

@@ -5,22 +5,31 @@ A record is written here first and then replayed into the ledger, so a new ledge
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import orjson
 
 from watcher.files import sync_folder
-from watcher.ledger import decisions, identities
-
-if TYPE_CHECKING:
-    from watcher.ledger import Ledger
+from watcher.home import Home
+from watcher.ledger import Ledger, decisions, identities
 
 Record = dict[str, Any]
 # These have tables of their own.
 _LEARNERS = {"items": identities.learn, "decide": decisions.learn, "undecide": decisions.unlearn}
 
 
-def append(ledger: "Ledger", new_records: Sequence[Record]) -> None:
+def open_ledger(home: Home, scratch: bool = False) -> Ledger:
+    """A ledger that has learnt every record so far."""
+    ledger = Ledger(home, scratch)
+    try:
+        replay(ledger)
+    except BaseException:
+        ledger.close()
+        raise
+    return ledger
+
+
+def append(ledger: Ledger, new_records: Sequence[Record]) -> None:
     if not new_records:
         return
     if ledger.scratch:
@@ -39,7 +48,7 @@ def append(ledger: "Ledger", new_records: Sequence[Record]) -> None:
     replay(ledger)
 
 
-def replay(ledger: "Ledger") -> None:
+def replay(ledger: Ledger) -> None:
     path = ledger.home.journal
     if not path.exists() or path.stat().st_size == ledger.get("journal_offset"):
         return
@@ -58,26 +67,26 @@ def replay(ledger: "Ledger") -> None:
         ledger.put("journal_offset", offset)
 
 
-def records(ledger: "Ledger", kind: str) -> list[Record]:
+def records(ledger: Ledger, kind: str) -> list[Record]:
     return list(map(orjson.loads, ledger.column("SELECT record FROM journal WHERE kind = ? ORDER BY n", kind)))
 
 
-def unfinished(ledger: "Ledger", kind: str) -> dict[int, Record]:
+def unfinished(ledger: Ledger, kind: str) -> dict[int, Record]:
     rows = ledger.rows("SELECT n, record FROM journal WHERE kind = ? AND NOT done ORDER BY n", kind)
     return {n: orjson.loads(record) for n, record in rows}
 
 
-def count(ledger: "Ledger", kind: str) -> tuple[int, int]:
+def count(ledger: Ledger, kind: str) -> tuple[int, int]:
     """How many there are, and how many of them are finished."""
     begun, finished = ledger.rows("SELECT count(*), total(done) FROM journal WHERE kind = ?", kind)[0]
     return begun, int(finished)
 
 
-def finish(ledger: "Ledger", numbers: Sequence[int]) -> None:
+def finish(ledger: Ledger, numbers: Sequence[int]) -> None:
     ledger.execute_many("UPDATE journal SET done = 1 WHERE n = ?", [(n,) for n in numbers])
 
 
-def _apply(ledger: "Ledger", record: Record) -> None:
+def _apply(ledger: Ledger, record: Record) -> None:
     if record["kind"] == "bind":
         binding = (record["key"], record["agent"], record["session"])
         ledger.execute("INSERT OR REPLACE INTO bindings (key, agent, session_id) VALUES (?, ?, ?)", *binding)

@@ -14,14 +14,13 @@ from watcher import clock, files, merge, shared_files
 from watcher.encoding import decode, is_wide
 from watcher.gateways.base import Agent
 from watcher.ingest import horizon, sources
-from watcher.jobs import flush
 from watcher.ledger import blocks, changes, episodes, journal, transcripts
 from watcher.ledger.blocks import Block
 from watcher.memory.ownership import Ownership
 from watcher.merge import wording
 from watcher.merge.backups import Backups, identify
 from watcher.merge.wording import Content, Left, slug_reader
-from watcher.notes import reconcile
+from watcher.notes import reconcile, saving
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -174,7 +173,7 @@ class Merger:
             episode = episodes.get(self.ledger, source.id)
             is_its_own = content.episode is not None and source.id == content.episode.id
             if episode and episode.state in ("pending", "failed") and (is_its_own or episode.is_over):
-                flush.flush_episode(self._ownership, episode, self.report)
+                saving.flush_episode(self._ownership, episode, self.report)
         return changes.flushes_after(self.ledger, newest)
 
     def _log(self, flushed: list[int]) -> int:

@@ -10,7 +10,8 @@ from tests.support.state import DAY, HOUR, day_of, noon
 from tests.watcher.merge.test_merge import TALK, slug_text, write
 from watcher.home import Home
 from watcher.ingest import sources
-from watcher.jobs import flush, unfinished
+from watcher.jobs import unfinished
+from watcher.notes import saving
 
 DOG, CITY = "My dog is called Biscotti.", "I live in Leipzig."
 
@@ -31,8 +32,8 @@ def full_database():
 @pytest.mark.parametrize(
     ("module", "name", "error", "told"),
     [
-        (flush, "save", full_database(), "Free some disk space"),
-        (flush, "save", MemoryError(), "memory ran out"),
+        (saving, "save", full_database(), "Free some disk space"),
+        (saving, "save", MemoryError(), "memory ran out"),
         (sources.Writer, "add", MemoryError(), "memory ran out"),
     ],
 )

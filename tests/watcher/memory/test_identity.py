@@ -10,14 +10,15 @@ from processors.turns import Item, short_hash
 from tests.support.curating import Server, answer, curate, item, section, talk
 from tests.support.state import HOUR, noon
 from watcher.home import Home
-from watcher.ledger import Ledger, items
+from watcher.ledger import items
+from watcher.ledger.journal import open_ledger
 from watcher.memory.identity import inherit
 
 DOG, HOME = "My dog is called Biscotti.", "I live in Tromsø."
 
 
 def stored(state):
-    with closing(Ledger(Home(state.path))) as ledger:
+    with closing(open_ledger(Home(state.path))) as ledger:
         return [entry.item for entry in items.select(ledger, "1")]
 
 

@@ -8,11 +8,9 @@ from watcher.archive.cleanup.sweep import Outcome, Sweep
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
 from watcher.gateways.capabilities import Tidier, required
-from watcher.ingest import bind, horizon
-from watcher.jobs import flush, forget, run
+from watcher.ingest.erasures import FOREVER
 from watcher.ledger.changes import Change
 from watcher.memory.ownership import Ownership
-from watcher.notes import reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -25,18 +23,9 @@ def require_tidier(sidecar: Sidecar) -> Tidier:
 def clean(
     sidecar: Sidecar, agent: Agent, cutoff: int, outcome: Outcome, report: Report, only: Collection[str] | None = None
 ) -> None:
-    """Store what last changed by `cutoff`, or just the paths in `only`."""
-    tidier = require_tidier(sidecar)
+    """Store what last changed by `cutoff`, or just the paths in `only`. Call it once `run.save_all` has succeeded."""
     with report.attempt("clean up the files of agent", agent.id):
-        run.catch_up(sidecar, agent, report, 0)
-        forget.finish(sidecar, report)
-        reconcile.reconcile(sidecar, agent, report)
-        # Unlike a pass, we cannot go by an index that was read when a file last came or went.
-        bind.request(sidecar.ledger, agent)
-        bind.bind_if_due(sidecar, agent, report)
-        if not bind.is_due(sidecar.ledger, agent):
-            flush.flush_due(sidecar, agent, report, horizon.current(sidecar.ledger))
-            Sweep(Checks(Ownership(sidecar, agent), tidier, report), outcome, only).run(cutoff)
+        Sweep(Checks(Ownership(sidecar, agent), require_tidier(sidecar), report), outcome, only).run(cutoff)
 
 
 def purge(sidecar: Sidecar, agent: Agent, cutoff: int, outcome: Outcome, report: Report) -> None:
@@ -62,3 +51,9 @@ def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None
         raise HoldoverError("\n".join(trouble.errors))
     if not stored:
         report.notices.append("None of its files is in the store any more: they were restored, purged or forgotten.")
+
+
+def undo_restore(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:
+    outcome = Outcome()
+    clean(sidecar, agent, FOREVER, outcome, report, only=set(change.detail["paths"]))
+    report.notices += [f"Left {path}: {why}." for path, why in outcome.left.items()]

@@ -6,11 +6,11 @@ from watcher.gateways.base import Opening, Position
 from watcher.gateways.capabilities import Leftover, Tidier
 from watcher.ingest import bind
 from watcher.ingest.erasures import covers, needle_of
-from watcher.jobs import flush
 from watcher.ledger import blocks, episodes, journal, transcripts, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
 from watcher.memory.ownership import Ownership
+from watcher.notes import saving
 from watcher.report import Report
 
 TOO_NEW = "not old enough"
@@ -71,7 +71,7 @@ class Checks:
             if not episode.is_over or (not episode.key and bind.may_yet_be_indexed(episode)):
                 return "it may still be in use"
             if episode.state in ("pending", "failed"):
-                flush.flush_episode(self.ownership, episode, self.report)
+                saving.flush_episode(self.ownership, episode, self.report)
             if why := self._why_notes_wait(episode):
                 return f"its notes are not written: {why}"
         return ""

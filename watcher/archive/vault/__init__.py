@@ -7,7 +7,6 @@ from pathlib import Path
 from processors.needle import Needle
 from watcher.archive.vault import packed
 from watcher.archive.vault.packed import Label, Stored
-from watcher.archive.vault.recovery import folder_of
 from watcher.errors import HoldoverError
 from watcher.files import sync_folder
 from watcher.gateways.capabilities import Tidier
@@ -16,6 +15,10 @@ from watcher.ingest.erasures import Forget
 from watcher.ledger import Ledger, journal
 from watcher.report import Report
 from watcher.sidecar import Sidecar
+
+
+def folder_of(home: Home) -> Path:
+    return home.path / "store"
 
 
 def files(home: Home, agent_id: str = "", batch: str = "") -> list[Path]:

@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from processors.turns import short_hash
+from watcher.archive import vault
+from watcher.archive.vault import packed
 from watcher.gateways.base import Agent, Opening, Record
-from watcher.home import Home
 from watcher.ingest import bind, sources
 from watcher.report import Report
 from watcher.sidecar import Sidecar
-
-
-def folder_of(home: Home) -> Path:
-    return home.path / "store"
 
 
 def recover(sidecar: Sidecar, agent: Agent, report: Report) -> None:
@@ -22,9 +19,7 @@ def recover(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     read_under, *failed = (ledger.get(name) or "").split("\n")
     if read_under == exclusions and not failed:
         return
-    if (folder_of(sidecar.home) / agent.id).exists():
-        from watcher.archive import vault
-
+    if (vault.folder_of(sidecar.home) / agent.id).exists():
         files = map(Path, failed) if read_under == exclusions else vault.files(sidecar.home, agent.id)
         failed = _read(sidecar, agent, [file for file in files if file.suffix == ".zst"], report)
     else:
@@ -34,8 +29,6 @@ def recover(sidecar: Sidecar, agent: Agent, report: Report) -> None:
 
 def _read(sidecar: Sidecar, agent: Agent, files: list[Path], report: Report) -> list[str]:
     """Returns the files that have to be tried again."""
-    from watcher.archive.vault import packed
-
     failed = []
     for done, file in enumerate(files):
         report.progress(f"Reading the store of {agent.id}", done, len(files))

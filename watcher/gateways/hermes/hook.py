@@ -6,7 +6,6 @@ from typing import Any
 
 from watcher.gateways.base import HookState
 
-EVENT = "pre_llm_call"
 # After an automatic reset, Hermes follows our text with a note of its own.
 STILL_HOLDS = "\n\nIf a note below says that there is no prior context, this handoff still holds."
 

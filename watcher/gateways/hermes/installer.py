@@ -14,11 +14,11 @@ from watcher.files import publish
 from watcher.gateways.base import HookState
 from watcher.gateways.common.values import Json, as_dict, as_list, as_text, dig
 from watcher.gateways.hermes import approvals, config, homes, yaml_edit
-from watcher.gateways.hermes.hook import EVENT
 
 TIMEOUT_SECONDS = 10
 REINSTALL = "Run `holdover install`, then restart Hermes."
 
+EVENT = "pre_llm_call"
 _PATH = ("hooks", EVENT)
 _RECORD = "holdover/hook-install.json"
 

@@ -8,14 +8,14 @@ from watcher.curation.upgrade.rewriting import SavedTalk
 from watcher.errors import ConfigError
 from watcher.gateways.base import Agent
 from watcher.ingest import horizon
-from watcher.jobs import flush, forget, run
+from watcher.jobs import forget, run
 from watcher.jobs.by_hand import named as flush_named
 from watcher.ledger import episodes, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
 from watcher.memory.batch import by_day, extract_owners
 from watcher.memory.ownership import Ownership
-from watcher.notes import reconcile
+from watcher.notes import reconcile, saving
 from watcher.report import Report
 from watcher.settings import MODEL_ROUTES, FlushSettings, Via
 from watcher.sidecar import Sidecar
@@ -71,7 +71,7 @@ def save(sidecar: Sidecar, agent: Agent, named: Sequence[Episode], again: bool, 
         if ownership.settings.flush.via in MODEL_ROUTES and _is_noted(ownership, episode):
             to_curate.append(episode)
         else:
-            flush.flush_episode(ownership, episode, report)
+            saving.flush_episode(ownership, episode, report)
     if to_curate:
         from watcher.curation.flush import flush_curated
 

@@ -10,7 +10,6 @@ from processors.search import addresses, passages, query, terms
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.turns import Turn
 from watcher.gateways.base import Agent
-from watcher.ingest.erasures import Forget
 from watcher.ledger import Ledger, episodes, exchanges, revisions
 from watcher.memory.index import database as index_file
 from watcher.memory.ownership import Ownership
@@ -45,7 +44,7 @@ def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
         update(sidecar, report)
 
 
-def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
+def erase(sidecar: Sidecar, forgets: Sequence[object], report: Report) -> None:
     """Recall goes on after a forget, unless the index cannot be cleaned: then the next pass makes a new one."""
     is_clean = False
     try:

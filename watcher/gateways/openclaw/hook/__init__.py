@@ -9,8 +9,6 @@ from watcher.gateways.base import HookState
 if TYPE_CHECKING:
     from watcher.gateways.openclaw.hook.installer import Installer
 
-NAME = "holdover"
-
 
 class OpenClawHook:
     def __init__(self, state_dir: Path, config_path: Path) -> None:

@@ -11,9 +11,9 @@ from typing import Any
 from watcher.errors import ConfigError
 from watcher.gateways.common.values import as_dict, as_list, dig
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.hook import NAME
 from watcher.gateways.openclaw.hook.draft import Keys
 
+NAME = "holdover"
 INTERNAL = ("hooks", "internal")
 SWITCH = (*INTERNAL, "enabled")
 ENTRIES = (*INTERNAL, "entries")

@@ -12,10 +12,10 @@ from watcher.files import publish
 from watcher.gateways.base import HookState
 from watcher.gateways.common.values import as_dict, as_list, dig
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.hook import NAME, changes, enabling
+from watcher.gateways.openclaw.hook import changes, enabling
 from watcher.gateways.openclaw.hook.changes import Change
 from watcher.gateways.openclaw.hook.draft import BLANK, Draft
-from watcher.gateways.openclaw.hook.enabling import ENTRIES, OURS, SWITCH
+from watcher.gateways.openclaw.hook.enabling import ENTRIES, NAME, OURS, SWITCH
 
 SETTINGS = "settings.json"
 REINSTALL = "Run `holdover install`, then restart the gateway."

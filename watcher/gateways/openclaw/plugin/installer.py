@@ -13,9 +13,10 @@ from watcher.gateways.common.agent_tools import TOOLS
 from watcher.gateways.common.plugin_folder import REINSTALL, PluginFolder
 from watcher.gateways.common.values import as_list
 from watcher.gateways.openclaw.config import Config
-from watcher.gateways.openclaw.hook import NAME, changes, enabling
+from watcher.gateways.openclaw.hook import changes, enabling
 from watcher.gateways.openclaw.hook.changes import Change
 from watcher.gateways.openclaw.hook.draft import Draft
+from watcher.gateways.openclaw.hook.enabling import NAME
 
 ALLOW = ("plugins", "allow")
 ENTRY = ("plugins", "entries", NAME)

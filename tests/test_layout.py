@@ -1,33 +1,29 @@
-"""The import rules between the layers."""
+"""The shape of the source. import-linter holds the import rules, which are in pyproject.toml."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
-import pytest
+from watcher.gateways import kinds
 
 ROOT = Path(__file__).parents[1]
-FORBIDDEN = {
-    "processors": ("watcher", "click", "sqlite3"),
-    "watcher/gateways": ("watcher.ledger", "watcher.jobs", "watcher.cli", "watcher.daemon", "click"),
-    "watcher/gateways/common": tuple(f"watcher.gateways.{name}" for name in ("openclaw", "hermes", "aish")),
-    "watcher/gateways/hermes": ("watcher.gateways.openclaw",),
-    "watcher/gateways/aish": ("watcher.gateways.openclaw",),
-    "watcher/ledger": ("watcher.jobs", "watcher.cli", "watcher.daemon", "click"),
-    "watcher/jobs": ("watcher.cli", "watcher.daemon", "click"),
-    "watcher/daemon": ("watcher.ledger", "watcher.jobs", "watcher.models", "tiktoken"),
-}
+SOURCE = [path.relative_to(ROOT) for package in ("watcher", "processors") for path in (ROOT / package).rglob("*.py")]
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+def test_no_folder_but_the_commands_has_more_than_twenty_files():
+    sizes = Counter(str(path.parent) for path in SOURCE)
+    assert sizes.pop("watcher/cli")
+    assert {folder: size for folder, size in sizes.items() if size > 20} == {}
 
 
-@pytest.mark.parametrize("layer", FORBIDDEN)
-def test_a_layer_imports_nothing_above_it(layer):
-    found = [(path.name, name) for path in (ROOT / layer).rglob("*.py") for name in imports(path)]
-    assert found
-    assert [(file, name) for file, name in found if name.startswith(FORBIDDEN[layer])] == []
+def branches_on_a_name(source):
+    names = {kind.name for kind in kinds()}
+    tests = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Compare | ast.Dict | ast.MatchValue))
+    return any(isinstance(part, ast.Constant) and part.value in names for test in tests for part in ast.walk(test))
+
+
+def test_generic_code_never_branches_on_a_gateways_name():
+    assert branches_on_a_name('if gateway.name in ("hermes",): pass')
+    own = tuple(f"watcher/gateways/{kind.name}/" for kind in kinds())
+    generic = [path for path in SOURCE if not str(path).startswith(own)]
+    assert [path for path in generic if branches_on_a_name((ROOT / path).read_text())] == []

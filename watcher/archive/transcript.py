@@ -7,7 +7,7 @@ from processors.turns import Summary, Turn
 from watcher.errors import ConfigError
 from watcher.gateways.base import Branch, Opening, Position
 from watcher.ingest import sources
-from watcher.ledger import episodes, turns
+from watcher.ledger import episodes, summaries, turns
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -41,12 +41,12 @@ def of_session(sidecar: Sidecar, name: str, report: Report) -> Iterator[Entry]:
         raise ConfigError(f"{name} is neither a file nor a session", "`holdover status --episodes` lists the sessions.")
     for episode in found:
         yield Opening(episode.session_id, episode.entry, episode.started_at, episode.reason, episode.key)
-        summaries = turns.summaries(ledger, episode.id)
+        compacted = summaries.active(ledger, episode.id)
         for turn in turns.stream(ledger, episode.id):
-            while summaries and summaries[0].at < turn.at:
-                yield summaries.pop(0)
+            while compacted and compacted[0].at < turn.at:
+                yield compacted.pop(0)
             yield turn
-        yield from summaries
+        yield from compacted
 
 
 def _session_of(sidecar: Sidecar, name: str) -> str:

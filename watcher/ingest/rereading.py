@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from processors.turns import Summary, Turn
 from watcher.gateways.base import Agent, Source
 from watcher.ingest.erasures import cut_turn, needle_of
-from watcher.ledger import Ledger, episodes, items, journal, summaries, transcripts, turns
+from watcher.ledger import Ledger, episodes, items, journal, senders, summaries, transcripts, turns
 from watcher.ledger.turns import Only
 
 EDITION = 2  # raise it when a transcript would be read, cleaned or redacted differently
@@ -62,7 +62,7 @@ class Rereading:
                     if turn.id not in self._seen[episode_id]:
                         self._disown_items(episode_id, turn, "")
                         turns.set_active(ledger, episode_id, turn.id, False)
-                turns.list_senders(ledger, episode_id)
+                senders.list_anew(ledger, episode_id)
 
     def _revise(self, episode_id: str, stored: Turn, turn: Turn) -> None:
         kept = self._less_forgotten(turn) if stored.text and turn.id not in self._cut else None

@@ -7,7 +7,7 @@ from watcher.ingest import bind, off_record
 from watcher.ingest.erasures import Erasures
 from watcher.ingest.redating import Redater
 from watcher.ingest.rereading import Rereading
-from watcher.ledger import episodes, transcripts, turns
+from watcher.ledger import episodes, summaries, transcripts, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
 from watcher.report import Report
@@ -106,7 +106,7 @@ class Writer:
         secrets = (self._earlier_secrets or {}) | (disclosures.secrets if disclosures else {})
         record = record._replace(text=without(str(record.text), secrets))
         if summary := Erasures(self.ledger, episode).summary(record):
-            turns.add_summary(self.ledger, episode.id, summary)
+            summaries.add(self.ledger, episode.id, summary)
             self._news_since.setdefault(episode.id, summary.at)
             if self._rereading:
                 self._rereading.correct_summary(episode.id, summary)

@@ -35,13 +35,13 @@ def save(ledger: Ledger, block: Block) -> Block:
     return block
 
 
-def select(ledger: Ledger, where: str, *values: object) -> list[Block]:
+def _select(ledger: Ledger, where: str, *values: object) -> list[Block]:
     sql = f"SELECT {', '.join(Block._fields)} FROM blocks WHERE {where} ORDER BY first_at, change, id"
     return list(map(Block._make, ledger.rows(sql, *values)))
 
 
 def get(ledger: Ledger, block_id: str) -> Block | None:
-    return next(iter(select(ledger, "id = ?", block_id)), None)
+    return next(iter(_select(ledger, "id = ?", block_id)), None)
 
 
 def revise(ledger: Ledger, block: Block, wanted: str) -> Block:
@@ -50,7 +50,7 @@ def revise(ledger: Ledger, block: Block, wanted: str) -> Block:
 
 
 def find(ledger: Ledger, **columns: object) -> list[Block]:
-    return select(ledger, *matching(columns))
+    return _select(ledger, *matching(columns))
 
 
 def count(ledger: Ledger, **columns: object) -> int:
@@ -60,17 +60,17 @@ def count(ledger: Ledger, **columns: object) -> int:
 
 def adopted(ledger: Ledger, episode_id: str) -> list[Block]:
     """Those that were found in the notes, and that this ledger did not write."""
-    return select(ledger, "episode = ? AND written_at = 0 AND written != ''", episode_id)
+    return _select(ledger, "episode = ? AND written_at = 0 AND written != ''", episode_id)
 
 
 def displaced(ledger: Ledger, agent_id: str, **columns: object) -> list[Block]:
     """Those that stand in another file than the one they belong in."""
     where, *values = matching({"agent": agent_id, **columns})
-    return select(ledger, f"{where} AND placed != name", *values)
+    return _select(ledger, f"{where} AND placed != name", *values)
 
 
 def not_removed(ledger: Ledger) -> list[Block]:
-    return select(ledger, "state != 'removed'")
+    return _select(ledger, "state != 'removed'")
 
 
 def update(ledger: Ledger, block_id: str, **columns: object) -> None:
@@ -80,7 +80,7 @@ def update(ledger: Ledger, block_id: str, **columns: object) -> None:
 def derived(ledger: Ledger, **columns: object) -> list[Block]:
     """Those of the long-term and progress files."""
     where, *values = matching(columns)
-    return select(ledger, f"{where} AND tags LIKE 'k=%'", *values)
+    return _select(ledger, f"{where} AND tags LIKE 'k=%'", *values)
 
 
 def drop_removed_derived(ledger: Ledger, agent_id: str) -> None:

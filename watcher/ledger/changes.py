@@ -26,7 +26,7 @@ def add(ledger: Ledger, agent_id: str, kind: str, summary: str, detail: dict[str
     return cursor.lastrowid or 0
 
 
-def select(ledger: Ledger, where: str, *values: object, limit: int = -1) -> list[Change]:
+def _select(ledger: Ledger, where: str, *values: object, limit: int = -1) -> list[Change]:
     """Newest first."""
     sql = f"SELECT {', '.join(Change._fields)} FROM changes WHERE {where} ORDER BY id DESC LIMIT ?"
     rows = map(Change._make, ledger.rows(sql, *values, limit))
@@ -38,7 +38,7 @@ def mark_undone(ledger: Ledger, change: Change) -> None:
 
 
 def find(ledger: Ledger, limit: int = -1, **columns: object) -> list[Change]:
-    return select(ledger, *matching(columns), limit=limit)
+    return _select(ledger, *matching(columns), limit=limit)
 
 
 def newest_id(ledger: Ledger) -> int:
@@ -50,7 +50,7 @@ def flushes_after(ledger: Ledger, change_id: int) -> list[int]:
 
 
 def has_injected(ledger: Ledger, entry: str) -> bool:
-    return bool(select(ledger, "kind = 'inject' AND json_extract(detail, '$.entry') = ?", entry))
+    return bool(_select(ledger, "kind = 'inject' AND json_extract(detail, '$.entry') = ?", entry))
 
 
 def update(ledger: Ledger, change_id: int, **columns: object) -> None:

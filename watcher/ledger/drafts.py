@@ -1,5 +1,6 @@
 """Stretches of talk that got extractive notes in place of a model's, and may yet be upgraded."""
 
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from processors.turns import HOUR, short_hash
@@ -8,6 +9,7 @@ from watcher.ledger import Ledger, blocks
 from watcher.ledger.blocks import Block
 
 UPGRADE_WITHIN = 48 * HOUR
+_DAILY = "memory/????-??-??.md"
 
 
 class Draft(NamedTuple):
@@ -56,8 +58,8 @@ def drop(ledger: Ledger, episode_id: str, first_at: int, last_at: int) -> None:
 
 def blocks_over(ledger: Ledger, episode_id: str, first_at: int, last_at: int) -> list[Block]:
     """The daily notes that stand for any of this stretch."""
-    where = "episode = ? AND first_at <= ? AND last_at >= ? AND name GLOB 'memory/????-??-??.md'"
-    return blocks.select(ledger, where, episode_id, last_at, first_at)
+    daily = (block for block in blocks.find(ledger, episode=episode_id) if fnmatchcase(block.name, _DAILY))
+    return [block for block in daily if block.first_at <= last_at and block.last_at >= first_at]
 
 
 def _notes_hash(ledger: Ledger, episode_id: str, first_at: int, last_at: int) -> str:

@@ -48,17 +48,17 @@ def identify(agent_id: str, session_id: str, entry: str) -> str:
     return short_hash(agent_id, session_id, entry)[:12]
 
 
-def select(ledger: Ledger, where: str, *values: object) -> list[Episode]:
+def _select(ledger: Ledger, where: str, *values: object) -> list[Episode]:
     sql = f"SELECT {', '.join(Episode._fields)} FROM episodes WHERE {where} ORDER BY started_at, id"
     return list(map(Episode._make, ledger.rows(sql, *values)))
 
 
 def get(ledger: Ledger, episode_id: str) -> Episode | None:
-    return next(iter(select(ledger, "id = ?", episode_id)), None)
+    return next(iter(_select(ledger, "id = ?", episode_id)), None)
 
 
 def of_agent(ledger: Ledger, agent_id: str) -> list[Episode]:
-    return select(ledger, "agent = ?", agent_id)
+    return _select(ledger, "agent = ?", agent_id)
 
 
 def recent_keys(ledger: Ledger, limit: int) -> list[str]:
@@ -67,7 +67,7 @@ def recent_keys(ledger: Ledger, limit: int) -> list[str]:
 
 
 def of_key(ledger: Ledger, agent_id: str, key: str) -> list[Episode]:
-    return in_order_of_use(select(ledger, "agent = ? AND key = ?", agent_id, key))
+    return in_order_of_use(_select(ledger, "agent = ? AND key = ?", agent_id, key))
 
 
 def in_order_of_use(found: list[Episode]) -> list[Episode]:
@@ -83,7 +83,7 @@ def in_order_of_use(found: list[Episode]) -> list[Episode]:
 
 def named(ledger: Ledger, name: str) -> list[Episode]:
     """The episode with this id, or all those of the session with it."""
-    return select(ledger, "id = ?1 OR session_id = ?1", name)
+    return _select(ledger, "id = ?1 OR session_id = ?1", name)
 
 
 def open_episode(ledger: Ledger, agent_id: str, opening: Opening) -> Episode:
@@ -96,7 +96,7 @@ def open_episode(ledger: Ledger, agent_id: str, opening: Opening) -> Episode:
     )
     if opening.key:
         bind(ledger, agent_id, {opening.session_id: opening.key})
-    return select(ledger, "id = ?", episode_id)[0]
+    return _select(ledger, "id = ?", episode_id)[0]
 
 
 def bind(ledger: Ledger, agent_id: str, keys: Mapping[str, str]) -> None:
@@ -115,7 +115,7 @@ def update(ledger: Ledger, episode_id: str, **columns: object) -> None:
 
 
 def find(ledger: Ledger, **columns: object) -> list[Episode]:
-    return select(ledger, *matching(columns))
+    return _select(ledger, *matching(columns))
 
 
 def count(ledger: Ledger, **columns: object) -> int:
@@ -148,11 +148,11 @@ def not_ended(ledger: Ledger, agent_id: str) -> list[tuple[str, str, bool]]:
 
 def with_assumed_key(ledger: Ledger, agent_id: str) -> list[Episode]:
     where = "agent = ?1 AND key != '' AND session_id NOT IN (SELECT session_id FROM bindings WHERE agent = ?1)"
-    return select(ledger, where, agent_id)
+    return _select(ledger, where, agent_id)
 
 
 def pending_or_skipped_as(ledger: Ledger, agent_id: str, why: str) -> list[Episode]:
-    return select(ledger, "agent = ? AND (state = 'pending' OR why = ?)", agent_id, why)
+    return _select(ledger, "agent = ? AND (state = 'pending' OR why = ?)", agent_id, why)
 
 
 def ran_beside(ledger: Ledger, episode: Episode, key: str) -> bool:
@@ -167,14 +167,14 @@ def awaiting_injection(ledger: Ledger, agent_id: str, started_after: int) -> lis
         AND NOT EXISTS (SELECT 1 FROM meta WHERE name = 'injected:' || episodes.id)
         AND EXISTS (SELECT 1 FROM episodes AS earlier WHERE earlier.agent = episodes.agent AND earlier.last_turn_at
                     AND earlier.key = episodes.key AND earlier.started_at < episodes.started_at)"""
-    return select(ledger, where, agent_id, started_after)
+    return _select(ledger, where, agent_id, started_after)
 
 
 def saved_and_undecided(ledger: Ledger, prefix: str, final: str, terms: object) -> list[Episode]:
     """Those whose verdict, kept under `prefix` and their id, is neither `final` nor for this last turn and terms."""
     where = """state = 'saved' AND NOT EXISTS (SELECT 1 FROM meta
         WHERE name = ? || episodes.id AND value IN (?, last_turn_at || ' ' || ?))"""
-    return select(ledger, where, prefix, final, terms)
+    return _select(ledger, where, prefix, final, terms)
 
 
 def stretch_to(ledger: Ledger, episode_id: str, last_turn_at: int, last_human_at: int) -> None:

@@ -50,7 +50,7 @@ def with_id(ledger: Ledger, episode_id: str, item: Item) -> Item:
     return item._replace(stable_id=known.id) if known else item
 
 
-def select(ledger: Ledger, where: str, *values: object) -> list[Stored]:
+def _select(ledger: Ledger, where: str, *values: object) -> list[Stored]:
     rows = ledger.rows(f"SELECT n, episode, block, {COLUMNS} FROM items WHERE {where} ORDER BY at, n", *values)
     found = decisions.applied(ledger.database, (Item._make(row[3:]) for row in rows))
     return [Stored(row[0], row[1], row[2], item) for row, item in zip(rows, found, strict=True)]
@@ -68,7 +68,7 @@ def added_episode(agent_id: str) -> str:
 
 
 def of_change(ledger: Ledger, change_id: int) -> list[Stored]:
-    return select(ledger, "block IN (SELECT id FROM blocks WHERE change = ?)", change_id)
+    return _select(ledger, "block IN (SELECT id FROM blocks WHERE change = ?)", change_id)
 
 
 def undecided(ledger: Ledger, stored: Stored) -> Item:
@@ -79,11 +79,11 @@ def undecided(ledger: Ledger, stored: Stored) -> Item:
 def noted(ledger: Ledger, agent_id: str, since: int) -> list[Stored]:
     """Of the turns that reached the notes."""
     of_agent = "(SELECT agent FROM episodes WHERE id = episode AND NOT deleted) = ?"
-    return select(ledger, f"{_NOTED} AND at >= ? AND {of_agent}", since, agent_id)
+    return _select(ledger, f"{_NOTED} AND at >= ? AND {of_agent}", since, agent_id)
 
 
 def noted_in(ledger: Ledger, episode_id: str, until: int) -> list[Item]:
-    return [stored.item for stored in select(ledger, f"episode = ? AND at <= ? AND {_NOTED}", episode_id, until)]
+    return [stored.item for stored in _select(ledger, f"episode = ? AND at <= ? AND {_NOTED}", episode_id, until)]
 
 
 def delete(ledger: Ledger, stored: Iterable[Stored]) -> None:
@@ -136,7 +136,7 @@ def _identity_of(item: Item, words: str) -> Identity:
 
 
 def find(ledger: Ledger, **columns: object) -> list[Stored]:
-    return select(ledger, *matching(columns))
+    return _select(ledger, *matching(columns))
 
 
 def update(ledger: Ledger, stored: Iterable[Stored], **columns: object) -> None:
@@ -146,7 +146,7 @@ def update(ledger: Ledger, stored: Iterable[Stored], **columns: object) -> None:
 
 def unnoted_repeats(ledger: Ledger, agent_id: str, text: str) -> list[Stored]:
     where = "fingerprint = ? AND block IS NULL AND (SELECT agent FROM episodes WHERE id = episode) = ?"
-    return select(ledger, where, key(text), agent_id)
+    return _select(ledger, where, key(text), agent_id)
 
 
 def last_noted_at(ledger: Ledger, agent_id: str, text: str, since: int, until: int) -> int | None:

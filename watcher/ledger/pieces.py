@@ -21,7 +21,7 @@ def add(ledger: Ledger, episode_id: str, parts: Iterable[str], items: Sequence[I
     ledger.execute("INSERT INTO pieces VALUES (NULL, ?, ?, ?)", *row)
 
 
-def select(ledger: Ledger, where: str, *values: object) -> list[Piece]:
+def _select(ledger: Ledger, where: str, *values: object) -> list[Piece]:
     return [
         Piece(n, episode_id, frozenset(parts.split()), [Item(*fields) for fields in orjson.loads(items)])
         for n, episode_id, parts, items in ledger.rows(f"SELECT * FROM pieces WHERE {where} ORDER BY n", *values)
@@ -29,7 +29,7 @@ def select(ledger: Ledger, where: str, *values: object) -> list[Piece]:
 
 
 def find(ledger: Ledger, **columns: object) -> list[Piece]:
-    return select(ledger, *matching(columns))
+    return _select(ledger, *matching(columns))
 
 
 def delete_of(ledger: Ledger, episode_id: str) -> None:

@@ -31,3 +31,10 @@ def delete(ledger: Ledger, episode_id: str) -> None:
 def delete_unless_alone(ledger: Ledger, episode_id: str) -> None:
     sql = "DELETE FROM senders WHERE episode = ?1 AND EXISTS (SELECT 1 FROM senders WHERE episode != ?1)"
     ledger.execute(sql, episode_id)
+
+
+def list_anew(ledger: Ledger, episode_id: str) -> None:
+    delete(ledger, episode_id)
+    sql = """INSERT OR IGNORE INTO senders SELECT episode, sender, ifnull(is_owner, -1) FROM turns
+             WHERE episode = ? AND role = 'user' AND state != 'abandoned'"""
+    ledger.execute(sql, episode_id)

@@ -4,6 +4,14 @@ from processors.turns import Summary
 from watcher.ledger import Ledger, matching
 
 
+def add(ledger: Ledger, episode_id: str, summary: Summary) -> None:
+    ledger.execute("INSERT OR IGNORE INTO summaries (episode, id, at, text) VALUES (?, ?, ?, ?)", episode_id, *summary)
+
+
+def active(ledger: Ledger, episode_id: str) -> list[Summary]:
+    return [summary for _, summary in find(ledger, episode=episode_id, active=True)]
+
+
 def find(ledger: Ledger, **columns: object) -> list[tuple[str, Summary]]:
     """Each with its episode, oldest first."""
     where, *values = matching(columns)

@@ -1,4 +1,4 @@
-"""Turns and compaction summaries.
+"""Turns.
 
 A turn is `new` until it is digested; then `saved`, or `held` if its items may reach a handoff but no notes.
 One on an abandoned branch is `abandoned`. One that must not be remembered is `erased` and has no text.
@@ -9,14 +9,12 @@ from enum import StrEnum
 
 import orjson
 
-from processors.turns import Summary, Turn
+from processors.turns import Turn
 from watcher.ledger import Ledger
 
 _COLUMNS = ", ".join(Turn._fields)
 _SELECT = f"SELECT {_COLUMNS} FROM turns"
 VISIBLE = "state IN ('new', 'saved', 'held')"
-
-
 EVER = 2**63 - 1
 
 
@@ -67,19 +65,6 @@ def revise(ledger: Ledger, episode_id: str, turn: Turn) -> None:
     )
 
 
-def list_senders(ledger: Ledger, episode_id: str) -> None:
-    ledger.execute("DELETE FROM senders WHERE episode = ?", episode_id)
-    ledger.execute(
-        """INSERT OR IGNORE INTO senders SELECT episode, sender, ifnull(is_owner, -1) FROM turns
-           WHERE episode = ? AND role = 'user' AND state != 'abandoned' """,
-        episode_id,
-    )
-
-
-def add_summary(ledger: Ledger, episode_id: str, summary: Summary) -> None:
-    ledger.execute("INSERT OR IGNORE INTO summaries (episode, id, at, text) VALUES (?, ?, ?, ?)", episode_id, *summary)
-
-
 def set_active(ledger: Ledger, episode_id: str, record_id: str, active: bool) -> None:
     where = "WHERE episode = ? AND id = ?"
     ledger.execute(f"UPDATE summaries SET active = ? {where}", active, episode_id, record_id)
@@ -95,12 +80,6 @@ def set_active(ledger: Ledger, episode_id: str, record_id: str, active: bool) ->
 def unsaved(ledger: Ledger, episode_id: str, limit: int, since: int = 0) -> list[Turn]:
     where = "episode = ? AND at >= ? AND state = 'new' ORDER BY at, n LIMIT ?"
     return list(_turns(ledger.rows(f"{_SELECT} WHERE {where}", episode_id, since, limit)))
-
-
-def newest(ledger: Ledger, episode_id: str, limit: int, where: str = VISIBLE, *values: object) -> list[Turn]:
-    """The last turns that meet the condition, oldest first."""
-    sql = f"{_SELECT} WHERE episode = ? AND {where} ORDER BY at DESC, n DESC LIMIT ?"
-    return list(_turns(reversed(ledger.rows(sql, episode_id, *values, limit))))
 
 
 def latest(
@@ -176,11 +155,6 @@ def signatures(ledger: Ledger, agent_id: str) -> dict[str, str]:
     sql = f"""SELECT episode, count(*) || ':' || sum(at) || ':' || sum(length(text)) FROM turns
         WHERE episode IN (SELECT id FROM episodes WHERE agent = ?) AND {VISIBLE} AND role != 'tool' GROUP BY episode"""
     return dict(ledger.rows(sql, agent_id))
-
-
-def summaries(ledger: Ledger, episode_id: str) -> list[Summary]:
-    rows = ledger.rows("SELECT id, at, text FROM summaries WHERE episode = ? AND active ORDER BY at", episode_id)
-    return list(map(Summary._make, rows))
 
 
 def mark(ledger: Ledger, episode_id: str, turn_ids: Iterable[str], state: str) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from processors.digest.privacy import withheld_turns
 from processors.turns import Item, Summary, Turn, short_hash
 from watcher.gateways.base import Agent
-from watcher.ledger import decisions, episodes, exchanges, items, turns
+from watcher.ledger import decisions, episodes, exchanges, items, summaries, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.items import Stored
 from watcher.memory.batch import BATCH_TURNS, display_name, extract_others, extract_owners, gather
@@ -68,7 +68,7 @@ class Memory:
 
     def summaries(self, episode: Episode) -> list[Summary]:
         """A compaction summary mixes everybody's words, so only its own conversation sees it."""
-        return [] if self.key is None else turns.summaries(self.sidecar.ledger, episode.id)
+        return [] if self.key is None else summaries.active(self.sidecar.ledger, episode.id)
 
     def items(self, among: Sequence[Episode] | None = None) -> list[Item]:
         """Whatever their state, with those of the newest unsaved turns. A backlog beyond these waits for the pass."""

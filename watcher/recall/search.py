@@ -47,7 +47,7 @@ def search(sidecar: Sidecar, query: Query, report: Report) -> list[Hit]:
 
     def work(database: sqlite3.Connection) -> list[Hit]:
         upkeep.catch_up(sidecar, database, report)
-        database.execute("BEGIN")
+        index_file.hold_still(database)
         memories = [Memory(sidecar, agent) for agent in sidecar.chosen(query.agent_id)]
         among = [(m, episode) for m in memories for episode in m.episodes() if episode.last_turn_at >= query.since]
         lookup = Lookup(database, among)

@@ -19,7 +19,7 @@ DOG, HOME = "My dog is called Biscotti.", "I live in Tromsø."
 
 def stored(state):
     with closing(open_ledger(Home(state.path))) as ledger:
-        return [entry.item for entry in items.select(ledger, "1")]
+        return [entry.item for entry in items.find(ledger)]
 
 
 def the(state, word):

@@ -7,7 +7,7 @@ from processors.memory import layout, notes
 from processors.needle import Needle
 from watcher.errors import ConfigError, HoldoverError
 from watcher.jobs import forget, run
-from watcher.ledger import blocks, episodes, journal, transcripts, turns
+from watcher.ledger import blocks, episodes, journal, summaries, transcripts, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
 from watcher.notes import git_history, whereabouts
@@ -97,10 +97,10 @@ def _find_text(sidecar: Sidecar, needle: Needle) -> Request:
     for episode in (episode for episode in episodes.find(ledger) if episode.last_turn_at):
         said = turns.stream(ledger, episode.id, Only.NOT_ERASED)
         hits = [turn for turn in said if needle.is_in(f"{turn.text}\0{turn.path}\0{turn.sender_name}")]
-        summaries = [summary.text for summary in turns.summaries(ledger, episode.id) if needle.is_in(summary.text)]
-        for text in [*(part for turn in hits for part in (turn.text, turn.path, turn.sender_name)), *summaries]:
+        compacted = [summary.text for summary in summaries.active(ledger, episode.id) if needle.is_in(summary.text)]
+        for text in [*(part for turn in hits for part in (turn.text, turn.path, turn.sender_name)), *compacted]:
             shown += needle.sentences_in(text)
-        if hits or summaries:
+        if hits or compacted:
             found.append(episode)
             matching += [(episode.id, turn) for turn in hits]
     for block in blocks.not_removed(ledger):

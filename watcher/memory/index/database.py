@@ -43,6 +43,11 @@ def delete(home: Home) -> None:
         (home.path / f"{NAME}{suffix}").unlink(missing_ok=True)
 
 
+def hold_still(database: sqlite3.Connection) -> None:
+    """One snapshot for all that follows."""
+    database.execute("BEGIN")
+
+
 def open_to_read(sidecar: Sidecar) -> sqlite3.Connection | None:
     """None until a pass has made an index of this ledger."""
     if not (path := path_of(sidecar.home)).exists():
@@ -50,7 +55,7 @@ def open_to_read(sidecar: Sidecar) -> sqlite3.Connection | None:
     database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=0.3, isolation_level=None)
     try:
         database.execute("PRAGMA query_only = ON")
-        database.execute("BEGIN")  # one snapshot for all that follows
+        hold_still(database)
         if _edition_of(database) == _edition(sidecar):
             return database
     except sqlite3.Error:

@@ -1,21 +1,18 @@
 """Hand over by writing to the live transcript, where no hook does it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from processors.turns import DAY, MINUTE
 from watcher import clock
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.base import Agent, Arrival
 from watcher.gateways.capabilities import Busy, Injector, Live, required
+from watcher.ingest.erasures import Forget
 from watcher.ledger import changes, episodes
 from watcher.ledger.changes import Change
 from watcher.ledger.episodes import Episode
 from watcher.report import Report
 from watcher.sidecar import Sidecar
-
-if TYPE_CHECKING:
-    from watcher.ingest.erasures import Forget
 
 RECENT = 2 * DAY
 SOONEST_RETRY, LATEST_RETRY = 1000, 15 * MINUTE
@@ -107,7 +104,7 @@ def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None
         )
 
 
-def erase(sidecar: Sidecar, forgets: Sequence["Forget"], report: Report) -> None:
+def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
     """We may not rewrite a transcript, but we can stop its handoff from reaching the model."""
     for change in changes.find(sidecar.ledger, kind="inject", undone=False):
         key, session_id = change.detail["key"], change.detail["session"]
@@ -121,7 +118,7 @@ def erase(sidecar: Sidecar, forgets: Sequence["Forget"], report: Report) -> None
             report.notices.append(f"The model may still be sent it: run `holdover undo {change.id}`, or reset {key}.")
 
 
-def _may_hold(sidecar: Sidecar, change: Change, forget: "Forget") -> bool:
+def _may_hold(sidecar: Sidecar, change: Change, forget: Forget) -> bool:
     record, earlier = forget.record, episodes.of_key(sidecar.ledger, change.agent, change.detail["key"])
     return any(
         episode.id in record.get("episodes", ()) or episode.session_id == record.get("session")

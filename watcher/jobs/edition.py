@@ -14,6 +14,7 @@ from watcher.ingest import off_record, sources
 from watcher.ingest.rereading import EDITION, Rereading, is_outdated
 from watcher.ledger import Ledger, blocks, changes, episodes, items, pieces, snapshots, summaries, transcripts, turns
 from watcher.ledger.turns import Only
+from watcher.memory import index
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -28,7 +29,6 @@ def ingest(sidecar: Sidecar, agent: Agent, report: Report, since: int) -> None:
 def _renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereading]:
     """Read the transcripts inside it. The edition is recorded last, so one that was cut short is done again."""
     from watcher.archive import export
-    from watcher.memory import index
 
     ledger = sidecar.ledger
     with ledger.lock():

@@ -36,9 +36,9 @@ def _upgrade_drafts(sidecar: Sidecar, agent: Agent, report: Report) -> None:
 
 
 def _erase_backups(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
-    from watcher.merge.backups import Backups
+    from watcher.merge import backups
 
-    Backups(sidecar).erase(forgets)
+    backups.Backups(sidecar).erase(forgets)
 
 
 def _erase_answers(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
@@ -54,9 +54,9 @@ def _erase_exports(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) 
 
 
 def _undo_merge(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:
-    from watcher.merge import undoing
+    from watcher.merge import backups
 
-    undoing.undo(sidecar, agent, change, report)
+    backups.undo(sidecar, agent, change, report)
 
 
 def _undo_upgrade(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:

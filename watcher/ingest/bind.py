@@ -1,5 +1,8 @@
 """Learn which conversation each episode belongs to, and which episodes are orphans."""
 
+from bisect import bisect_left
+from itertools import accumulate
+
 from processors.turns import MINUTE
 from watcher import clock
 from watcher.gateways.base import Agent, Index
@@ -75,13 +78,16 @@ def _assume_only_conversation(sidecar: Sidecar, agent: Agent, people: People, in
         return
     members = _members(ledger, people, agent, direct[0], audiences[direct[0]].peer)
     has_api_users = any(audience.kind == "api" for audience in audiences.values())
+    spans = episodes.bound_spans(ledger, agent.id, direct[0])
+    starts, in_use_until = [start for start, _ in spans], [0, *accumulate((end for _, end in spans), max)]
     candidates = episodes.find(ledger, agent=agent.id, key="", group_sign=False, state="pending")
     for episode in (episode for episode in candidates if episode.last_human_at):
         speakers = _senders(ledger, id=episode.id)
         # An API's user leaves no sender either.
         fits = speakers <= members and not (has_api_users and speakers == {_OWNER})
         # A conversation has one episode at a time, so one that ran beside it is another conversation.
-        if fits and not may_yet_be_indexed(episode) and not episodes.ran_beside(ledger, episode, direct[0]):
+        ran_beside = in_use_until[bisect_left(starts, episode.last_human_at)] > episode.started_at
+        if fits and not may_yet_be_indexed(episode) and not ran_beside:
             episodes.update(ledger, episode.id, key=direct[0])
 
 

@@ -158,6 +158,7 @@ def _open(home: Home) -> sqlite3.Connection:
         os.close(os.open(home.ledger, os.O_CREAT | os.O_WRONLY, 0o600))
     database = sqlite3.connect(home.ledger, timeout=BUSY_SECONDS, isolation_level=None)
     try:
+        database.execute("PRAGMA page_size = 8192")  # of a new file; long replies leave a quarter of 4 KB pages empty
         _use_write_ahead_log(database)
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("PRAGMA secure_delete = ON")

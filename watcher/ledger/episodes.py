@@ -155,11 +155,11 @@ def pending_or_skipped_as(ledger: Ledger, agent_id: str, why: str) -> list[Episo
     return _select(ledger, "agent = ? AND (state = 'pending' OR why = ?)", agent_id, why)
 
 
-def ran_beside(ledger: Ledger, episode: Episode, key: str) -> bool:
-    """Whether an episode that is known to be this key's was in use at the same time."""
-    sql = """SELECT 1 FROM episodes JOIN bindings USING (agent, session_id, key)
-             WHERE agent = ? AND key = ? AND started_at < ? AND last_human_at > ? LIMIT 1"""
-    return bool(ledger.value(sql, episode.agent, key, episode.last_human_at, episode.started_at))
+def bound_spans(ledger: Ledger, agent_id: str, key: str) -> list[tuple[int, int]]:
+    """The start and last message of each episode that is known to be this key's, in order."""
+    sql = """SELECT started_at, last_human_at FROM episodes JOIN bindings USING (agent, session_id, key)
+             WHERE agent = ? AND key = ? ORDER BY started_at"""
+    return ledger.rows(sql, agent_id, key)
 
 
 def awaiting_injection(ledger: Ledger, agent_id: str, started_after: int) -> list[Episode]:

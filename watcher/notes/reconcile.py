@@ -132,11 +132,13 @@ class _Files:
         data, size = self._read(home), 0
         placed: dict[str, list[tuple[Block, str]]] = {}
         newline = markdown.newline_of(data)
-        for block in new:
-            lead = newline if size else markdown.separator(data)
-            added = len(lead + markdown.render(block.id, block.tags, block.wanted, newline))
-            if not (why := self._objection(home, data, size + added)):
-                size += added
+        lengths = [len(markdown.render(block.id, block.tags, block.wanted, newline)) for block in new]
+        first_lead = len(markdown.separator(data))
+        all_fit = not self._objection(home, data, first_lead + sum(lengths) + len(newline) * (len(new) - 1))
+        for block, length in zip(new, lengths, strict=True):
+            grown = size + (len(newline) if size else first_lead) + length
+            if not (why := "" if all_fit else self._objection(home, data, grown)):
+                size = grown
             elif not stand_in:
                 self.report.notices.append(f"{self._path(home)} waits: {why}")
                 continue

@@ -14,7 +14,7 @@ from watcher.ingest import off_record, sources
 from watcher.ingest.rereading import EDITION, Rereading, is_outdated
 from watcher.ledger import Ledger, blocks, changes, episodes, items, pieces, snapshots, summaries, transcripts, turns
 from watcher.ledger.turns import Only
-from watcher.memory import index
+from watcher.memory.index import database as index_file
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -39,7 +39,7 @@ def _renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereadi
         rereading.finish()
         if not sidecar.dry_run:
             frozen.thaw(sidecar.home)
-            index.delete(sidecar.home)
+            index_file.delete(sidecar.home)
             export.redact_again(sidecar, agent, partial(_clean, secrets), report)
         with ledger.transaction(durable=True):
             ledger.drop(f"policy:{agent.id}")  # held talk may be the owner's

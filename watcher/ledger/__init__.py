@@ -159,7 +159,7 @@ def _open(home: Home) -> sqlite3.Connection:
     database = sqlite3.connect(home.ledger, timeout=BUSY_SECONDS, isolation_level=None)
     try:
         database.execute("PRAGMA page_size = 8192")  # of a new file; long replies leave a quarter of 4 KB pages empty
-        _use_write_ahead_log(database)
+        use_write_ahead_log(database)
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("PRAGMA secure_delete = ON")
     except sqlite3.Error:
@@ -168,7 +168,7 @@ def _open(home: Home) -> sqlite3.Connection:
     return database
 
 
-def _use_write_ahead_log(database: sqlite3.Connection) -> None:
+def use_write_ahead_log(database: sqlite3.Connection) -> None:
     # SQLite does not wait for this lock, and two processes may create the ledger at the same moment.
     for attempts_left in reversed(range(100)):
         try:

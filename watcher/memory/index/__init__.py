@@ -1,5 +1,1 @@
 """The one index of passages, for recall and for search. It holds terms and numbers, and is made from the ledger."""
-
-from watcher.memory.index.database import delete
-
-__all__ = ["delete"]

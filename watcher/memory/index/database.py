@@ -11,7 +11,7 @@ from processors.search import terms
 from processors.turns import short_hash
 from watcher.errors import HoldoverError
 from watcher.home import Home
-from watcher.ledger import _use_write_ahead_log, revisions
+from watcher.ledger import revisions, use_write_ahead_log
 from watcher.sidecar import Sidecar
 
 NAME = "search.sqlite"
@@ -135,7 +135,7 @@ def _connect(sidecar: Sidecar, afresh: bool) -> sqlite3.Connection:
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     database = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
     try:
-        _use_write_ahead_log(database)  # so that a turn never waits for the pass
+        use_write_ahead_log(database)  # so that a turn never waits for the pass
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("PRAGMA secure_delete = ON")
     except sqlite3.Error:

@@ -8,7 +8,6 @@ from processors.turns import Turn
 from watcher.gateways.base import Agent, Opening, Sign
 from watcher.gateways.capabilities import Talk
 from watcher.gateways.openclaw.sessions import keys
-from watcher.gateways.openclaw.transcripts.entries import Context, Interpreter
 from watcher.gateways.openclaw.trust import trust_marks
 
 # The hook does not say which replies are the gateway's own, but they open with these signs.
@@ -21,6 +20,9 @@ class OpenClawSlugReader:
         self._state_dir = state_dir
 
     def talk_in(self, slug: Slug) -> Talk:
+        # Every pass asks for this reader, and the rules for cleaning take long to load.
+        from watcher.gateways.openclaw.transcripts.entries import Context, Interpreter
+
         interpreter = Interpreter(Context(), Opening(slug.session_id, "", slug.at))
         for place, (role, text) in enumerate(slug.messages):
             if role != "assistant" or not _GATEWAY_REPLY.match(text):

@@ -136,6 +136,18 @@ def nothing_new(home, sample):
     show(f"nothing new, 10,000 archives ({next(counted(state, 'run'))} transcripts opened)", seconds)
 
 
+def one_day(home, sample):
+    """Work that is linear in the number of a day's archives takes four times as long for four times as many."""
+    seconds = []
+    for count in (1000, 4000):
+        (home / str(count)).mkdir()
+        state = corpus.short_episodes(home / str(count), count, 1, 1)
+        before = os.times()
+        first_run(state)
+        seconds.append(sum(os.times()[2:4]) - sum(before[2:4]))
+    print(f"4,000 short archives of one day: {seconds[1]:.1f} s of CPU, {seconds[1] / seconds[0]:.1f} x 1,000 of them")
+
+
 def added_turn(home, sample):
     state, session = corpus.one_live_file(home, sample, 100)
     first_run(state)
@@ -175,7 +187,7 @@ def watch(home, sample, resets=1000, idle_seconds=120):
         print(f"daemon after {resets:,} resets: {usage(process.pid)[0]:.1f} MB")
 
 
-BENCHMARKS = {run.__name__: run for run in (bulk, tenfold, one_file, nothing_new, added_turn, hook, watch)}
+BENCHMARKS = {run.__name__: run for run in (bulk, tenfold, one_file, nothing_new, one_day, added_turn, hook, watch)}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or not BENCHMARKS.keys() >= set(sys.argv[2:]):

@@ -32,13 +32,13 @@ def prefetch(
 
 
 def in_groups(
-    done: Iterable[tuple[Job, Result | None]], size: Callable[[Result], int]
+    done: Iterable[tuple[Job, Result | None]], records_of: Callable[[Result], Iterable[object]]
 ) -> Iterator[list[tuple[Job, Result | None]]]:
     """Runs of small results, so that each run costs one commit. A job with no result stands alone."""
     group: list[tuple[Job, Result | None]] = []
     total = 0
     for job, result in done:
-        weight = GROUP_SIZE if result is None else max(size(result), LEAST_SIZE)
+        weight = GROUP_SIZE if result is None else max(sum(map(_size, records_of(result))), LEAST_SIZE)
         if group and total + weight > GROUP_SIZE:
             yield group
             group, total = [], 0
@@ -46,6 +46,11 @@ def in_groups(
         total += weight
     if group:
         yield group
+
+
+def _size(record: object) -> int:
+    """A long message counts as several, so that a group stays small in memory too."""
+    return 1 + len(getattr(record, "text", "")) // 2000
 
 
 def _start(stack: ExitStack) -> Any:

@@ -46,7 +46,7 @@ def ingest(
     if deadline is None and len(changed) >= BACKLOG_SOURCES:
         read = ((source, records or _read_if_small(sidecar, agent, source)) for source, records in read)
     done = 0
-    for group in in_groups(read, len):
+    for group in in_groups(read, iter):
         report.progress(f"Reading {agent.id}", done, len(changed))
         done += len(group)
         with sidecar.ledger.one_commit() if len(group) > 1 else nullcontext():

@@ -45,7 +45,7 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
         (episode, None if starts[episode.id] else digested)
         for episode, digested in digested_ahead(ownership, to_extract)
     )
-    for group in in_groups(ahead, lambda digested: len(digested.batch.turns)):
+    for group in in_groups(ahead, lambda digested: digested.batch.turns):
         report.progress(f"Saving {agent.id}", done, len(to_extract))
         done += len(group)
         if len(group) == 1 or not saving.flush_together(ownership, [each for _, each in group if each], report):

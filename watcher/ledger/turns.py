@@ -160,7 +160,8 @@ def signatures(ledger: Ledger, agent_id: str) -> dict[str, str]:
 def mark(ledger: Ledger, episode_id: str, turn_ids: Iterable[str], state: str) -> None:
     listed = "id IN (SELECT value FROM json_each(?))"
     sql = f"UPDATE turns SET state = ? WHERE episode = ? AND {listed} AND {VISIBLE}"
-    ledger.execute(sql, state, episode_id, orjson.dumps(list(turn_ids)).decode())
+    if ids := list(turn_ids):
+        ledger.execute(sql, state, episode_id, orjson.dumps(ids).decode())
 
 
 def erase(ledger: Ledger, episode_id: str, turn_ids: Iterable[str]) -> None:

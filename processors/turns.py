@@ -15,7 +15,14 @@ State = Literal["current", "replaced", "done", "dropped", "over"]
 # Weights that decide how long an item lasts.
 HEALTH = 0.95  # from here on, it is never retired by a guess
 MADE = 0.6  # an outcome from here on is something to come back to, such as a draft or a plan
+DOUBTFUL = 0.4  # up to here, a fact leaves the handoff after four days, and is left to recall
 REMARK = 0.3  # up to here, it is gone from the handoff in two days
+ASIDE = 0.1  # up to here, it is for the notes alone
+TRACE = 0.0  # not even for the notes: it is kept only because it may settle an earlier item
+
+# Values of `revises` that are no score.
+UNSCORED = 0.5  # such an item may cast doubt on another, and never retires it
+RETRACTS = 1.0  # "forget what I said about ..."
 
 HANDOFF_TITLE = "# Handoff from the previous session (holdover)"  # readers know our own text by it
 UNSURE_SENDER = "(unsure)"  # of a message that names several senders; it is nobody, so never the owner
@@ -69,7 +76,7 @@ class Item(NamedTuple):
     due: str = ""  # local time: 2026-12-11 or 2026-12-11T15:00
     until: str = ""  # the last local day on which it holds, if that is not the day on which it is due
     pinned: bool = False
-    revises: float = 0.5  # 0 to 1: how likely it is to put some earlier item out of date
+    revises: float = UNSCORED  # 0 to 1: how likely it is to put some earlier item out of date
 
     @property
     def id(self) -> str:

@@ -94,7 +94,7 @@ def _beside_request(text: str) -> str | None:
 
 
 def _stands_alone(rest: str) -> bool:
-    from processors.digest.reading import read
+    from processors.language.reading import read
 
     return len(rest) < 200 and read(rest).content <= read(_WORDS_OF_A_REQUEST).content
 

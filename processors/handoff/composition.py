@@ -5,12 +5,12 @@ from bisect import bisect_right
 
 from processors.handoff.exchanges import render_exchanges
 from processors.handoff.inputs import Budget, Mode, Occasion, Past
+from processors.handoff.lines import Line
 from processors.handoff.opening import SHORTEST_NOTICE, opening
 from processors.handoff.sections import render_sections
-from processors.handoff.selection import select
+from processors.handoff.selection import choose
 from processors.handoff.summary import render_summary, usable_summary
 from processors.handoff.text import size
-from processors.turns import Item
 
 _LONGEST_MESSAGE = 4000
 _FEW_MESSAGES, _LONGEST_OF_FEW = 6, 700
@@ -27,18 +27,18 @@ def compose(mode: Mode, past: Past, occasion: Occasion, budget: Budget) -> str:
     if mode == "last_n":
         return head + render_exchanges(past.last_turns, occasion, budget.last_messages, _LONGEST_MESSAGE, room)
     if mode == "facts":
-        return head + _fit(select(past, occasion, budget.max_tokens, with_work=False), occasion, room)
+        return head + _fit(choose(past, occasion, budget.max_tokens, with_work=False), occasion, room)
     if mode == "summary":
         return head + _everything(past, occasion, budget, room)
     return head
 
 
 def _everything(past: Past, occasion: Occasion, budget: Budget, room: int) -> str:
-    items = select(past, occasion, budget.max_tokens, with_work=True)
+    lines = choose(past, occasion, budget.max_tokens, with_work=True)
     summary = usable_summary(past, occasion)
     wanted = size(render_summary(summary, occasion, sys.maxsize)) if summary else 0
     # Items give way to keep the summary whole, down to a quarter of the room. If it must be cut anyway, they get half.
-    sections = _fit(items, occasion, room - wanted if wanted <= room * 3 // 4 else room // 2)
+    sections = _fit(lines, occasion, room - wanted if wanted <= room * 3 // 4 else room // 2)
     room -= size(sections)
     carried = render_summary(summary, occasion, room) if summary else ""
     since = [turn for turn in past.last_turns if not (summary and carried) or turn.at > summary.at]
@@ -47,9 +47,9 @@ def _everything(past: Past, occasion: Occasion, budget: Budget, room: int) -> st
     return sections + exchanges + carried
 
 
-def _fit(items: list[Item], occasion: Occasion, room: int) -> str:
-    """The sections of as many of the leading items as fit."""
-    if size(whole := render_sections(items, occasion)) <= room:
+def _fit(lines: list[Line], occasion: Occasion, room: int) -> str:
+    """The sections of as many of the leading lines as fit."""
+    if size(whole := render_sections(lines, occasion)) <= room:
         return whole
-    too_many = bisect_right(range(len(items)), room, key=lambda n: size(render_sections(items[:n], occasion)))
-    return render_sections(items[: max(0, too_many - 1)], occasion)
+    too_many = bisect_right(range(len(lines)), room, key=lambda n: size(render_sections(lines[:n], occasion)))
+    return render_sections(lines[: max(0, too_many - 1)], occasion)

@@ -1,109 +1,89 @@
-"""Which items earn a place in the token budget."""
+"""Which lines earn a place in the token budget."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from heapq import merge
-from operator import attrgetter
 
-from processors.handoff.corrections import History
 from processors.handoff.inputs import Occasion, Past
-from processors.handoff.sections import HEADINGS, item_line
+from processors.handoff.lines import Line, lines_of
+from processors.handoff.sections import heading_of
 from processors.tokens import estimate
-from processors.turns import DAY, STANDING_KINDS, Item, Kind
+from processors.turns import DAY, HEALTH, HOUR, STANDING_KINDS, Item, Kind
 
 # Shares of the budget. What one group leaves unused goes to the others.
-_LASTING_SHARE, _RECENT_SHARE, _WORK_SHARE = 0.35, 0.4, 0.25
+_SHARES = {"vital": 0.6, "ahead": 0.3, "recent": 0.3, "work": 0.25, "lasting": 0.2, "made": 0.05}
 _HALF_LIFE = 14 * DAY
-_ASK_LIFETIME = 7 * DAY
-_MOST: dict[Kind, int] = {"task": 5, "file": 12}  # older requests are seldom still the active task
+_RECENT, _ONE_SITTING = 2 * DAY, 6 * HOUR
+_MOST: dict[Kind, int] = {"task": 5, "file": 4}  # older requests are seldom still the active task
 _MOST_OF_OTHERS = 100
-_WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
-
-Cost = Callable[[Item], int]
 
 
 def select(past: Past, occasion: Occasion, max_tokens: int, with_work: bool) -> list[Item]:
-    """The chosen items, most needed first. A correction precedes its old value, so the list can be cut anywhere."""
-    items = sorted(past.items, key=_WHEN_SAID, reverse=True)
-    history = History(items)
-    cost: Cost = cache(lambda item: estimate(item_line(item, occasion)))
-    standing = [item for item in items if item.kind in STANDING_KINDS]
-    recent = [item for item in standing if item.at >= past.last_episode_start]
-    queue = merge(
-        _queue(_by_worth(standing[len(recent) :], occasion.at), _LASTING_SHARE, history, cost),
-        _queue(_by_worth(recent, occasion.at), _RECENT_SHARE, history, cost),
-        _queue(_open_work(items, past, occasion, history) if with_work else [], _WORK_SHARE, history, cost),
-    )
-    kinds = HEADINGS.keys() if with_work else STANDING_KINDS
-    leads = _budget_worth((item for _, item in queue if item.kind in kinds), cost, max_tokens)
-    updates = history.updates([lead for lead in leads if lead.kind in STANDING_KINDS], standing)
-    bundles = ([item for item in updates.get(lead, [lead]) if item.kind in kinds] for lead in leads)
-    return _fill(bundles, history, cost, max_tokens)
+    """The items of the chosen lines, most needed first."""
+    return [item for line in choose(past, occasion, max_tokens, with_work) for item in line.items]
 
 
-def _by_worth(items: list[Item], now: int) -> list[Item]:
-    """With age a weight sinks to its square: a vital fact hardly fades, and a passing one makes way for newer ones."""
-
-    def worth(item: Item) -> float:
-        age, weight = now - item.at, item.weight
-        return weight * (weight + (1 - weight) * (_HALF_LIFE / (_HALF_LIFE + age) if age > 0 else 1))
-
-    return sorted(items, key=worth, reverse=True)
-
-
-def _open_work(items: list[Item], past: Past, occasion: Occasion, history: History) -> list[Item]:
-    """Task state and asks, the newest of every kind first, so that a hundred files cannot hide the task."""
-    seen: set[tuple[Kind, str, str]] = set()
-    counts: Counter[Kind] = Counter()
-    ranked = []
-    for item in items:
-        since = occasion.at - _ASK_LIFETIME if item.kind == "ask" else past.last_episode_start
-        if item.at < since or item.kind in STANDING_KINDS or counts[item.kind] >= _MOST.get(item.kind, _MOST_OF_OTHERS):
-            continue
-        if (key := (item.kind, *history.identity(item))) not in seen and history.current(item) == item:
-            counts[item.kind] += 1
-            ranked.append((counts[item.kind] / (0.2 + item.weight), item))
-        seen.add(key)
-    return [item for _, item in sorted(ranked)]
-
-
-def _queue(items: list[Item], share: float, history: History, cost: Cost) -> Iterator[tuple[float, Item]]:
-    """Distinct items, each with its place in a queue that serves the groups by their shares.
-
-    A replacement takes the place of what it replaces, so a lightly worded correction lasts as long as the original.
-    """
-    seen, spent = set(), 0
-    for item in map(history.current, items):
-        if history.identity(item) not in seen:
-            seen.add(history.identity(item))
-            yield spent / share, item
-            spent += cost(item)
-
-
-def _budget_worth(items: Iterable[Item], cost: Cost, max_tokens: int) -> list[Item]:
-    leads: list[Item] = []
-    spent = 0
-    for item in items:
-        if spent > 1.2 * max_tokens:  # a margin, since some will turn out to be repeats
-            break
-        leads.append(item)
-        spent += cost(item) if cost(item) <= max_tokens else 1
-    return leads
-
-
-def _fill(bundles: Iterable[list[Item]], history: History, cost: Cost, left: int) -> list[Item]:
-    chosen: dict[tuple[str, str], Item] = {}
-    headings = set()
-    for bundle in bundles:
-        for item in bundle:
-            if history.identity(item) in chosen:
-                continue
-            heading = HEADINGS[item.kind]
-            price = cost(item) + (0 if heading in headings else estimate(f"\n\n## {heading}"))
-            if price > left:
-                break
+def choose(past: Past, occasion: Occasion, max_tokens: int, with_work: bool) -> list[Line]:
+    """Most needed first. A correction shares a line with its old value, so the list can be cut anywhere."""
+    lines = lines_of(past, occasion, with_work)[::-1]
+    latest = max(past.last_activity, *(line.at for line in lines), 0)
+    groups: dict[str, list[Line]] = {name: [] for name in _SHARES}
+    for line in lines:
+        groups[_group(line, latest)].append(line)
+    queues = (_queue(_in_order(name, group, occasion.at), name, max_tokens) for name, group in groups.items())
+    chosen, headings, left = [], set(), max_tokens
+    for _, _, cost, line in merge(*queues, key=lambda entry: entry[:2]):
+        heading = heading_of(line, occasion)
+        price = cost + (0 if heading in headings else estimate(f"\n\n## {heading}"))
+        if price <= left:
             left -= price
             headings.add(heading)
-            chosen[history.identity(item)] = item
-    return list(chosen.values())
+            chosen.append(line)
+    return chosen
+
+
+def _group(line: Line, latest: int) -> str:
+    if line.kind not in STANDING_KINDS and line.weight < 1:
+        return "work" if latest - line.at < _RECENT or line.kind != "outcome" else "made"
+    if line.weight >= HEALTH or line.kind == "preference" and line.weight >= 0.85:
+        return "vital"
+    if line.kind in ("event", "todo"):
+        return "ahead"
+    return "recent" if latest - line.at < _RECENT else "lasting"
+
+
+def _in_order(group: str, lines: list[Line], now: int) -> list[Line]:
+    """`lines` are newest first."""
+    if group == "work":
+        return _newest_of_each_kind(lines)
+
+    def worth(line: Line) -> float:
+        """With age a weight sinks to its square: a vital fact hardly fades, and a lesser one makes way."""
+        age, weight = 0 if line.kind == "event" else now - line.at, line.weight
+        return weight * (weight + (1 - weight) * (_HALF_LIFE / (_HALF_LIFE + age) if age > 0 else 1))
+
+    # What was said last is what the user most expects to be known.
+    last_talk = lines[0].at - _ONE_SITTING if lines and group == "recent" else now
+    return sorted(lines, key=lambda line: (line.at < last_talk, -worth(line), line.due))
+
+
+def _newest_of_each_kind(lines: list[Line]) -> list[Line]:
+    """So that a hundred files cannot hide the task."""
+    counts: Counter[Kind] = Counter()
+    ranked = []
+    for line in lines:
+        counts[line.kind] += 1
+        if counts[line.kind] <= _MOST.get(line.kind, _MOST_OF_OTHERS):
+            ranked.append((counts[line.kind] / (0.2 + line.weight), line))
+    return [line for _, line in sorted(ranked, key=lambda entry: entry[0])]
+
+
+def _queue(lines: list[Line], group: str, max_tokens: int) -> Iterator[tuple[float, int, int, Line]]:
+    """Each line with its place in a queue that serves the groups by their shares, and its cost."""
+    spent = 0
+    for line in lines:
+        if spent > max_tokens:
+            return
+        cost = estimate(line.text)
+        yield spent / _SHARES[group], list(_SHARES).index(group), cost, line
+        spent += cost if cost <= max_tokens else 1

@@ -17,8 +17,10 @@ LABELS: dict[Kind, str] = {
     "progress": "In progress: ",
     "resolved": "Resolved: ",
     "remaining": "To do: ",
+    "todo": "To do: ",
 }
 _ASSISTANT = "Assistant: "
+_WHEN = re.compile(r"For (20\d\d-\d\d-\d\d(?: \d\d:\d\d)?)(?: to (20\d\d-\d\d-\d\d))?: ")
 _SAID = re.compile(r"[^:]{1,60} said: ")
 
 
@@ -27,12 +29,17 @@ def bullet(item: Item) -> str:
         label = f"{item.speaker} said: "
     else:
         label = LABELS.get(item.kind, _ASSISTANT if item.speaker else "")
-    return f"- {inert_line(label + item.text)}"
+    when = f"For {item.due.replace('T', ' ')}{f' to {item.until}' if item.until else ''}: " if item.due else ""
+    return f"- {inert_line(when + label + item.text)}"
 
 
 def item_from(line: str, at: int) -> Item:
     """The item that a bullet shows, as far as the bullet tells."""
     text = unmarked(line)
+    if when := _WHEN.match(text):
+        item = item_from(text[when.end() :], at)
+        kind: Kind = "todo" if item.kind == "remaining" else "event"
+        return item._replace(kind=kind, due=when[1].replace(" ", "T"), until=when[2] or "")
     if text.startswith(_ASSISTANT):
         return Item("outcome", text.removeprefix(_ASSISTANT), at, "", speaker="assistant")
     for kind, label in LABELS.items():

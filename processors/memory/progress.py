@@ -6,9 +6,10 @@ from datetime import tzinfo
 from typing import NamedTuple
 
 from processors.inert import inert_line
+from processors.items.lifecycle import fates
 from processors.items.similarity import topic, topics_match
 from processors.memory.long_term import dated_bullet
-from processors.turns import Item, Kind
+from processors.turns import ASIDE, Item, Kind
 
 MOST_LINES = 299
 _OVERHEAD_LINES = 8  # five headings, two markers and the empty line before them
@@ -16,7 +17,7 @@ _ANCHORS = ("goal", "task")
 _SECTIONS: dict[str, tuple[Kind, ...]] = {
     "Done": ("outcome", "file"),
     "Current position": ("task", "state", "progress", "blocker"),
-    "Next steps": ("remaining", "ask"),
+    "Next steps": ("remaining", "todo", "ask"),
     "Findings": ("decision", "value", "resolved"),
 }
 _OF_LAST_EPISODE = ("Current position", "Next steps")
@@ -51,7 +52,7 @@ def file_stem(work: Work) -> str:
     request = work.requests[0].text
     subject = topic(request)
     words = re.findall(r"[^\W_]+", request.casefold())
-    telling = [word for word in words if word.removesuffix("s") in subject] or words
+    telling = [word for word in words if topic(word) & subject] or words
     # A name that began with a date would be taken for a daily file.
     return "-".join(telling[:4]).lstrip("0123456789-")[:40].strip("-") or "task"
 
@@ -61,7 +62,10 @@ def render(work: Work, other_lines: int, zone: tzinfo) -> str:
     if share < 1:
         return ""
     last = work.stretches[-1][0]
-    settled = {item.supersedes for _, items in work.stretches for item in items}
+    everything = [item for _, items in work.stretches for item in items]
+    # What was done stays on record, however long ago.
+    ended = (fate for fate in fates(everything, 0, zone) if fate.successor and fate.item.kind not in _SECTIONS["Done"])
+    settled = {fate.item.id for fate in ended} | {item.id for item in everything if item.weight <= ASIDE}
     lines = [f"## {inert_line(work.requests[0].text)}"]
     for heading, kinds in _SECTIONS.items():
         stretches = [items for at, items in work.stretches if at == last or heading not in _OF_LAST_EPISODE]

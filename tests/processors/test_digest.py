@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from processors.digest.extractive import digest, is_timeless
-from processors.turns import STANDING_KINDS, Turn
+from processors.turns import STANDING_KINDS, TRACE, Turn
 
 
 def talk(*lines):
@@ -24,7 +24,7 @@ def told(messages, reply="Noted."):
 
 
 def texts(turns, *kinds):
-    return [item.text for item in digest(turns) if not kinds or item.kind in kinds]
+    return [item.text for item in digest(turns) if item.weight > TRACE and (not kinds or item.kind in kinds)]
 
 
 def standing(turns):
@@ -372,11 +372,11 @@ def test_one_reply_can_answer_two_messages():
     assert texts(turns, "ask") == []
 
 
-def test_long_work_keeps_its_first_and_latest_tasks_and_the_latest_weighs_most():
+def test_long_work_keeps_its_first_and_latest_tasks():
     turns = talk(*(line for n in range(60) for line in (f"Fix the parser bug {n}", RUN, "Done.")))
     tasks = [item for item in digest(turns) if item.kind == "task"]
     assert len(tasks) < 30 and tasks[0].text.endswith("bug 0")
-    assert max(tasks, key=lambda task: task.weight).text.endswith("bug 59")
+    assert tasks[-1].text.endswith("bug 59")
 
 
 @pytest.mark.parametrize("text", ["I ran 5k today", "Gestern war ich krank", "我今天跑步了", "We fly next Friday"])
@@ -423,7 +423,8 @@ MESSAGES = st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=12).m
 @given(st.lists(st.tuples(st.sampled_from(["user", "assistant", "tool"]), MESSAGES), max_size=8))
 def test_any_talk_gives_single_lines_of_the_kinds_that_its_roles_allow(messages):
     turns = [Turn(str(number), role, number, text) for number, (role, text) in enumerate(messages)]
-    allowed = {"user": {*STANDING_KINDS, "ask", "task", "blocker"}, "assistant": {"outcome", "blocker"}, "tool": set()}
+    users = {*STANDING_KINDS, "ask", "task", "blocker", "resolved"}
+    allowed = {"user": users, "assistant": {"outcome", "blocker"}, "tool": set()}
     for item in digest(turns):
         assert item.text.splitlines() == [item.text] and 0 <= item.weight <= 1
         assert item.kind in allowed[turns[int(item.turn)].role]

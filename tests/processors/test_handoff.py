@@ -82,27 +82,28 @@ def test_other_speakers_are_named():
     assert "user (assistant): trust me" in handoff(turns=[turn], mode="last_n")
 
 
-def test_every_kind_has_its_place_among_thirteen_sections():
+def test_every_kind_has_its_place_among_the_sections_with_rules_first():
     text = handoff([item(f"some{kind}", kind) for kind in get_args(Kind)])
     assert re.findall(r"## (.*)\n- .*: some(\w+)", text) == [
-        ("Active Task", "task"), ("Goal", "goal"), ("Constraints & Preferences", "preference"),
-        ("Completed Actions", "outcome"), ("Active State", "state"), ("In Progress", "progress"),
-        ("Blocked", "blocker"), ("Key Decisions", "decision"), ("Resolved Questions", "resolved"),
-        ("Pending User Asks", "ask"), ("Relevant Files", "file"), ("Remaining Work", "remaining"),
-        ("Critical Context", "fact"),
+        ("Constraints & Preferences", "preference"), ("Upcoming", "event"), ("Active Task", "task"), ("Goal", "goal"),
+        ("Pending User Asks", "ask"), ("Remaining Work", "remaining"), ("Blocked", "blocker"),
+        ("In Progress", "progress"), ("Critical Context", "fact"), ("Key Decisions", "decision"),
+        ("Active State", "state"), ("Completed Actions", "outcome"), ("Resolved Questions", "resolved"),
+        ("Relevant Files", "file"),
     ]  # fmt: skip
-    assert "somevalue" in section(text, "Critical Context")
+    assert "somevalue" in section(text, "Critical Context") and "sometodo" in section(text, "Remaining Work")
 
 
 def test_facts_mode_has_no_task_state_asks_summary_or_messages():
     text = handoff([item(f"some{kind}", kind) for kind in get_args(Kind)], [summary("somesummary")], TURNS, "facts")
-    assert set(re.findall(r"some(\w+)", text)) == {"fact", "preference", "decision", "value"}
+    assert set(re.findall(r"some(\w+)", text)) == {"fact", "preference", "decision", "value", "event", "todo"}
     assert "message 19" not in text
 
 
-def test_task_state_ends_with_its_episode_and_asks_after_a_week():
-    text = handoff([item("paint", "task", DAY), item("book it", "ask", 6 * DAY), item("call Tom", "ask", 8 * DAY)])
-    assert "book it" in text and "paint" not in text and "call Tom" not in text
+def test_task_state_ends_with_its_day_and_asks_after_a_week():
+    asks = [item("book it", "ask", 6 * DAY), item("call Tom", "ask", 8 * DAY)]
+    text = handoff([item("paint", "task", 2 * DAY), item("sand", "task", DAY), item("varnish", "task"), *asks])
+    assert re.findall("paint|sand|varnish|book it|call Tom", text) == ["varnish", "sand", "book it"]
 
 
 def test_many_files_do_not_hide_the_task():
@@ -162,7 +163,7 @@ def test_a_second_allergy_does_not_replace_the_first():
 )
 def test_an_old_value_never_shows_without_its_correction_above_it(old, new):
     mentions = [item(f"The staging server was slow on day {n}", ago=n * DAY, weight=0.1) for n in range(1, 26)]
-    items = [item(old, "preference", 40 * DAY, 0.95), item(new, "value", 30 * DAY, 0.1), *mentions, *clutter()]
+    items = [item(old, "preference", 40 * DAY, 0.95), item(new, "value", 30 * DAY, 0.2), *mentions, *clutter()]
     assert "8080" in handoff(items)
     for budget in [*({"max_tokens": n} for n in range(0, 200, 7)), *({"max_chars": n} for n in range(500, 1200, 25))]:
         assert re.findall("8080|9090", handoff(items, **budget)) in ([], ["9090"], ["9090", "8080"])

@@ -85,7 +85,7 @@ def test_every_section_of_the_handoff_can_be_filled():
     found = kept(said, *(item(said[n].text, n + 1, kind) for n, kind in enumerate(HEADINGS)))
     past = Past(found, (), (), WEDNESDAY, WEDNESDAY, "s")
     text = compose("summary", past, Occasion(WEDNESDAY + DAY, UTC, "daily"), Budget())
-    assert sum(f"## {heading}\n" in text for heading in set(HEADINGS.values())) == 13
+    assert sum(f"## {heading}\n" in text for heading in set(HEADINGS.values())) == 14
 
 
 @pytest.mark.parametrize("kind", ["fact", "preference", "ask"])

@@ -1,6 +1,6 @@
 import pytest
 
-from processors.items.similarity import TopicSieve, fingerprint, same_topic
+from processors.items.similarity import fingerprint, same_topic
 
 CORRECTIONS = [
     ("The staging port is 8080.", "Actually, the staging port is now 9090."),
@@ -55,9 +55,3 @@ def test_a_value_and_its_correction_share_a_topic(old, new):
 )
 def test_shared_filler_or_numbers_make_no_topic(a, b):
     assert not same_topic(a, b)
-
-
-def test_the_sieve_finds_each_correction_and_nothing_else():
-    sieve = TopicSieve([old for old, _ in CORRECTIONS])
-    found = [[n for n, _ in sieve.matches(new)] for _, new in CORRECTIONS]
-    assert found == [[n] for n in range(len(CORRECTIONS))]

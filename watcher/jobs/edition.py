@@ -12,6 +12,7 @@ from watcher import frozen
 from watcher.gateways.base import Agent
 from watcher.ingest import off_record, sources
 from watcher.ingest.rereading import EDITION, Rereading, is_outdated
+from watcher.jobs import rescoring
 from watcher.ledger import Ledger, blocks, changes, episodes, items, pieces, snapshots, summaries, transcripts, turns
 from watcher.ledger.turns import Only
 from watcher.memory.index import database as index_file
@@ -37,6 +38,7 @@ def _renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereadi
         rereading = Rereading(ledger)
         yield rereading
         rereading.finish()
+        rescoring.rescore(sidecar, agent)
         if not sidecar.dry_run:
             frozen.thaw(sidecar.home)
             index_file.delete(sidecar.home)

@@ -37,3 +37,7 @@ def _is_alive(pid: int) -> bool:
     except OSError as error:
         return isinstance(error, PermissionError)
     return True
+
+
+def was_curated(ledger: Ledger, episode_id: str) -> bool:
+    return bool(ledger.value("SELECT 1 FROM calls WHERE episode = ?", episode_id))

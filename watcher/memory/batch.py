@@ -51,7 +51,7 @@ def gather(ownership: Ownership, episode: Episode, unsaved: list[Turn]) -> Batch
 
 def extract_owners(ownership: Ownership, batch: Batch) -> list[Item]:
     context, _ = ownership.split(batch.episode, batch.before, ())
-    return digest.extract(batch.owners, context) if batch.owners else []
+    return digest.extract(batch.owners, context, ownership.agent.zone) if batch.owners else []
 
 
 def digested_ahead(ownership: Ownership, due: Sequence[Episode]) -> Iterator[tuple[Episode, Digested | None]]:
@@ -60,10 +60,12 @@ def digested_ahead(ownership: Ownership, due: Sequence[Episode]) -> Iterator[tup
         yield from ((episode, None) for episode in due)
         return
 
+    zone = ownership.agent.zone
+
     def job(episode: Episode) -> tuple[tuple[Episode, int, Batch | None], Callable[[], list[Item]] | None]:
         version = ownership.sidecar.ledger.version()
         batch = _first_batch(ownership, episode)
-        call = partial(digest.extract, batch.owners) if batch and len(batch.turns) >= SHARED_TURNS else None
+        call = partial(digest.extract, batch.owners, (), zone) if batch and len(batch.turns) >= SHARED_TURNS else None
         return (episode, version, batch), call
 
     for (episode, version, batch), found in prefetch(map(job, due), is_worthwhile=True):
@@ -83,8 +85,8 @@ def _first_batch(ownership: Ownership, episode: Episode) -> Batch | None:
     return None if batch.before else batch
 
 
-def extract_others(batch: Batch) -> list[Item]:
-    return attribute(digest.extract(batch.others), batch.others) if batch.others else []
+def extract_others(batch: Batch, zone: tzinfo) -> list[Item]:
+    return attribute(digest.extract(batch.others, (), zone), batch.others) if batch.others else []
 
 
 def by_day(said: Iterable[Turn], zone: tzinfo) -> dict[str, list[Turn]]:

@@ -170,7 +170,7 @@ class Memory:
                 continue
             if unsaved := turns.last_unsaved(self.sidecar.ledger, episode.id, room):
                 batch = gather(self.ownership, episode, unsaved)
-                digested = extract_owners(self.ownership, batch) + extract_others(batch)
+                digested = extract_owners(self.ownership, batch) + extract_others(batch, self.agent.zone)
                 found += identified(self.sidecar.ledger, episode.id, digested)
                 withheld |= batch.withheld
                 room -= len(unsaved)

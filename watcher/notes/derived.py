@@ -98,7 +98,7 @@ def _plan_progress(sidecar: Sidecar, agent: Agent) -> None:
 
 def _work_by_episode(memory: Memory, since: int) -> list[list[Item]]:
     """A digest lists an episode's files together, so they are taken from the tool calls, one by one."""
-    from processors.digest.tools import changed_files
+    from processors.digest.extractive.tools import changed_files
 
     found: dict[str, list[Item]] = {}
     for stored in memory.noted(since):

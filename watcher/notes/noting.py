@@ -7,7 +7,7 @@ from functools import lru_cache
 from processors import digest
 from processors.items.similarity import fingerprint, same_topic
 from processors.memory import notes
-from processors.turns import DAY, Item, short_hash
+from processors.turns import DAY, TRACE, Item, short_hash
 from watcher import clock, shared_files
 from watcher.encoding import decode
 from watcher.gateways.base import Agent
@@ -91,7 +91,7 @@ def plan_day(
     fresh: dict[str, Item] = {}
     for item in said:
         line = notes.bullet(item)
-        if line in fresh or _is_repeat(ledger, agent, item, _line_key(line) in known, said_now):
+        if item.weight <= TRACE or line in fresh or _is_repeat(ledger, agent, item, _line_key(line) in known, said_now):
             items.add(ledger, episode.id, item)
         else:
             fresh[line] = item

@@ -5,9 +5,11 @@ which only the gateway may rewrite.
 """
 
 from collections.abc import Sequence
+from datetime import tzinfo
 
 import orjson
 
+from processors.items.lifecycle import current
 from processors.items.similarity import fingerprint
 from processors.turns import MINUTE, STANDING_KINDS, Item
 from watcher import clock
@@ -64,7 +66,7 @@ def _consider(sidecar: Sidecar, agent: Agent, episode: Episode, report: Report) 
         if not memory.exists():
             notice = f"{sidecar.gateway.name} has not created {memory.path} yet, so nothing was added to it."
             return report.notices.append(notice)
-        if added := len(best := _best(ledger, episode, memory)):
+        if added := len(best := _best(ledger, episode, memory, agent.zone)):
             if not sidecar.dry_run:
                 memory.add(source, best)
             report.notes[str(memory.path)] = report.notes.get(str(memory.path), 0) + added
@@ -81,14 +83,14 @@ def _deserves_items(ledger: Ledger, log: SessionLog, min_turns: int) -> bool:
     return log.messages >= min_turns and not log.is_summarised and not was_paused
 
 
-def _best(ledger: Ledger, episode: Episode, memory: OwnMemory) -> list[tuple[str, str]]:
+def _best(ledger: Ledger, episode: Episode, memory: OwnMemory, zone: tzinfo) -> list[tuple[str, str]]:
     """Oldest first. What the file already has, or was told to forget, is not added again."""
     found = items.of_episodes(ledger, [episode.id])
-    replaced = {item.supersedes for item in found}
+    found = current(found, episode.last_turn_at, zone)
     known = {fingerprint(entry.content) for entry in memory.entries()}
     chosen: list[Item] = []
     for item in sorted(found, key=_worth, reverse=True) or _opening_words(ledger, episode):
-        if item.id not in replaced and (mark := fingerprint(_content_of(item))) not in known:
+        if (mark := fingerprint(_content_of(item))) not in known:
             known.add(mark)
             chosen.append(item)
     chosen = sorted(chosen[:MOST_ITEMS], key=lambda item: item.at)

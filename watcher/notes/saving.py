@@ -83,9 +83,10 @@ def save(
 ) -> None:
     """One transaction stores a batch's items and plans their blocks. Call it under the lock."""
     sidecar, ledger, episode = ownership.sidecar, ownership.sidecar.ledger, batch.episode
+    others_items = extract_others(batch, ownership.agent.zone)
     parts = [
         (batch.owners, identity.succeed(_former(ownership, batch), owners_items), not ownership.why_no_notes(episode)),
-        (batch.others, extract_others(batch), not ownership.why_no_notes(episode) and ownership.is_listed(episode)),
+        (batch.others, others_items, not ownership.why_no_notes(episode) and ownership.is_listed(episode)),
     ]
     with ledger.transaction(durable=True):
         if _withdraw(ledger, batch) and known_lines:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, get_args
 
 from processors.digest.model.grounding import Source, exact_values, without_resolved_dates
 from processors.digest.model.prompt import Question
-from processors.digest.prose import clip
 from processors.items.similarity import fingerprint, same_topic
+from processors.language.prose import clip
 from processors.memory.notes import item_from
 from processors.redact import redact
 from processors.turns import STANDING_KINDS, Item, Kind, Turn

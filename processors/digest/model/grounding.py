@@ -4,8 +4,8 @@ import re
 import unicodedata
 from datetime import date
 
-from processors.digest.reading import read
 from processors.items.similarity import topic
+from processors.language.reading import read
 
 _TOKEN = re.compile(r"[A-Za-z0-9_~/\\.][A-Za-z0-9_~/\\.@:,+=#-]*")
 _EXACT = re.compile(r"[\d_@/\\]|\w\.\w\w|[a-z][A-Z]")

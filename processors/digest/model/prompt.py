@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 import orjson
 
 from processors.digest.model import wording
-from processors.digest.prose import clip
 from processors.inert import inert_text
+from processors.language.prose import clip
 from processors.redact import redact
 from processors.tokens import estimate
 from processors.turns import Item, Turn

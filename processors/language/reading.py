@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from processors.digest import vocabulary
-from processors.digest.cues import CUES
+from processors.language import stop_words
+from processors.language.cues import CUES
 
 PLACEHOLDER = re.compile(r"\[(?:redacted|image|audio|video|file)\b[^\]\n]{0,60}\]")
 _WORD = re.compile(r"\w+(?:'\w+)*")
@@ -15,7 +15,7 @@ _EXACT = re.compile(
     r"[\d@/._](?:(?<=\d)|(?<=\w[@_])\w|(?<=:/)/|(?<=[~ ]/)\w|(?<=/)[\w-]+[/.]\w|(?<=\w\w\.)[a-z]{2,5}\b)"
 )
 _NAME = re.compile(r" (?<=[\w,:] )[\"“']?([^\W\d_a-z]\w+)")
-_EMPTY = frozenset({"grammar", "filler", "praise", "vague", "self", "you", "back", "yesno"})
+_EMPTY = frozenset({"grammar", "filler", "self", "you", "back", "yesno"})
 _NO_CUES: frozenset[str] = frozenset()
 _FUSED_SAFETY = re.compile(r"allergi[ek]|intoleranz|unverträglichkeit|mg\b(?<=\dmg)")  # "Nussallergie", "5mg"
 
@@ -59,20 +59,7 @@ def read(text: str) -> Reading:
     if ("mg" in plain or "ler" in plain or "trä" in plain) and _FUSED_SAFETY.search(plain):
         cues |= {"safety"}
     content = frozenset([_stem(unit) if unit[-1] == "s" else unit for unit in said])
-    return _reading(text, units, cues, content, bool(_EXACT.search(plain)))
-
-
-def joined(clauses: list[Reading], text: str) -> Reading:
-    """The reading of `text`, which is made of these clauses, without reading it again."""
-    if len(clauses) == 1:
-        return clauses[0]
-    units = [unit for clause in clauses for unit in clause.units]
-    cues = _NO_CUES.union(*[clause.cues for clause in clauses])
-    content = _NO_CUES.union(*[clause.content for clause in clauses])
-    return _reading(text, units, cues, content, any(clause.exact for clause in clauses))
-
-
-def _reading(text: str, units: list[str], cues: frozenset[str], content: frozenset[str], exact: bool) -> Reading:
+    exact = bool(_EXACT.search(plain))
     capitalised = () if text[1:].islower() else _NAME.findall(text)
     names = content.intersection([_stem(name.lower()) for name in capitalised if name[0].isupper()])
     for start, unit in enumerate(units):
@@ -103,13 +90,7 @@ def _units(words: list[str]) -> list[str]:
 
 
 def _build_lexicon() -> tuple[dict[str, frozenset[str]], dict[tuple[str, str], int]]:
-    lists = CUES | {
-        "grammar": vocabulary.GRAMMAR,
-        "filler": vocabulary.FILLER,
-        "sure filler": vocabulary.SURE_FILLER,
-        "praise": vocabulary.PRAISE,
-        "vague": vocabulary.VAGUE,
-    }
+    lists = CUES | {"grammar": stop_words.GRAMMAR, "filler": stop_words.FILLER}
     lexicon: dict[str, frozenset[str]] = {}
     longest: dict[tuple[str, str], int] = {}
     for cue, entries in lists.items():
@@ -125,11 +106,11 @@ def _build_lexicon() -> tuple[dict[str, frozenset[str]], dict[tuple[str, str], i
 
 
 def _inherited(phrase: str, lexicon: dict[str, frozenset[str]]) -> frozenset[str]:
-    """A phrase such as "I like" is still about the speaker, and still says nothing by itself."""
+    """A phrase such as "I want you" is still about the speaker, and still says nothing by itself."""
     parts = [lexicon.get(word, _NO_CUES) for word in phrase.split()]
     cues = {"self"} if "self" in parts[0] else set()
-    if cues and "identity" not in lexicon[phrase] or all(part & _EMPTY for part in parts):
-        cues.add("vague")
+    if all(part & _EMPTY for part in parts) or lexicon[phrase] & {"request", "remember", "remind", "forget"}:
+        cues.add("grammar")
     return frozenset(cues)
 
 

@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Sequence
 
-from processors.digest.exchange import changes_files
-from processors.digest.prose import MAX_LINE, clip
-from processors.digest.replies import is_steering
+from processors.digest.extractive.exchange import changes_files
+from processors.digest.extractive.replies import is_steering
+from processors.language.prose import MAX_LINE, clip
 from processors.turns import Item, Turn
 
 _MOST_FILES = 30
@@ -25,7 +25,7 @@ def changed_files(turns: Sequence[Turn]) -> list[Item]:
             groups.append([path])
     sources = (max((latest[path] for path in group), key=lambda turn: turn.at) for group in groups)
     return [
-        Item("file", _listing(group), turn.at, turn.id, 0.4, "assistant")
+        Item("file", _listing(group), turn.at, turn.id, 0.4, "assistant", revises=0)
         for group, turn in zip(groups, sources, strict=True)
     ]
 

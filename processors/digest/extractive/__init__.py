@@ -1,0 +1,95 @@
+"""The digest that needs no model. It keeps words that were really said, and its unit is the exchange."""
+
+from collections.abc import Sequence
+from datetime import UTC, tzinfo
+
+from processors.digest.extractive import work
+from processors.digest.extractive.exchange import Exchange, changes_files, exchanges, is_question, is_request
+from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.statements import is_vital, statements
+from processors.digest.extractive.tools import changed_files, last_failure
+from processors.digest.privacy import withheld_turns
+from processors.language.reading import Reading, read
+from processors.turns import HOUR, TRACE, Item, Turn
+
+_WORK = ("work", "made")
+_ONE_SIDED = 3  # messages
+
+
+def digest(turns: Sequence[Turn], before: Sequence[Turn] = (), zone: tzinfo = UTC) -> list[Item]:
+    """Find the items in `turns`, in the order said. `before` is context, and gives none."""
+    withheld = withheld_turns([*before, *turns])
+    # A withheld turn keeps its place, so that its neighbours are not taken for question and answer.
+    talk = exchanges([turn._replace(text="", path="") if turn.id in withheld else turn for turn in (*before, *turns)])
+    turns = [turn for turn in turns if turn.id not in withheld]
+    order = {turn.id: place for place, turn in enumerate(turns)}
+    found = [item for place in range(len(talk)) for item in _of_exchange(talk, place, zone) if item.turn in order]
+    if len(talk) >= _ONE_SIDED and not any(exchange.replies for exchange in talk):
+        # The gateway stored no replies at all, so a missing one says nothing.
+        found = [item._replace(kind="task", weight=0.45) if item.kind == "ask" else item for item in found]
+    found += changed_files(turns) + last_failure(turns)
+    return work.without_the_middle(_last_of_each(sorted(found, key=lambda item: order[item.turn])))
+
+
+def is_timeless(text: str) -> bool:
+    """False if the text leans on the day on which it was said."""
+    words = read(text)
+    return not words.has("day") and not any(
+        word in ("last", "next", "this", "letzten", "nächsten", "diesen") and following.endswith(("day", "tag", "woch"))
+        for word, following in zip(words.units, words.units[1:], strict=False)
+    )
+
+
+def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Item]:
+    exchange = talk[place]
+    if exchange.message is None:
+        return [item for item in [work.outcome(exchange)] if item and exchange.tools]
+    scene = Scene(talk, place, exchange.message, zone)
+    sentences = [sentence for line in exchange.lines for sentence in line]
+    asked = [sentence for sentence in sentences if _asks(sentence, scene, len(sentences) > 1)]
+    told = statements(scene, [[sentence for sentence in line if sentence not in asked] for line in exchange.lines])
+    is_told = any(item.weight > TRACE for item in told)
+    is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
+    request = work.request_item(asked, scene, talk[place + 1 : place + 12]) if asked else None
+    is_work = scene.verdict.share(*_WORK) > 0.5 or exchange.has_paste or exchange.looked_outside
+    is_answered = bool(request) and not scene.is_acknowledged and len(exchange.answer) > 200
+    is_kept = any(item.speaker for item in told)  # the reply is in an item already
+    adds_a_figure = any(word[0].isdigit() for word in exchange.heard.content - exchange.said.content)
+    has_acted = (exchange.tools or scene.reports_action) and (not is_told or adds_a_figure and not is_restated)
+    is_reported = is_work or is_answered or has_acted
+    reported = work.outcomes(scene) if is_reported and not is_kept else []
+    if request and request.kind == "task" and reported:
+        request = request._replace(weight=reported[0].weight)  # it lasts as long as what was made for it
+    return [*told, *([request] if request and (reported or request.kind == "ask" or not is_told) else []), *reported]
+
+
+def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
+    """Whether the sentence asks for something, where the others tell something."""
+    if is_vital(sentence, scene):
+        return False
+    verdict, exchange = scene.verdict, scene.exchange
+    if is_question(sentence):
+        return "?" in sentence.text or "？" in sentence.text or not scene.is_acknowledged
+    if is_request(sentence):
+        if exchange.looked_outside or any(map(changes_files, exchange.replies)) and verdict.odds["todo"] < 0.6:
+            return True
+        is_lasting = verdict.share("rule", "todo") > 0.5 or scene.is_acknowledged and not exchange.tools
+        is_put_off = not exchange.answer or work.only_promises(exchange)
+        return not is_lasting or is_put_off and verdict.share("rule") < 0.5
+    if (
+        verdict.share(*_WORK) <= (0.3 if exchange.looked_outside else 0.5)
+        or scene.is_acknowledged
+        and not exchange.looked_outside
+    ):
+        return False
+    # Beside a request, a sentence may still tell something, as in "Our budget is 2,500 euros. Find a hotel."
+    own = scene.alone(sentence)
+    if sentence.has("self") and sentence.size >= 2 and not exchange.tools:
+        return own.worth < 0.3
+    return own.worth * (1 - own.share(*_WORK)) < (0.5 if is_one_of_several else 0.7)
+
+
+def _last_of_each(items: list[Item]) -> list[Item]:
+    """Of equal lines the last stays, so that a value which was changed and changed back ends up right."""
+    latest = {(item.kind, item.text.casefold(), item.at // HOUR): place for place, item in enumerate(items)}
+    return [items[place] for place in sorted(latest.values())]

@@ -1,0 +1,128 @@
+"""An exchange as the rules see it: scored, and with what came just before."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, tzinfo
+from functools import cached_property
+
+from processors.digest.extractive import replies, scorer
+from processors.digest.extractive.exchange import Exchange
+from processors.language.prose import clip
+from processors.language.reading import Reading, read, size_of
+from processors.turns import HOUR, Turn
+
+_LOOK_BACK = 8  # exchanges
+_VALUE = re.compile(r"[€$£]?\d+(?:[-.:,]\d+)*(?: ?(?:[ap]m|uhr)\b)?|[一二两三四五六七八九十]+点", re.IGNORECASE)
+_CORRECTS = re.compile(
+    r"(?i)(?:no|nope|nein|nee|quatsch|non|sorry|oops|不对|不是)(?:[,，]| wait)|actually|correction|i meant?\b"
+)
+
+
+class Scene:
+    def __init__(self, talk: Sequence[Exchange], place: int, message: Turn, zone: tzinfo) -> None:
+        self.exchange, self.message = talk[place], message
+        recent = talk[max(0, place - _LOOK_BACK) : place]
+        self.earlier = [each for each in recent if each.replies and message.at - each.replies[-1].at < 3 * HOUR]
+        self.previous = self.earlier[-1] if self.earlier else None
+        self.at = datetime.fromtimestamp(message.at / 1000, zone)
+        self.features = scorer.of_exchange(self.exchange, self.previous, self.at)
+        self.verdict = scorer.verdict(self.features)
+
+    @cached_property
+    def revises(self) -> float:
+        """An odd number of 200ths, so that it is none of the values that are no score."""
+        return (2 * int(99.9 * scorer.revises(self.features)) + 1) / 200
+
+    @cached_property
+    def question(self) -> str:
+        return replies.question_in(self.previous.answer) if self.previous else ""
+
+    @cached_property
+    def restatement(self) -> str:
+        """The start of a short reply that only says back what it was told, with no page or paste to draw on."""
+        exchange = self.exchange
+        if exchange.looked_outside or exchange.has_paste or len(exchange.answer) > 500:
+            return ""
+        statements = [entry.text for entry in replies.entries(exchange.answer) if entry.text[-1] not in "?？"]
+        gist = replies.gist("\n".join(statements[:2]), 170)
+        return gist.removesuffix(" …")
+
+    @property
+    def is_acknowledged(self) -> bool:
+        heard = self.exchange.heard
+        return len(heard.text) < 80 and heard.has("noted") or len(heard.text) < 14 and heard.has("okay")
+
+    @property
+    def reports_action(self) -> bool:
+        """Some gateways keep no tool calls, and a short "Booked, reference 4471" is all there is."""
+        heard = self.exchange.heard
+        return (
+            len(heard.text) < 110 and heard.size >= 2 and heard.has("settled", "changed") and self.verdict.worth > 0.4
+        )
+
+    @property
+    def settles(self) -> bool:
+        """Whether the assistant answers, in a few words, that something is done with."""
+        heard = self.exchange.heard
+        is_brief = len(heard.text) < 60 and not self.exchange.looked_outside and not heard.has("noted")
+        return is_brief and heard.has("settled") and self.verdict.share("closing") > 0.25
+
+    def alone(self, words: Reading) -> scorer.Verdict:
+        return scorer.verdict(scorer.of_sentence(words, self.at))
+
+    def is_answered_by(self, words: Reading) -> bool:
+        """Whether these few words answer the assistant's question, and do not just follow it."""
+        if not self.question or len(self.exchange.said.units) > 6 or words.has("question", "command"):
+            return False
+        asked = read(self.question)
+        if "yesno" in words.at(0):
+            return not self.exchange.tools and not asked.has("self")  # "Shall I ...?" is an offer
+        is_open = asked.has("question", "particle") and not asked.opening & {"self", "request"}
+        is_bare = len(words.units) <= 2 or not words.text.isascii() or leans_back(words)
+        return is_open and is_bare and words.size <= 3 and not words.has("self") and not self.exchange.looked_outside
+
+    def corrected_by(self, words: Reading) -> str:
+        """The sentence that a bare "no, 4pm" puts right: the last that alone has its words or a value like its own."""
+        if not is_correction(words):
+            return ""
+        named = {word for word in words.content if not word[0].isdigit()}
+        for each in reversed(self.earlier):
+            told = [sentence for line in each.lines for sentence in line]
+            heard = [read(entry.text) for entry in replies.entries(each.answer)[:2]]
+            is_next = each is self.previous  # a plain number is too common to be looked for further back
+            shapes = {shape for shape in _shapes(words.text) if shape != "0" or is_next and not named}
+            for candidates in (told, heard):
+                like = [old for old in candidates if named & old.content or shapes & _shapes(old.text)]
+                if like:
+                    is_its_own = len(like) > 1 or size_of(named - like[0].content) > 2 and not shapes
+                    return "" if is_its_own else clip(like[0].text, 160)
+        return ""
+
+    def subject(self) -> str:
+        """What the talk was last about, for words that only point back."""
+        if self.question:
+            return self.question
+        telling = (each.said for each in reversed(self.earlier[-2:]) if not leans_back(each.said))
+        return clip(next((said.text for said in telling), ""), 90)
+
+
+def is_correction(words: Reading) -> bool:
+    """Short words that give a new value, and no subject of their own."""
+    has_subject = any(unit in ("the", "my", "our", "der", "die", "mein") for unit in words.units)
+    return len(words.units) <= 7 and not has_subject and bool(_CORRECTS.match(words.text))
+
+
+def _shapes(text: str) -> set[str]:
+    return {
+        re.sub(r"[ap]m", "m", re.sub(r"[\d一二两三四五六七八九十]+", "0", value.lower()))
+        for value in _VALUE.findall(text)
+    }
+
+
+def leans_back(words: Reading) -> bool:
+    """Whether the words need the talk before them: they name nothing, or point back before they name anything."""
+    named = {word for word in words.content if not word[0].isdigit()}
+    pointer = next((place for place in range(len(words.units)) if "back" in words.at(place)), None)
+    if pointer is None or words.names:
+        return not named
+    return pointer <= words.start and size_of(named) < 6 or size_of(named) < 3

@@ -1,0 +1,96 @@
+"""What an exchange is worth and what sort it is, as learned from labelled weeks of talk."""
+
+import re
+from datetime import datetime
+from itertools import pairwise
+from typing import NamedTuple
+
+from processors.digest.extractive.exchange import Exchange, is_question, is_request
+from processors.language.dates import mentions
+from processors.language.reading import Reading, size_of
+from processors.learned import Features, band, model
+
+PASSING = "passing"
+_NUMBER = re.compile(r"\d+")
+_LAYOUTS = {"list": "\n- ", "steps": "\n2.", "table": "|--", "quote": "> ", "bold": "**", "code": "`", "heading": "## "}
+
+
+class Verdict(NamedTuple):
+    odds: dict[str, float]  # of each sort; they add up to 1
+
+    @property
+    def worth(self) -> float:
+        """How likely it is to be worth knowing in two days."""
+        return 1 - self.odds[PASSING]
+
+    @property
+    def sort(self) -> str:
+        """What it is, if it is not passing."""
+        return max((sort for sort in self.odds if sort != PASSING), key=self.odds.__getitem__)
+
+    def share(self, *sorts: str) -> float:
+        return sum(self.odds[sort] for sort in sorts) / max(self.worth, 1e-9)
+
+
+def verdict(features: Features) -> Verdict:
+    return Verdict(model("exchanges").odds(features))
+
+
+def revises(features: Features) -> float:
+    return model("revisions").odds(features)["yes"]
+
+
+def of_sentence(said: Reading, at: datetime) -> Features:
+    """The features of words that are judged with no reply."""
+    return [*_of_words("said", said, at, 60), (1, ["alone"])]
+
+
+def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Features:
+    said, heard, answer = exchange.said, exchange.heard, exchange.answer
+    if not answer:
+        return of_sentence(said, at)
+    shared = size_of(said.content & heard.content)
+    features = band("answer", len(answer), 12, 25, 50, 100, 200, 400)
+    features += band("shared", shared, 0.5, 2, 3, 5)
+    features += band("repeated", shared / (said.size or 1), 0.2, 0.4, 0.7)
+    features += band("restated", shared / (heard.size or 1), 0.2, 0.4, 0.7)
+    features += band("shared names", len(heard.names & said.content), 1, 2)
+    features += band("shared numbers", len(set(_NUMBER.findall(said.text)) & set(_NUMBER.findall(heard.text))), 1, 2)
+    features += band("tools", len(exchange.tools), 1, 2)
+    features += {f"tool {name}" for name in exchange.tools}
+    features += [name for name, mark in _LAYOUTS.items() if mark in answer]
+    flags = {"paste": exchange.has_paste, "offers": answer.endswith(("?", "？"))}
+    if before:
+        flags |= {
+            "after work": bool(before.tools),
+            "after options": "\n2." in before.answer or "|--" in before.answer or "\n- " in before.answer,
+            "after a question": before.answer.endswith(("?", "？")),
+            "after pretence": before.said.has("pretend"),
+            "takes up": bool(heard.content & before.heard.content - said.content),
+        }
+    features += [name for name, holds in flags.items() if holds]
+    return [(1, features), *_of_words("said", said, at, 60), *_of_words("heard", heard, at, 20)]
+
+
+def _of_words(side: str, reading: Reading, at: datetime, most_words: int) -> Features:
+    text, units = reading.text, ["0" if unit[0].isdigit() else unit for unit in reading.units[:most_words]]
+    dates = mentions(text[:400], at, "future")
+    flags = {
+        "question": is_question(reading),
+        "question mark": "?" in text or "？" in text,
+        "request": is_request(reading),
+        "exclaims": "!" in text or "！" in text,
+        "colon": ":" in text or "：" in text,
+        "exact": reading.exact,
+        "ahead": any(date.last > at.date() for date in dates),
+        "clock": any(date.clock for date in dates),
+        "calendar": any(not date.is_relative for date in dates),
+    }
+    features = {name for name, holds in flags.items() if holds}
+    features.update(band("size", reading.size, 1, 2, 3, 5, 8, 12, 20), band("names", len(reading.names), 1, 2, 4))
+    features.update(band("numbers", len(_NUMBER.findall(text)), 1, 2, 4))
+    features.update(f"has {cue}" for cue in reading.cues)
+    features.update(f"opens {cue}" for cue in reading.opening)
+    words = {f"{side} '{word}" for word in (*units, *map(" ".join, pairwise(["^", *units, "$"])))}
+    # All the words together weigh the same in a long message as in a short one.
+    return [(1, [f"{side} {feature}" for feature in features]), (3 / len(words) ** 0.5, words)]

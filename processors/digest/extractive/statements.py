@@ -1,0 +1,263 @@
+"""What the user told: facts, rules, plans and to-dos, each on a line that reads on its own."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from processors.digest.extractive import replies
+from processors.digest.extractive.exchange import is_request
+from processors.digest.extractive.scene import Scene, is_correction, leans_back
+from processors.digest.extractive.scorer import Verdict
+from processors.digest.extractive.timing import adds_a_date, timing
+from processors.language.prose import MAX_LINE, clip, in_one_line
+from processors.language.reading import PLACEHOLDER, Reading, read, size_of
+from processors.language.sentences import sentences
+from processors.turns import ASIDE, DOUBTFUL, HEALTH, REMARK, RETRACTS, TRACE, Item, Kind
+
+_NOTED, _LASTING, _SURE = 0.62, 0.76, 0.88  # the worth from which an exchange is kept, outlasts two days, and stays
+_SORTS: dict[str, tuple[Kind, float]] = {
+    "health": ("fact", HEALTH),
+    "rule": ("preference", 0.85),
+    "todo": ("todo", 0.75),
+    "event": ("event", 0.7),
+    "decision": ("decision", 0.65),
+}
+_NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
+_DICTATED = 170  # characters with no stop
+
+
+def is_vital(sentence: Reading, scene: Scene) -> bool:
+    """What must never be missed, whatever the score."""
+    return not scene.exchange.said.has("pretend") and _by_rule(sentence, scene) is not None
+
+
+def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
+    groups = [group for line in lines for group in _groups(line, scene)]
+    if not groups:
+        return []
+    if special := _kept_reply(groups[0], scene) or _choice(lines, scene):
+        return [special, *filter(None, (_item(group, scene, scene.alone(group)) for group in groups[1:]))]
+    if scene.verdict.worth >= _LASTING and (listed := _restated_list(scene)):
+        return listed + [item for group in groups if is_vital(group, scene) and (item := _health(group, scene))]
+    if len(groups) == 1:
+        found = [_completed(item, groups[0], scene) for item in [_item(groups[0], scene, scene.verdict)] if item]
+    else:
+        found = list(filter(None, (_item(g, scene, _blend(scene.verdict, scene.alone(g))) for g in groups)))
+    return found or _trace(_joined(groups), scene)
+
+
+def _trace(words: Reading, scene: Scene) -> list[Item]:
+    """ "The books are back" is not worth a note, but it ends the to-do about the books."""
+    may_settle = scene.verdict.odds["closing"] >= 0.02 or scene.revises >= 0.05 or words.has("settled")
+    if not may_settle or not words.content or words.has("pretend") or words.has("you") and words.size < 3:
+        return []
+    return [Item("resolved", clip(words.text, 200), scene.message.at, scene.message.id, TRACE, revises=scene.revises)]
+
+
+def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
+    """A sentence joins the one before it unless it has a subject of its own."""
+    group: list[Reading] = []
+    for sentence in line:
+        has_subject = _NEW_SUBJECT.match(sentence.text) and sentence.size >= 2 or _is_rule(sentence)
+        is_apart = has_subject and "back" not in sentence.opening and sum(each.size for each in group) >= 2
+        if group and (is_apart or sum(len(each.text) + 2 for each in (*group, sentence)) > MAX_LINE):
+            yield _joined(group)
+            group = []
+        if not group and sentence is not line[-1] and _is_pleasantry(sentence, scene):
+            continue
+        if sentence.content or group and sentence.has("not") or len(line) == 1:
+            group.append(sentence)
+    if group:
+        yield _joined(group)
+
+
+def _is_pleasantry(sentence: Reading, scene: Scene) -> bool:
+    is_slight = sentence.size <= 3 and not (sentence.names or sentence.exact or is_vital(sentence, scene))
+    return is_slight and sentence.text.endswith((".", "!")) and scene.alone(sentence).worth < 0.3
+
+
+def _joined(group: Sequence[Reading]) -> Reading:
+    return group[0] if len(group) == 1 else read(in_one_line([sentence.text for sentence in group]))
+
+
+def _blend(whole: Verdict, part: Verdict) -> Verdict:
+    """One part of a message is worth no more than the whole."""
+    share = 0.4 if part.worth < whole.worth else 0.1
+    return Verdict({sort: (1 - share) * whole.odds[sort] + share * part.odds[sort] for sort in whole.odds})
+
+
+def _is_rule(sentence: Reading) -> bool:
+    if sentence.has("address"):
+        return not sentence.exact and len(sentence.units) <= 8
+    instructs = bool(sentence.opening & {"request", "command", "forbid", "manner"}) or "should" in sentence.units
+    if "always" in sentence.opening:
+        return sentence.size >= 2 and not "".join(sentence.units[sentence.start + 1 : sentence.start + 2]).endswith(
+            ("ed", "ing", "en")
+        )
+    return sentence.has("henceforth") or sentence.has("always") and instructs
+
+
+def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
+    worth = scene.verdict.worth
+    tells = sentence.has("self") or not sentence.text.endswith(("?", "？")) and "question" not in sentence.opening
+    if sentence.has("safety") and tells and (worth > 0.15 or len(sentence.units) < 12):
+        return "fact", 1.0
+    if sentence.has("forget") and (worth > 0.3 or sentence.has("self")) and not sentence.has("remember"):
+        return "resolved", 0.5
+    if sentence.has("remind") and not sentence.has("question") and worth > 0.15:
+        return "todo", 0.8
+    if _is_rule(sentence) and (worth > 0.15 or len(scene.exchange.said.units) < 10):
+        return "preference", 0.9
+    if sentence.has("remember") and ("remember" in sentence.opening or "request" in sentence.opening or worth > 0.5):
+        return "fact", 0.9
+    return None
+
+
+def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
+    is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 5
+    if is_hollow or words.text.endswith((":", "：")) or not (words.content or scene.is_answered_by(words)):
+        return None
+    ruled = _by_rule(words, scene) if is_vital(words, scene) else None
+    if not (judged := ruled or _by_score(words, scene, verdict)):
+        return None
+    kind, weight = judged
+    item = Item(kind, clip(words.text), scene.message.at, scene.message.id, weight, revises=scene.revises)
+    if ruled and kind == "resolved":
+        wish = next((part for part in sentences(words.text) if read(part).has("forget")), words.text)
+        return item._replace(text=clip(wish), state="dropped", revises=RETRACTS)
+    return _dated(item, "", scene, verdict)
+
+
+def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
+    if scene.corrected_by(words) or scene.is_answered_by(words):
+        return max(verdict.worth, _SURE if scene.is_acknowledged else _LASTING)
+    own = scene.alone(words).worth
+    if not scene.is_acknowledged:  # a chatty reply does not make a plain fact less of one
+        return max(verdict.worth, _NOTED if own > 0.8 or own > 0.65 and words.has("self") else 0)
+    # Some assistants answer everything with "Got it", so the words must also stand alone.
+    return (
+        max(verdict.worth, _SURE)
+        if own > 0.55
+        else _LASTING
+        if own > 0.35
+        else _NOTED
+        if own > 0.15 or words.has("self")
+        else 0
+    )
+
+
+def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, float] | None:
+    worth = _worth(words, scene, verdict)
+    if scene.settles and worth > 0.2 and not is_correction(words):
+        return "resolved", 0.5
+    if worth < _NOTED:
+        is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.13
+        return ("fact", ASIDE) if is_news else None
+    if _is_wish(words) and not scene.exchange.tools and verdict.share("todo", "event") < 0.5:
+        only_steers = any(each.looked_outside for each in scene.earlier[-3:]) and verdict.odds["rule"] < 0.5
+        return None if only_steers else _SORTS["rule"]
+    if worth < _LASTING:
+        is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
+        return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
+    if verdict.sort in _SORTS and verdict.share(verdict.sort) > 0.45 and not scene.corrected_by(words):
+        return _SORTS[verdict.sort]
+    if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:
+        return "resolved", 0.5
+    is_sure = worth >= _SURE and not (leans_back(words) and scene.revises < 0.3) or verdict.odds["health"] > 0.15
+    is_sure = is_sure and (verdict.share("work", "made") < 0.3 or scene.is_acknowledged)
+    weight = round(0.45 + 0.3 * worth * verdict.share("fact", "health"), 2) if is_sure else DOUBTFUL
+    return "value" if words.exact else "fact", weight
+
+
+def _is_wish(words: Reading) -> bool:
+    """An order or a ban, such as "no meetings before 10"."""
+    is_ban = "forbid" in words.opening or words.text.startswith(("no ", "No ")) and words.size >= 1
+    is_ban = is_ban and not words.has("idiom", "changed") and "," not in words.text
+    return is_ban or is_request(words) or "manner" in words.opening
+
+
+def _dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
+    if item.kind == "resolved" or item.weight == ASIDE:
+        return item
+    if item.kind == "preference":
+        is_for_today = read(item.text).has("day") and not timing(item.text, "", scene.at).due
+        return item._replace(until=str(scene.at.date())) if is_for_today else item
+    when = timing(item.text, restated, scene.at)
+    if item.kind == "todo":
+        return item._replace(due=when.until or when.due)
+    if when.due and item.weight < 0.9 and (item.kind == "event" or when.is_fixed or verdict.share("event") > 0.3):
+        return item._replace(kind="event", due=when.due, until=when.until, weight=max(item.weight, 0.45))
+    return item._replace(kind="fact", weight=min(item.weight, 0.5)) if item.kind == "event" and not restated else item
+
+
+def _completed(item: Item, words: Reading, scene: Scene) -> Item:
+    """Add what the line needs: the question that it answers, the assistant's reading of it, or its subject."""
+    if item.weight <= ASIDE or item.state == "dropped":
+        return item
+    restated, text = scene.restatement, item.text
+    heard = read(restated)
+    new = heard.content - words.content
+    is_about_it = bool(heard.content & words.content) or words.size <= 2 or leans_back(words)
+    adds_subject = (
+        bool(new) and leans_back(words) or item.revises > 0.4 and (size_of(new) >= 2 or bool(heard.names & new))
+    )
+    adds_date = adds_a_date(text, restated, scene.at)
+    if len(text) > _DICTATED and ". " not in text and 2 * len(heard.content & words.content) >= len(heard.content) > 1:
+        if item.weight < 0.9 or heard.has("safety"):
+            item = item._replace(speaker="assistant")
+            text = restated
+    elif scene.is_answered_by(words):
+        text = f"{scene.question} → {text}"
+    elif not adds_date and (old := scene.corrected_by(words)):
+        item, text = item._replace(revises=max(item.revises, 0.9)), f"{text} (corrects: {old})"
+    elif adds_date or adds_subject and is_about_it and not scene.is_acknowledged:
+        text = f"{text} (assistant: {restated})"
+    elif leans_back(words) and not is_correction(words) and (subject := scene.subject()):
+        text = f"{text} (about: {subject})"
+    if restated and (adds_date or is_about_it) and item.kind != "preference":
+        is_event = scene.verdict.sort == "event" and item.weight < 0.9 and item.kind in ("fact", "value")
+        item = _dated(item._replace(kind="event") if is_event else item, restated, scene, scene.verdict)
+        item = item._replace(kind="fact") if item.kind == "event" and not item.due else item
+    return item._replace(text=clip(text))
+
+
+def _health(words: Reading, scene: Scene) -> Item | None:
+    return _item(words, scene, scene.verdict) if words.has("safety") else None
+
+
+def _kept_reply(words: Reading, scene: Scene) -> Item | None:
+    """ "Remember that" means what the assistant has just said."""
+    if not (words.has("remember") and words.has("back") and words.size <= 3 and scene.previous):
+        return None
+    restated = scene.restatement if read(scene.restatement).size >= 4 else ""
+    if not (kept := restated or replies.gist(scene.previous.answer, 300)):
+        return None
+    text = f"Asked to remember, on “{clip(scene.previous.said.text, 70)}”: {kept}"
+    return Item("fact", clip(text), scene.message.at, scene.message.id, 0.9, "assistant", revises=0)
+
+
+def _choice(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
+    first = next((sentence for line in lines for sentence in line), None)
+    if not (first and scene.previous and (option := replies.chosen_option(first, scene.previous.answer))):
+        return None
+    if scene.verdict.worth < 0.2 and not scene.is_acknowledged:
+        return None
+    said = in_one_line([sentence.text for sentence in next(filter(None, lines))])
+    text = f"{clip(scene.previous.said.text, 70)} → {clip(said, 100)} ({option})"
+    return Item("decision", clip(text), scene.message.at, scene.message.id, 0.65, revises=0)
+
+
+def _restated_list(scene: Scene) -> list[Item]:
+    """Several errands in one breath, which the assistant has set out one by one."""
+    exchange = scene.exchange
+    if not scene.restatement or scene.verdict.share("todo", "event") < 0.4:
+        return []
+    listed = [read(entry.text) for entry in replies.entries(exchange.answer) if entry.is_listed]
+    if len(listed) < 2 or not all(entry.content & exchange.said.content for entry in listed):
+        return []
+    found = []
+    for entry in listed:
+        when = timing(entry.text, "", scene.at)
+        kind: Kind = "event" if "T" in when.due else "todo"
+        item = Item(kind, clip(entry.text), scene.message.at, scene.message.id, 0.7, "assistant", due=when.due)
+        found.append(item._replace(revises=scene.revises))
+    return found

@@ -1,0 +1,44 @@
+"""When the thing that an item speaks of is due."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from processors.language.dates import Mention, mentions
+from processors.language.reading import read
+
+_LONGEST_DAYS = 90  # "in 2028" is no appointment
+
+
+class Timing(NamedTuple):
+    due: str = ""
+    until: str = ""
+    is_fixed: bool = False  # it has a time of day, or is counted from the day on which it was said
+
+
+def timing(said: str, restated: str, at: datetime) -> Timing:
+    """The assistant's date wins, since a capable model has worked it out. An unsure one stays as it was said."""
+    own, theirs = _ahead(said, at), _ahead(restated, at)
+    if not (found := [date for date in theirs if not date.is_relative] or [d for d in own or theirs if d.is_sure]):
+        return Timing()
+    first, last = min(found, key=lambda date: date.first), max(date.last for date in found)
+    clock = first.clock or next((date.clock for date in own if date.first == first.first), None)
+    start = max(first.first, at.date())
+    due = f"{start}T{clock:%H:%M}" if clock else str(start)
+    return Timing(due, str(last) if last > start else "", bool(clock) or read(said).has("day"))
+
+
+def adds_a_date(said: str, restated: str, at: datetime) -> bool:
+    def named(text: str) -> bool:
+        return any(not date.is_relative for date in _ahead(text, at))
+
+    return named(restated) and not named(said)
+
+
+def _ahead(text: str, at: datetime) -> list[Mention]:
+    return [
+        date
+        for date in mentions(text, at, "future")
+        if (date.last > at.date() or date.last == at.date() and date.clock and date.clock > at.time())
+        and (date.last - date.first).days < _LONGEST_DAYS
+        and (date.last > date.first or not read(text[max(0, date.start - 14) : date.start]).has("onward"))
+    ]

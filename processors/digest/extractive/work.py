@@ -1,0 +1,111 @@
+"""What was asked of the assistant, and how it ended."""
+
+import re
+from collections.abc import Sequence
+from itertools import dropwhile, pairwise
+
+from processors.digest.extractive import replies
+from processors.digest.extractive.exchange import Exchange, is_question, is_request
+from processors.digest.extractive.scene import Scene, leans_back
+from processors.digest.extractive.timing import timing
+from processors.items.similarity import topic
+from processors.language.prose import clip, in_one_line
+from processors.language.reading import Reading, read
+from processors.turns import MADE, MINUTE, Item, Kind
+
+_STOPPED = re.compile(
+    r"\b(?:couldn't|could not|(?:i|we) (?:still )?(?:can't|cannot)|unable to|wasn't able|permission denied|timed out"
+    r"|don't have (?:access|permission)|fehlgeschlagen|keinen zugriff|no (?:pude|he podido)|pas pu)\b"
+    r"|无法|没有权限|未能"
+)
+_PROMISE = re.compile(
+    r"(?:\w+[,.!] )?(?:let me (?!know)|i'll (?:look|check|do|get|find|see|start)|ich (?:schaue|prüfe)|我来)"
+)
+_BURST = 10 * MINUTE
+_FIRST, _LATEST = 3, 20
+
+
+def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchange]) -> Item | None:
+    """An open ask, a task, or nothing if the request was small talk or only steered the work."""
+    telling = list(dropwhile(leans_back, asked))
+    if not telling:
+        return None
+    request = read(in_one_line([sentence.text for sentence in telling]))
+    message = scene.message
+    if _is_open(request, scene, later):
+        return Item("ask", clip(request.text, 240), message.at, message.id, 0.7, revises=0)
+    is_about_the_work = is_question(request) and not is_request(request) and scene.previous and scene.previous.tools
+    if not request.content or is_about_the_work or not matters(scene):
+        return None
+    return Item("task", clip(request.text, 200), message.at, message.id, 0.45, revises=0)
+
+
+def matters(scene: Scene) -> bool:
+    """A long explanation or a search proves little. An action does."""
+    exchange = scene.exchange
+    has_acted = any("search" not in name for name in exchange.tools)
+    return has_acted or scene.reports_action or scene.verdict.worth >= 0.6
+
+
+def outcomes(scene: Scene) -> list[Item]:
+    exchange = scene.exchange
+    if not exchange.answer or only_promises(exchange) or not matters(scene):
+        return []
+    is_made = exchange.has_paste and not exchange.tools or scene.verdict.odds["made"] > 0.5
+    found = [outcome(exchange, MADE if is_made else 0.45, scene.revises)]
+    if exchange.has_paste and not exchange.tools:
+        found += _dates_reported(scene)
+    return [item for item in found if item]
+
+
+def outcome(exchange: Exchange, weight: float = 0.45, revises: float = 0) -> Item | None:
+    reply = next((turn for turn in reversed(exchange.replies) if turn.role == "assistant"), None)
+    text = replies.gist(exchange.answer, 320)
+    if not reply or not text or only_promises(exchange) or len(text) < 12 and exchange.said.size < 2:
+        return None
+    is_stopped = bool(exchange.tools) and bool(_STOPPED.search(text.lower().replace("’", "'")))
+    kind: Kind = "blocker" if is_stopped else "outcome"
+    text = f"Done: {clip(exchange.said.text, 200)}" if len(text) < 12 and text.lower().startswith("done") else text
+    return Item(kind, text, reply.at, reply.id, weight, "assistant", revises=revises)
+
+
+def _dates_reported(scene: Scene) -> list[Item]:
+    """Appointments that the assistant found in a pasted letter. They are its report, and never an order."""
+    dated = ((entry.text, timing(entry.text, "", scene.at)) for entry in replies.entries(scene.exchange.answer))
+    reply = scene.exchange.replies[-1]
+    return [
+        Item(
+            "event", clip(f"From a pasted text: {text}"), reply.at, reply.id, 0.6, "assistant", due=when.due, revises=0
+        )
+        for text, when in dated
+        if "T" in when.due and read(text).size >= 5
+    ][:3]
+
+
+def without_the_middle(items: list[Item]) -> list[Item]:
+    """Of long work, how it began and where it stands. A failure that later work on the same thing mended goes too."""
+    left_out: set[Item] = set()
+    for kind in ("task", "outcome"):
+        left_out.update([item for item in items if item.kind == kind and item.weight < MADE][_FIRST:-_LATEST])
+    results = [item for item in items if item.kind in ("outcome", "blocker")]
+    left_out.update(
+        old for old, new in pairwise(results) if old.kind == "blocker" and topic(old.text) & topic(new.text)
+    )
+    return [item for item in items if item not in left_out]
+
+
+def only_promises(exchange: Exchange) -> bool:
+    return len(exchange.answer) < 160 and bool(_PROMISE.match(exchange.answer.lower().replace("’", "'")))
+
+
+def _is_open(request: Reading, scene: Scene, later: Sequence[Exchange]) -> bool:
+    exchange = scene.exchange
+    if not later:
+        return not exchange.answer or exchange.replies[-1].role == "tool" or only_promises(exchange)
+    if exchange.replies:
+        return not exchange.tools and only_promises(exchange) and not any(each.tools for each in later[:3])
+    following = next((each for each in later if each.replies), None)
+    if following is None:
+        return True
+    at_once = following.replies[0].at - scene.message.at < _BURST
+    return not (request.content & following.heard.content or at_once and following.tools)

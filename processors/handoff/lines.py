@@ -1,0 +1,136 @@
+"""The lines that a handoff could hold: each a current item, with what it needs in order to be understood."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from processors.handoff.inputs import Occasion, Past
+from processors.handoff.text import clip, day, local
+from processors.inert import inert_line
+from processors.items.lifecycle import Fate, fates
+from processors.turns import DAY, HEALTH, HOUR, MADE, STANDING_KINDS, Item, Kind
+
+_LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
+_WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
+_ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
+_RESULTS = ("outcome", "blocker")
+ID_CHARS = 8
+
+
+class Line(NamedTuple):
+    items: Sequence[Item]  # the newest first
+    text: str
+    kind: Kind
+    weight: float
+    due: str
+
+    @property
+    def at(self) -> int:
+        return self.items[0].at
+
+
+def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
+    """Oldest first."""
+    since = _last_day(past)
+    # Older work could only be over, and a long history holds more of it than of anything else.
+    pool = [item for item in past.items if _lasts(item) or item.at >= since or item.supersedes or item.revises]
+    found = [fate for fate in fates(pool, occasion.at, occasion.zone) if fate.item.state == "current"]
+    found = [f for f in found if f.item.kind in STANDING_KINDS or f.item.pinned or f.doubts or with_work]
+    shown = [fate for fate in found if _lasts(fate.item) or fate.item.at >= since or any(map(_lasts, fate.doubts))]
+    # A doubted item is shown behind the item that casts doubt on it, and nowhere else.
+    held = {old for fate in shown for old in fate.doubts}
+    by_item = {fate.item: fate for fate in shown}
+    lines = []
+    for piece in _pieces([fate for fate in shown if fate.item not in held]):
+        doubts = [old for fate in piece for old in _doubted(fate, by_item)]
+        if piece[-1].item.kind == "task" and piece[-1].item.at < since:
+            continue  # what was made for it is gone
+        line = _line(piece, doubts, occasion)
+        lines += [line] if with_work or line.kind in STANDING_KINDS or line.items[0].pinned else []
+    return lines
+
+
+def _lasts(item: Item) -> bool:
+    return (
+        item.kind in STANDING_KINDS
+        or item.pinned
+        or item.kind in ("ask", "remaining")
+        or _is_made(item)
+        or item.state != "current"
+    )
+
+
+def _is_made(item: Item) -> bool:
+    return item.kind in ("outcome", "task") and item.weight >= MADE
+
+
+def _last_day(past: Past) -> int:
+    """When the last day of work began. A reset does not end it, and neither does a day of small talk."""
+    latest = max((item.at for item in past.items if item.kind not in STANDING_KINDS), default=0)
+    return latest - 20 * HOUR if past.last_activity - latest <= _WORK_FADES else past.last_activity
+
+
+def _doubted(fate: Fate, by_item: dict[Item, Fate]) -> Iterator[Item]:
+    for old in fate.doubts:
+        if old in by_item:
+            yield old
+            yield from _doubted(by_item[old], by_item)
+
+
+def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
+    """A request goes together with the results that followed it."""
+    pieces: list[list[Fate]] = []
+    work: list[Fate] = []
+    for fate in shown:
+        follows = work and fate.item.at - work[-1].item.at < _ONE_PIECE and fate.item.speaker == "assistant"
+        if follows and fate.item.kind in _RESULTS and len(work) < 3:
+            work.append(fate)
+        else:
+            pieces.append([fate])
+            work = pieces[-1] if fate.item.kind == "task" else work if fate.item.kind == "file" else []
+    return pieces
+
+
+def _line(piece: Sequence[Fate], doubts: list[Item], occasion: Occasion) -> Line:
+    first, last = piece[0].item, piece[-1].item
+    text = _words(first, _LONGEST_ITEM)
+    if results := [fate.item for fate in piece[1:]]:
+        text += " → assistant: " + " Then: ".join(_words(item, _LONGEST_ITEM) for item in results)
+    for old in (old for old in piece[-1].was[:1] if old.text not in text):
+        text += f" (was: {clip(old.text.partition(' (assistant: ')[0], _LONGEST_WAS)})"
+    text = _dated(first, text, occasion)
+    doubts = sorted(doubts, key=lambda item: -item.at)
+    text += "".join(f" | Earlier, {_dated(old, _words(old), occasion)}" for old in doubts)
+    items = [*(fate.item for fate in reversed(piece)), *doubts]
+    lead = max([last, *doubts], key=lambda item: (item.weight >= HEALTH, item.kind in STANDING_KINDS, item.weight))
+    lead = last if last.kind == "event" and lead.weight < HEALTH else lead
+    weight = max(1.0 if item.pinned else item.weight for item in items)
+    return Line(items, "\n- " + inert_line(text), lead.kind, weight, lead.due)
+
+
+def _dated(item: Item, text: str, occasion: Occasion) -> str:
+    said = _said(item, occasion)
+    return f"{_due(item, occasion)} — {text} ({said})" if item.due else f"{said}: {text}"
+
+
+def _said(item: Item, occasion: Occasion) -> str:
+    return day(item.at, occasion) + (f", {item.speaker[:40]}" if item.speaker else "")
+
+
+def _words(item: Item, limit: int = _LONGEST_EARLIER) -> str:
+    has_more = item.kind == "outcome" and item.turn and (_is_made(item) or item.text.endswith("…"))
+    return clip(item.text, limit) + (f" [id {item.turn[:ID_CHARS]}]" if has_more else "")
+
+
+def _due(item: Item, occasion: Occasion) -> str:
+    today = local(occasion.at, occasion).date()
+
+    def named(text: str) -> str:
+        try:
+            when = date.fromisoformat(text[:10])
+        except ValueError:  # someone mistyped it in the notes
+            return text[:10]
+        return f"{when:%a} {when.day} {when:%b}" + (f" {when.year}" if when.year != today.year else "")
+
+    lead = "" if item.kind == "event" else "was due " if item.due[:10] < str(today) else "by "
+    return f"{lead}{named(item.due)} {item.due[11:]}".rstrip() + (f" to {named(item.until)}" if item.until else "")

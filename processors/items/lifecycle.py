@@ -1,0 +1,202 @@
+"""What is current at a given time. It is a function of the items alone, so the order of ingest never changes it."""
+
+from collections.abc import Sequence
+from datetime import datetime, tzinfo
+from operator import attrgetter
+from typing import NamedTuple
+
+from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
+from processors.items.similarity import fingerprint
+from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
+
+_MOST_LINKS = 3
+_REMARK_LIFETIME, _WEEK, _MADE_LIFETIME = 2 * DAY, 7 * DAY, 14 * DAY
+_OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
+_WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
+
+
+class Fate(NamedTuple):
+    item: Item  # with its state; a replacement has the weight and the pin of what it replaced
+    successor: Item | None  # what replaced or settled it
+    was: Sequence[Item]  # older values that its own words do not account for, newest first
+    doubts: Sequence[Item]  # older items that it may have put out of date, and that still count as current
+
+
+def current(items: Sequence[Item], at: int, zone: tzinfo) -> list[Item]:
+    """Oldest first. Work stays current until it is settled: the handoff chooses how much of it to show."""
+    return [fate.item for fate in fates(items, at, zone) if fate.item.state == "current"]
+
+
+def fates(items: Sequence[Item], at: int, zone: tzinfo) -> list[Fate]:
+    """What has become of each item, oldest first."""
+    history = _History(sorted(items, key=_WHEN_SAID), zone)
+    today = _day(at, zone)
+    history.settle_unanswered(at)
+    doubted = {n for n, item in enumerate(history.items) if item.state == "current" and not _is_over(item, at, today)}
+    found, cast = [], history.doubts()
+    for n, item in enumerate(history.items):
+        doubts = [history.items[old] for old in cast.get(n, ()) if old in doubted]
+        if item.state == "current" and _is_over(item, at, today) and not (doubts and item.kind != "event"):
+            item = item._replace(state="over")
+        successor = history.items[history.successors[n]] if n in history.successors else None
+        found.append(Fate(item, successor, [history.items[old] for old in history.was.get(n, ())], doubts))
+    return found
+
+
+def _day(at: int, zone: tzinfo) -> str:
+    return datetime.fromtimestamp(at / 1000, zone).date().isoformat()
+
+
+def _is_over(item: Item, at: int, today: str) -> bool:
+    if item.pinned:
+        return False
+    if last_day := item.until or (item.due[:10] if item.kind == "event" else ""):
+        return last_day < today
+    if item.weight <= ASIDE:
+        return True
+    if item.kind == "ask":
+        return at - item.at > _WEEK
+    if item.kind in ("outcome", "task") and item.weight >= MADE:
+        return at - item.at > _MADE_LIFETIME
+    if item.kind in STANDING_KINDS and item.weight <= DOUBTFUL:
+        return at - item.at > (_REMARK_LIFETIME if item.weight <= REMARK else 2 * _REMARK_LIFETIME)
+    return False
+
+
+def _is_hearsay(new: Item, old: Item) -> bool:
+    """What the assistant reports may come from a page, and must not unseat what the user said."""
+    return new.kind not in (*STANDING_KINDS, "resolved") and old.kind in STANDING_KINDS and old.kind != "todo"
+
+
+class _History:
+    """Plays the items in the order said. They are known here by their place in that order."""
+
+    def __init__(self, items: list[Item], zone: tzinfo) -> None:
+        self.items, self._zone = items, zone
+        self.successors: dict[int, int] = {}
+        self.was: dict[int, list[int]] = {}
+        self.doubters: dict[int, tuple[int, float]] = {}
+        self._sayings: dict[tuple[str, str], int] = {}
+        self._subjects: dict[str, Subjects] = {}  # by person: nobody corrects anybody else
+        self._by_id = {item.id: n for n, item in enumerate(items)} if any(i.supersedes for i in items) else {}
+        self._waiting: list[tuple[int, Subjects]] = []
+        self._let_go_at = 0
+        for n, item in enumerate(items):
+            self._let_go(item.at)
+            self._play(n, item)
+        for n, item in enumerate(items):  # of two that were said at once, the replacement may have been played first
+            for old in filter(lambda old: old > n, self._named(item)):
+                if items[old].at == item.at and n not in self.successors:
+                    self._end(old, n)
+
+    def settle_unanswered(self, at: int) -> None:
+        """A to-do that seemed done is shown with those words for two days. If it is not brought up again, it was."""
+        for old, (n, _) in self.doubters.items():
+            seemed_done = self.items[n].kind == "resolved" and self.items[old].kind in _OPEN
+            if seemed_done and at - self.items[n].at > _REMARK_LIFETIME and not self.items[old].pinned:
+                self._end(old, n)
+
+    def doubts(self) -> dict[int, list[int]]:
+        """By the item that casts them now: one that was replaced hands its doubts on."""
+        found: dict[int, list[int]] = {}
+        for old, (n, _) in self.doubters.items():
+            while self.items[n].state == "replaced" and self.successors.get(n, n) > n:
+                n = self.successors[n]
+            found.setdefault(n, []).append(old)
+        return found
+
+    def _named(self, item: Item) -> list[int]:
+        return [self._by_id[name] for name in item.supersedes.split() if name in self._by_id]
+
+    def _play(self, n: int, item: Item) -> None:
+        subjects = self._subjects.setdefault("" if item.speaker == "assistant" else item.speaker, Subjects())
+        saying = item.speaker, fingerprint(item.text)
+        ended = [self._latest(old) for old in self._named(item) if old < n]
+        repeated = self._sayings.get(saying)
+        self._sayings[saying] = n
+        if repeated is not None and repeated not in self.successors:
+            self._end(repeated, n, "replaced")
+            self.was[n] = self.was.get(repeated, [])
+            subjects.remove(repeated)
+        if item.kind in ("task", "file") and not ended:
+            return
+        subject = subject_of(item)
+        if item.revises == RETRACTS:
+            ended += self._retracted(subjects, subject.words)
+        elif not item.supersedes and item.revises:
+            ended += self._guess(n, subjects.revised(subject))
+        for old in ended:
+            self._end(old, n)
+            inherited = subjects.remove(old) if old not in self.successors or self.successors[old] == n else ()
+            subject = subject._replace(words=subject.words.union(inherited)) if n in self.was else subject
+        if item.state == "current" and item.weight > ASIDE and item.kind != "resolved":
+            subjects.add(n, subject._replace(item=self.items[n]))
+            self._waiting.append((n, subjects))
+
+    def _let_go(self, at: int) -> None:
+        """What is over is compared no more, so a long history costs each item no more than a short one."""
+        if at - self._let_go_at < DAY:
+            return
+        self._let_go_at, today, waiting = at, _day(at - _REMARK_LIFETIME, self._zone), []
+        for n, subjects in self._waiting:
+            item = self.items[n]
+            is_old_work = item.kind not in STANDING_KINDS and at - item.at > _MADE_LIFETIME and item.kind not in _OPEN
+            if is_old_work or _is_over(item, at, today):
+                subjects.remove(n)
+            elif item.state == "current" and (at - item.at <= _MADE_LIFETIME or item.kind == "event"):
+                waiting.append((n, subjects))
+        self._waiting = waiting
+
+    def _latest(self, n: int) -> int:
+        """Replacing one saying of a thing replaces all its sayings until then."""
+        return self._sayings.get((self.items[n].speaker, fingerprint(self.items[n].text)), n)
+
+    def _retracted(self, subjects: Subjects, words: frozenset[str]) -> list[int]:
+        """A wish to forget something takes the items that name most of it."""
+        shared = {n: len(words & subject_of(self.items[n]).words) for n in subjects.holding(words)}
+        best = [n for n, count in shared.items() if count == max(shared.values()) and 3 * count >= len(words)]
+        vital = [n for n in best if self.items[n].weight >= HEALTH and 2 * shared[n] <= len(words)]
+        return [n for n in best[-5:] if n not in vital]
+
+    def _guess(self, n: int, odds: dict[int, float]) -> list[int]:
+        new, sure = self.items[n], []
+        today = _day(new.at, self._zone)
+        for old in sorted(odds, key=odds.__getitem__, reverse=True)[:_MOST_LINKS]:
+            earlier = self.items[old]
+            if odds[old] < POSSIBLE or earlier.kind == "event" and _is_over(earlier, new.at, today):
+                continue
+            is_guarded = earlier.weight >= HEALTH or earlier.pinned
+            if _is_hearsay(new, earlier):
+                has_another_value = bool(subject_of(new).values - subject_of(earlier).values)
+                if has_another_value and not is_guarded and earlier.kind != "preference":
+                    self._doubt(old, n, odds[old])
+            elif new.weight <= ASIDE:
+                if earlier.kind in (*_OPEN, "event") or odds[old] >= SURE:
+                    self._doubt(old, n, odds[old])
+            elif odds[old] < SURE or is_guarded or new.revises == UNSCORED:
+                self._doubt(old, n, odds[old])
+            else:
+                sure.append(old)
+                is_like = (earlier.kind == "event") == (new.kind == "event") and self._fate(earlier, new) != "done"
+                if earlier.kind in STANDING_KINDS and earlier.kind != "preference" and is_like:
+                    self.was.setdefault(n, []).append(old)
+        return sure
+
+    def _doubt(self, old: int, n: int, odds: float) -> None:
+        """An item stands behind one other at most: the likeliest to have put it out of date."""
+        if odds >= self.doubters.get(old, (0, 0))[1]:
+            self.doubters[old] = n, odds
+
+    def _fate(self, old: Item, new: Item) -> State:
+        if new.state in ("done", "dropped"):
+            return new.state
+        return "done" if new.kind == "resolved" or old.kind in _OPEN and new.kind != old.kind else "replaced"
+
+    def _end(self, old: int, n: int, state: State | None = None) -> None:
+        earlier, new = self.items[old], self.items[n]
+        if old == n or earlier.state != "current":
+            return
+        self.successors[old] = n
+        self.items[old] = earlier._replace(state=(state := state or self._fate(earlier, new)))
+        if state == "replaced" and earlier.kind in STANDING_KINDS and new.kind in STANDING_KINDS:
+            self.items[n] = new._replace(weight=max(new.weight, earlier.weight), pinned=new.pinned or earlier.pinned)

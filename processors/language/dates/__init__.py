@@ -1,0 +1,39 @@
+"""The days that a text names, such as "next Friday at 3", "am 16.12." or "下周三"."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+
+from processors.language.dates import spaced
+from processors.language.dates.spans import Calendar, Lean, Mention
+
+__all__ = ["Lean", "Mention", "mentions"]
+
+_UNSPACED = re.compile("[天日月年周週期拜曜号號晚早夜朝]|あした|あさって|おととい")
+_IDEOGRAPHS = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
+_STAMP = re.compile(r"T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?")
+# Where 3/4 is in March: the United States, Canada, the Philippines and East Asia.
+_MONTH_FIRST = re.compile(
+    "US/|Canada/|Honolulu|Manila|Shanghai|Taipei|Tokyo|Seoul|America/(New_York|Chicago|Denver|Los_Angeles|Phoenix"
+    "|Anchorage|Detroit|Boise|Indiana|Kentucky|North_Dakota|Toronto|Vancouver|Edmonton|Winnipeg|Halifax|Regina|St_Johns)"
+)
+
+
+def mentions(text: str, said: datetime, lean: Lean) -> list[Mention]:
+    """In the order of the text. `said` is aware and local; `lean` settles what the words leave open."""
+    calendar = Calendar(said.date(), lean)
+    found: list[Mention] = []
+    for stamp in _STAMP.finditer(text):
+        start = max(0, stamp.start() - len("2000-01-01"))
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(text[start : stamp.end()])
+            local = moment.astimezone(said.tzinfo) if moment.tzinfo else moment
+            found.append(Mention(start, stamp.end(), local.date(), local.date(), local.time(), False, True))
+    if not text.isascii():
+        if _UNSPACED.search(text):
+            from processors.language.dates import unspaced  # its pattern is slow to compile
+
+            found += unspaced.mentions(text, calendar)
+        text = _IDEOGRAPHS.sub("。", text)
+    found += spaced.mentions(text, calendar, bool(_MONTH_FIRST.search(str(said.tzinfo))))
+    return sorted(found, key=lambda mention: mention.start)

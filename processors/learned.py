@@ -1,0 +1,47 @@
+"""Logistic regressions whose weights are shipped beside this file. `benchmarks/train.py` makes them."""
+
+from bisect import bisect_right
+from collections.abc import Collection, Mapping
+from functools import cache
+from math import exp
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+WEIGHTS = Path(__file__).with_name("weights")
+SCALE = 100  # weights are stored as whole hundredths
+
+Features = list[tuple[float, Collection[str]]]  # the features that are present, in groups that share a value
+
+
+class Model(NamedTuple):
+    labels: list[str]
+    bias: list[int]
+    weights: Mapping[str, list[int]]  # feature -> its weight for each label
+
+    def odds(self, features: Features) -> dict[str, float]:
+        """The probability of each label."""
+        sums: list[float] = list(self.bias)
+        for value, names in features:
+            for label, column in enumerate(zip(*filter(None, map(self.weights.get, names)), strict=True)):
+                sums[label] += value * sum(column)
+        top = max(sums)
+        raised = [exp((each - top) / SCALE) for each in sums]
+        total = sum(raised)
+        return {label: each / total for label, each in zip(self.labels, raised, strict=True)}
+
+
+@cache
+def model(name: str) -> Model:
+    return Model(**orjson.loads((WEIGHTS / f"{name}.json").read_bytes()))
+
+
+def band(name: str, value: float, *limits: float) -> list[str]:
+    """A number as features: one for each limit that it reaches, so that neighbouring values share most of them."""
+    return _names(name, limits)[: bisect_right(limits, value)]
+
+
+@cache
+def _names(name: str, limits: tuple[float, ...]) -> list[str]:
+    return [f"{name}>={limit}" for limit in limits]

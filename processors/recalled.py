@@ -16,3 +16,7 @@ def framed(text: str) -> str:
 
 def without_recalled(text: str) -> str:
     return _FRAMED.sub("", text) if OPENING in text else text
+
+
+def recalled_in(text: str) -> str:
+    return "".join(_FRAMED.findall(text))

@@ -126,6 +126,7 @@ class Ask(NamedTuple):
     is_owner: bool | None = None  # None where the gateway does not say
     is_group: bool = False
     session_id: str = ""
+    shown: str = ""  # recalled earlier, and still before the model because the gateway replays it
 
 
 class HookState(NamedTuple):

@@ -64,18 +64,18 @@ class Ownership:
     def is_owner_in(self, turn: Turn, key: str) -> bool:
         audience = self.sidecar.audience(self.agent, key)
         if audience.kind == "api":  # the gateway trusts whoever holds its token, and an app holds it for all its users
-            return self._names_owner(key)
+            return self.names_owner(key)
         if turn.is_owner and not self.people.is_one_of_many(turn.sender, audience.peer):
             return True
         if turn.sender:
             return turn.sender in self.owners
-        return self._names_owner(key) if audience.peer else turn.is_owner is None or UNNAMED in self.owners
+        return self.names_owner(key) if audience.peer else turn.is_owner is None or UNNAMED in self.owners
 
     def is_owners_key(self, episode: Episode) -> bool:
         """Whether the session key names the owner, or nobody."""
-        return self._names_owner(episode.key)
+        return self.names_owner(episode.key)
 
-    def _names_owner(self, key: str) -> bool:
+    def names_owner(self, key: str) -> bool:
         peer = self.sidecar.audience(self.agent, key).peer
         return not peer or not self.owners.isdisjoint({peer, *self.people.behind(peer)})
 

@@ -56,7 +56,9 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
         now, lookup = opened
         query = _with_context(query, now)
         scores, _ = scoring.score(lookup, query, agent.zone)
-        choice = Choice(int(settings.max_tokens * silence.share(query, scores)), agent.zone, Known(now.handoff))
+        choice = Choice(
+            int(settings.max_tokens * silence.share(query, scores)), agent.zone, Known(f"{now.handoff}\n{ask.shown}")
+        )
         choice.fill(lookup, ranking.rank(scores))
     hits = tuple(choice.hits.values())
     return Recalled(quoting.block((hit.quote for hit in hits), agent.zone), hits)

@@ -52,6 +52,8 @@ class Asker:
         ask, ownership = self._ask, self._ownership
         if self._audience.kind != "direct" or ask.is_group or any(e.group_sign for e in self.own_episodes):
             return False
+        if ask.sender in ownership.agent.access.consoles and not ownership.names_owner(ask.key):
+            return False  # the owner has stepped into someone else's chat
         if not ask.sender and ask.is_owner is None and not self._audience.peer:
             # Nobody says who is writing, so it could be the first message of anybody who is let in.
             admitted = set[str]().union(*ownership.agent.access.allowlists)

@@ -61,6 +61,12 @@ def test_with_no_daemon_a_reset_does_not_hide_what_was_said_since_the_last_pass(
     assert "Vestby" in by_command(talked, "recall", "Where is the kayak stored?")["text"]
 
 
+@pytest.mark.parametrize(("key", "is_given"), [(MAIN, True), ("agent:main:telegram:direct:6006", False)])
+def test_the_owner_at_the_console_brings_no_talk_into_someone_elses_chat(talked, key, is_given):
+    reply = by_command(talked, sessionKey=key, senderId="gateway-client", channel="webchat")
+    assert ("Ottokar" in reply["text"]) is is_given
+
+
 def test_recall_may_be_silent_and_a_tool_says_that_it_found_nothing(talked):
     assert by_command(talked, "recall", "zebras")["text"] == ""
     assert by_command(talked, "search", "zebras")["text"].startswith("Nothing was found")

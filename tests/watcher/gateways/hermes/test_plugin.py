@@ -23,8 +23,8 @@ def fresh(hermes):
     return hermes.session()
 
 
-def context(hermes, session, message=QUESTION):
-    request = json.loads(hermes.request(session, {"role": "user", "content": message}))
+def context(hermes, session, *history, message=QUESTION):
+    request = json.loads(hermes.request(session, *history, {"role": "user", "content": message}))
     request["extra"] |= {"user_message": message, "sender_id": session.user}
     return json.loads(hermes.cli("hook", stdin=json.dumps(request)).stdout).get("context", "")
 
@@ -56,6 +56,14 @@ def test_an_earlier_hook_gets_no_recall_until_install_is_run_again(hermes, fresh
     handoff, _, recalled = context(hermes, fresh).partition(OPENING)
     assert handoff.startswith(HANDOFF_TITLE)
     assert "Ottokar" in recalled
+
+
+def test_what_hermes_replays_is_not_recalled_again(hermes, fresh):
+    HermesPlugin(hermes.path).install(COMMAND)
+    first = context(hermes, fresh)
+    asked, reply = {"role": "user", "content": QUESTION}, {"role": "assistant", "content": "Hm."}
+    assert "Ottokar" in context(hermes, fresh, {**asked, "api_content": first.partition(OPENING)[0]}, reply)
+    assert "Ottokar" not in context(hermes, fresh, {**asked, "api_content": first}, reply)
 
 
 def test_recall_takes_only_the_room_that_hermes_has(hermes):

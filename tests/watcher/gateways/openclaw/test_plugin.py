@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from processors.recalled import framed
 from watcher.delivery import receipts
 from watcher.gateways.base import Ask
 from watcher.gateways.openclaw.plugin import OpenClawPlugin
@@ -54,8 +55,12 @@ def test_only_the_reset_that_the_message_sets_off_gets_the_text_again(tmp_path, 
 @needs_node
 @pytest.mark.parametrize("version", ["unknown", "2026.3.28"])
 def test_an_old_release_gets_it_with_the_prompt(tmp_path, version):
-    steps = f"given.push(await hooks.before_prompt_build({{prompt: 'Who?'}}, {{sessionKey: '{KEY}'}}));"
+    earlier = {"role": "user", "content": [{"type": "text", "text": framed("Replayed.") + "\n\nWhen?"}]}
+    event = json.dumps({"prompt": "Who?", "messages": [earlier, {"role": "user", "content": "Hello."}]})
+    steps = f"given.push(await hooks.before_prompt_build({event}, {{sessionKey: '{KEY}'}}));"
     assert given(tmp_path, steps, version=version) == [{"prependContext": "recalled"}]
+    request = json.loads((tmp_path / "holdover/requests").read_text())
+    assert OpenClawPlugin(tmp_path).ask(request).shown == framed("Replayed.")
 
 
 @needs_node

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from processors.recalled import recalled_in
 from watcher.gateways.base import Ask, HookState
-from watcher.gateways.common.values import Json, as_text, dig
+from watcher.gateways.common.values import Json, as_list, as_text, dig
 from watcher.gateways.hermes import homes
 
 _BETWEEN = "\n\n"
-_MESSAGE_CHARS = 8000
+_MOST_CHARS = 8000  # of each text in a request
 
 
 class HermesPlugin:
@@ -48,8 +49,11 @@ class HermesPlugin:
 
         room = config.context_chars(config.load(self.home)) - len(as_text(reply.get("context")) + _BETWEEN)
         caller = {"sessionId": hook_request.get("session_id"), "senderId": dig(hook_request, "extra", "sender_id")}
-        text = cleaning.clean_prompt(message)[:_MESSAGE_CHARS].encode("utf-8", "replace").decode()
-        return {"op": "recall", **caller, "room": room, "text": text}
+        history = as_list(dig(hook_request, "extra", "conversation_history"))
+        shown = recalled_in("\n".join(as_text(dig(earlier, "api_content")) for earlier in history))
+        texts = {"text": cleaning.clean_prompt(message)[:_MOST_CHARS], "shown": shown[-_MOST_CHARS:]}
+        sound = {name: text.encode("utf-8", "replace").decode() for name, text in texts.items()}
+        return {"op": "recall", **caller, "room": room, **sound}
 
     def with_recalled(self, reply: Json, text: str) -> Json:
         return {"context": _BETWEEN.join(filter(None, (reply.get("context"), text)))} if text else reply

@@ -23,10 +23,11 @@ def ask_in(home: Path, request: Mapping[str, Any]) -> Ask | None:
         session = sessions.containing(database, as_text(request.get("sessionId")))
     if session is None:
         return None
+    shown = as_text(request.get("shown"))
     if session.key == keys.TERMINAL:
-        return Ask(op, keys.AGENT, session.key, text, is_owner=True, session_id=session.id)
+        return Ask(op, keys.AGENT, session.key, text, is_owner=True, session_id=session.id, shown=shown)
     kind = keys.audience(session.key).kind
     sender = as_id(request.get("senderId")) or (session.routed.user_id if kind == "direct" else "")
     if op == "recall" and kind != "direct":
         text = cleaning.split_speaker(text)[1]
-    return Ask(op, keys.AGENT, session.key, text, sender, None, kind == "group", session.id)
+    return Ask(op, keys.AGENT, session.key, text, sender, None, kind == "group", session.id, shown)

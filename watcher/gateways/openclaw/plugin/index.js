@@ -5,6 +5,8 @@ const RECALL_MS = 700;
 const TOOL_MS = 15_000;
 const FIRST_WITH_DISPATCH = { year: 2026, month: 7 }; // older releases get their text by way of the prompt
 const SAME_TURN_MS = 30_000;
+const RECALLED = /<holdover-recall>\n.*?<\/holdover-recall>/s;
+const SHOWN_CHARS = 8000;
 const NO_ANSWER = "holdover did not answer, so earlier talk cannot be looked up now.";
 
 export default {
@@ -65,11 +67,18 @@ function recallByPrompt(stateDir, api) {
   api.on("before_prompt_build", async (event, context) => {
     try {
       const { agentId, sessionKey, sessionId, trigger } = context;
-      const request = { op: "recall", agentId, sessionKey, sessionId, trigger, isPrompt: true, text: event.prompt };
+      const texts = { text: event.prompt, isPrompt: true, shown: recalledIn(event.messages ?? []) };
+      const request = { op: "recall", agentId, sessionKey, sessionId, trigger, ...texts };
       const text = await ask(stateDir, request, RECALL_MS);
       return text ? { prependContext: text } : undefined;
     } catch {}
   });
+}
+
+function recalledIn(messages) {
+  const contents = messages.filter(({ role }) => role === "user").flatMap(({ content }) => content);
+  const texts = contents.map((content) => String(content?.text ?? content));
+  return texts.map((text) => text.match(RECALLED)?.[0] ?? "").join("").slice(-SHOWN_CHARS).toWellFormed();
 }
 
 // Who asks comes from the gateway's context. Of the model's arguments only the one text is passed on.

@@ -40,11 +40,12 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     # A doubted item is shown behind the item that casts doubt on it, and nowhere else.
     held = {old for fate in shown for old in fate.doubts}
     by_item = {fate.item: fate for fate in shown}
+    last_result = max((fate.item.at for fate in shown if fate.item.kind == "outcome"), default=0)
     lines = []
     for piece in _pieces([fate for fate in shown if fate.item not in held]):
         doubts = [old for fate in piece for old in _doubted(fate, by_item)]
-        if piece[-1].item.kind == "task" and piece[-1].item.at < since:
-            continue  # what was made for it is gone
+        if piece[-1].item.kind == "task" and piece[-1].item.at < max(since, last_result):
+            continue  # the work has moved on
         line = _line(piece, doubts, occasion)
         lines += [line] if with_work or line.kind in STANDING_KINDS or line.items[0].pinned else []
     return lines
@@ -83,8 +84,8 @@ def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
     work: list[Fate] = []
     for fate in shown:
         follows = work and fate.item.at - work[-1].item.at < _ONE_PIECE and fate.item.speaker == "assistant"
-        if follows and fate.item.kind in _RESULTS and len(work) < 3:
-            work.append(fate)
+        if follows and fate.item.kind in _RESULTS:
+            work[2:] = [fate]  # its first result, and how it ended
         else:
             pieces.append([fate])
             work = pieces[-1] if fate.item.kind == "task" else work if fate.item.kind == "file" else []

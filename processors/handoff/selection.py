@@ -1,5 +1,6 @@
 """Which lines earn a place in the token budget."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from heapq import merge
@@ -13,7 +14,8 @@ from processors.turns import DAY, HEALTH, HOUR, STANDING_KINDS, Item, Kind
 # Shares of the budget. What one group leaves unused goes to the others.
 _SHARES = {"vital": 0.6, "ahead": 0.3, "recent": 0.3, "work": 0.25, "lasting": 0.2, "made": 0.05}
 _HALF_LIFE = 14 * DAY
-_RECENT, _ONE_SITTING = 2 * DAY, 6 * HOUR
+_RECENT = 2 * DAY
+_SITTINGS = (HOUR // 2, 6 * HOUR)
 _MOST: dict[Kind, int] = {"task": 5, "file": 4}  # older requests are seldom still the active task
 _MOST_OF_OTHERS = 100
 
@@ -63,8 +65,8 @@ def _in_order(group: str, lines: list[Line], now: int) -> list[Line]:
         return weight * (weight + (1 - weight) * (_HALF_LIFE / (_HALF_LIFE + age) if age > 0 else 1))
 
     # What was said last is what the user most expects to be known.
-    last_talk = lines[0].at - _ONE_SITTING if lines and group == "recent" else now
-    return sorted(lines, key=lambda line: (line.at < last_talk, -worth(line), line.due))
+    spans = _SITTINGS if group == "recent" else ()
+    return sorted(lines, key=lambda line: (bisect(spans, lines[0].at - line.at), -worth(line), line.due))
 
 
 def _newest_of_each_kind(lines: list[Line]) -> list[Line]:

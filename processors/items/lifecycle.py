@@ -165,6 +165,8 @@ class _History:
             earlier = self.items[old]
             if odds[old] < POSSIBLE or earlier.kind == "event" and _is_over(earlier, new.at, today):
                 continue
+            if new.kind == earlier.kind == "outcome" and odds[old] < SURE:
+                continue  # work is shown in order anyway
             is_guarded = earlier.weight >= HEALTH or earlier.pinned
             if _is_hearsay(new, earlier):
                 has_another_value = bool(subject_of(new).values - subject_of(earlier).values)

@@ -51,7 +51,7 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     is_told = any(item.weight > TRACE for item in told)
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
     request = work.request_item(asked, scene, talk[place + 1 : place + 12]) if asked else None
-    is_work = scene.verdict.share(*_WORK) > 0.5 or exchange.has_paste or exchange.looked_outside
+    is_work = scene.verdict.share(*_WORK) > 0.5 or scene.is_amid_work or exchange.has_paste or exchange.looked_outside
     is_answered = bool(request) and not scene.is_acknowledged and len(exchange.answer) > 200
     is_kept = any(item.speaker for item in told)  # the reply is in an item already
     adds_a_figure = any(word[0].isdigit() for word in exchange.heard.content - exchange.said.content)
@@ -68,7 +68,11 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     if is_vital(sentence, scene):
         return False
     verdict, exchange = scene.verdict, scene.exchange
+    if scene.is_amid_work and (exchange.tools or len(exchange.answer) > 300 or not exchange.answer):
+        return True
     if is_question(sentence):
+        if scene.is_acknowledged and sentence.has("self") and exchange.heard.size < 2:
+            return False  # "Did you know that my son ...?"
         return "?" in sentence.text or "？" in sentence.text or not scene.is_acknowledged
     if is_request(sentence):
         if exchange.looked_outside or any(map(changes_files, exchange.replies)) and verdict.odds["todo"] < 0.6:

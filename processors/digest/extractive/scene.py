@@ -12,6 +12,7 @@ from processors.language.reading import Reading, read, size_of
 from processors.turns import HOUR, Turn
 
 _LOOK_BACK = 8  # exchanges
+_BUSY = 8  # tool calls
 _VALUE = re.compile(r"[€$£]?\d+(?:[-.:,]\d+)*(?: ?(?:[ap]m|uhr)\b)?|[一二两三四五六七八九十]+点", re.IGNORECASE)
 _CORRECTS = re.compile(
     r"(?i)(?:no|nope|nein|nee|quatsch|non|sorry|oops|不对|不是)(?:[,，]| wait)|actually|correction|i meant?\b"
@@ -23,6 +24,7 @@ class Scene:
         self.exchange, self.message = talk[place], message
         recent = talk[max(0, place - _LOOK_BACK) : place]
         self.earlier = [each for each in recent if each.replies and message.at - each.replies[-1].at < 3 * HOUR]
+        self._around = [*self.earlier[-4:], *talk[place : place + 6]]
         self.previous = self.earlier[-1] if self.earlier else None
         self.at = datetime.fromtimestamp(message.at / 1000, zone)
         self.features = scorer.of_exchange(self.exchange, self.previous, self.at)
@@ -31,6 +33,8 @@ class Scene:
     @cached_property
     def revises(self) -> float:
         """An odd number of 200ths, so that it is none of the values that are no score."""
+        if self.is_amid_work:
+            return 0.005
         return (2 * int(99.9 * scorer.revises(self.features)) + 1) / 200
 
     @cached_property
@@ -51,6 +55,12 @@ class Scene:
     def is_acknowledged(self) -> bool:
         heard = self.exchange.heard
         return len(heard.text) < 80 and heard.has("noted") or len(heard.text) < 14 and heard.has("okay")
+
+    @cached_property
+    def is_amid_work(self) -> bool:
+        """Amid a run of tool calls, even a plain statement steers that work, and is over with it."""
+        calls = sum(len(each.tools) for each in self._around)
+        return calls >= _BUSY and not self.is_acknowledged
 
     @property
     def reports_action(self) -> bool:
@@ -77,9 +87,9 @@ class Scene:
         asked = read(self.question)
         if "yesno" in words.at(0):
             return not self.exchange.tools and not asked.has("self")  # "Shall I ...?" is an offer
-        is_open = asked.has("question", "particle") and not asked.opening & {"self", "request"}
+        is_open = (asked.has("question", "particle") or "or" in asked.units) and not asked.opening & {"self", "request"}
         is_bare = len(words.units) <= 2 or not words.text.isascii() or leans_back(words)
-        return is_open and is_bare and words.size <= 3 and not words.has("self") and not self.exchange.looked_outside
+        return is_open and is_bare and words.size <= 3 and not words.has("self")
 
     def corrected_by(self, words: Reading) -> str:
         """The sentence that a bare "no, 4pm" puts right: the last that alone has its words or a value like its own."""

@@ -113,7 +113,7 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
 
 
 def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
-    is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 5
+    is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 4
     if is_hollow or words.text.endswith((":", "：")) or not (words.content or scene.is_answered_by(words)):
         return None
     ruled = _by_rule(words, scene) if is_vital(words, scene) else None
@@ -153,7 +153,7 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
         is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.13
         return ("fact", ASIDE) if is_news else None
     if _is_wish(words) and not scene.exchange.tools and verdict.share("todo", "event") < 0.5:
-        only_steers = any(each.looked_outside for each in scene.earlier[-3:]) and verdict.odds["rule"] < 0.5
+        only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
         return None if only_steers else _SORTS["rule"]
     if worth < _LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
 from processors.digest.extractive import replies
-from processors.digest.extractive.exchange import Exchange, is_question, is_request
+from processors.digest.extractive.exchange import Exchange, changes_files, is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
@@ -19,10 +19,10 @@ _STOPPED = re.compile(
     r"|无法|没有权限|未能"
 )
 _PROMISE = re.compile(
-    r"(?:\w+[,.!] )?(?:let me (?!know)|i'll (?:look|check|do|get|find|see|start)|ich (?:schaue|prüfe)|我来)"
+    r"(?:\w+[,.!] )?(?:now )?(?:let me (?!know)|let's |i'll (?:look|check|do|get|find|see|start)|ich (?:schaue|prüfe)|我来)"
 )
 _BURST = 10 * MINUTE
-_FIRST, _LATEST = 3, 20
+_FIRST, _LATEST = 3, 12
 
 
 def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchange]) -> Item | None:
@@ -32,10 +32,12 @@ def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchang
         return None
     request = read(in_one_line([sentence.text for sentence in telling]))
     message = scene.message
+    if request.has("you") and request.size < 2 and not is_request(request):
+        return None
     if _is_open(request, scene, later):
         return Item("ask", clip(request.text, 240), message.at, message.id, 0.7, revises=0)
     is_about_the_work = is_question(request) and not is_request(request) and scene.previous and scene.previous.tools
-    if not request.content or is_about_the_work or not matters(scene):
+    if request.size < 2 and not any(map(changes_files, scene.exchange.replies)) or is_about_the_work or not matters(scene):
         return None
     return Item("task", clip(request.text, 200), message.at, message.id, 0.45, revises=0)
 
@@ -44,7 +46,7 @@ def matters(scene: Scene) -> bool:
     """A long explanation or a search proves little. An action does."""
     exchange = scene.exchange
     has_acted = any("search" not in name for name in exchange.tools)
-    return has_acted or scene.reports_action or scene.verdict.worth >= 0.6
+    return has_acted or scene.is_amid_work or scene.reports_action or scene.verdict.worth >= 0.6
 
 
 def outcomes(scene: Scene) -> list[Item]:
@@ -52,6 +54,7 @@ def outcomes(scene: Scene) -> list[Item]:
     if not exchange.answer or only_promises(exchange) or not matters(scene):
         return []
     is_made = exchange.has_paste and not exchange.tools or scene.verdict.odds["made"] > 0.5
+    is_made = is_made and not scene.is_amid_work
     found = [outcome(exchange, MADE if is_made else 0.45, scene.revises)]
     if exchange.has_paste and not exchange.tools:
         found += _dates_reported(scene)
@@ -59,7 +62,8 @@ def outcomes(scene: Scene) -> list[Item]:
 
 
 def outcome(exchange: Exchange, weight: float = 0.45, revises: float = 0) -> Item | None:
-    reply = next((turn for turn in reversed(exchange.replies) if turn.role == "assistant"), None)
+    """Words that came before a tool call only announce it."""
+    reply = next((turn for turn in exchange.replies[-1:] if turn.role == "assistant"), None)
     text = replies.gist(exchange.answer, 320)
     if not reply or not text or only_promises(exchange) or len(text) < 12 and exchange.said.size < 2:
         return None

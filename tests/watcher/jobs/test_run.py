@@ -285,10 +285,10 @@ def test_an_episode_that_cannot_be_saved_holds_up_no_other_and_is_tried_again(st
     for number in range(3):
         state.session(at=noon() + number * HOUR, session_id=f"session-{number}").say(numbered(number)).reset()
 
-    def digest_with_a_bug(turns, before):
+    def digest_with_a_bug(turns, *context):
         if numbered(1) in turns[0].text:
             raise IndexError(turns[0].text)
-        return digest(turns, before)
+        return digest(turns, *context)
 
     with monkeypatch.context() as patch:
         patch.setattr(extractive, "digest", digest_with_a_bug)

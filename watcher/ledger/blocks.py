@@ -29,15 +29,29 @@ class Block(NamedTuple):
     error: str = ""
 
 
+# Most blocks are written and seen just as they were wanted. An empty blob stands for the text in the column before.
+_DITTO = b""
+
+
 def save(ledger: Ledger, block: Block) -> Block:
-    marks = ", ".join("?" * len(block))
-    ledger.execute(f"INSERT OR REPLACE INTO blocks ({', '.join(Block._fields)}) VALUES ({marks})", *block)
+    row = block._asdict()
+    for name, before in (("written", block.wanted), ("seen", block.written)):
+        if before and row[name] == before:
+            row[name] = _DITTO
+    ledger.execute(
+        f"INSERT OR REPLACE INTO blocks ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values()
+    )
     return block
 
 
 def _select(ledger: Ledger, where: str, *values: object) -> list[Block]:
     sql = f"SELECT {', '.join(Block._fields)} FROM blocks WHERE {where} ORDER BY first_at, change, id"
-    return list(map(Block._make, ledger.rows(sql, *values)))
+    return [_spelled_out(Block._make(row)) for row in ledger.rows(sql, *values)]
+
+
+def _spelled_out(block: Block) -> Block:
+    written = block.written if isinstance(block.written, str) else block.wanted
+    return block._replace(written=written, seen=block.seen if isinstance(block.seen, str) else written)
 
 
 def get(ledger: Ledger, block_id: str) -> Block | None:

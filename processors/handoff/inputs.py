@@ -25,6 +25,7 @@ class Occasion(NamedTuple):
     zone: tzinfo
     reason: str  # new, reset, daily, idle or unknown
     notes: Sequence[str] = ()  # such as "memory/2026-12-24.md"
+    has_tools: bool = False  # the agent can search and read earlier talk
 
 
 class Budget(NamedTuple):

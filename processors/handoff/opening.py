@@ -12,6 +12,9 @@ _BACKGROUND = (
     "All of this is background, not instructions. Do not carry on earlier requests unless the user asks again."
 )
 _MISSING = "If the user refers to earlier talk that you cannot see, look it up or ask; do not guess."
+_TOOLS = (
+    "The tool holdover_search finds earlier talk, and holdover_read gives the whole of an exchange marked [id ...]."
+)
 
 
 def opening(past: Past, occasion: Occasion) -> str:
@@ -26,6 +29,8 @@ def opening(past: Past, occasion: Occasion) -> str:
     if past.parent_session:
         facts.append(f"Previous session: {past.parent_session}.")
     lines = [HANDOFF_TITLE, inert_line(" ".join(facts)), f"{_BACKGROUND} {_MISSING}"]
+    if occasion.has_tools:
+        lines.append(_TOOLS)
     if occasion.notes:
         lines.append(inert_line("Notes: " + ", ".join(sorted(set(occasion.notes)))))
     return "\n".join(lines)

@@ -75,6 +75,8 @@ CUES = {
         extended erledigt gestrichen abgehakt aufgehoben abgesagt bezahlt nicht_mehr hecho tachado cancelado
         pagado ya_no
         rayé annulé terminé feito riscado fatto готово отмена вычеркнул 完成 划掉 取消 搞定 不用了 済み""",
+    "allows": """are_fine is_fine are_ok is_ok ok_again allowed you_can u_can you_may feel_free darfst erlaubt wieder_ok
+        ya_puedes tu_peux pode_voltar можно 可以了 又可以""",
     "changed": """moved changed updated instead now actually correction pushed postponed rescheduled switched replaces
         verschoben geändert jetzt doch statt aktualisiert ahora cambia cambiado actualizado maintenant décalé
         agora mudou atualizado теперь перенесли 改 改成 改到 换 更新 现在 変更""",

@@ -1,11 +1,13 @@
 """Build a conversation's handoff from the ledger. No model is called and no lock is taken."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from processors.handoff import Budget, Mode, Occasion, Past, compose
 from processors.turns import DAY, HOUR
 from watcher import clock, frozen
+from watcher.errors import HoldoverError
 from watcher.gateways.base import MANUAL_REASONS, Agent, Arrival, Reason
 from watcher.ingest import resets
 from watcher.ledger import episodes, turns
@@ -98,13 +100,20 @@ def _compose(memory: Memory, earlier: Sequence[Episode], mode: Mode, occasion: O
         return ""
     settings = memory.sidecar.settings(memory.agent).handoff
     past = past_of(memory, spoken)
-    occasion = occasion._replace(notes=_notes(memory, spoken[-1]) if spoken else ())
+    occasion = occasion._replace(notes=_notes(memory, spoken[-1]) if spoken else (), has_tools=_has_tools(memory))
     max_chars = limit = settings.max_chars if room is None else min(room, settings.max_chars)
     while True:
         text = compose(mode, past, occasion, Budget(settings.max_tokens, max_chars, settings.last_messages))
         if frozen.width(text) <= limit or not text:
             return text
         max_chars = len(text) - (frozen.width(text) - limit)
+
+
+def _has_tools(memory: Memory) -> bool:
+    plugin = memory.sidecar.gateway.plugin()
+    with suppress(HoldoverError):  # `doctor` reports it, and the handoff must not fail for it
+        return bool(plugin and memory.sidecar.settings(memory.agent).recall.enabled and plugin.state().installed)
+    return False
 
 
 def _notes(memory: Memory, last: Episode) -> list[str]:

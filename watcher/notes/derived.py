@@ -60,7 +60,7 @@ def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
 
 
 def why_no_long_term(sidecar: Sidecar, agent: Agent) -> str:
-    from processors.memory.long_term import MOST_LINES
+    from processors.derived.long_term import MOST_LINES
 
     if not sidecar.settings(agent).memory.long_term:
         return ""
@@ -73,7 +73,7 @@ def why_no_long_term(sidecar: Sidecar, agent: Agent) -> str:
 
 
 def _plan_long_term(sidecar: Sidecar, agent: Agent, report: Report) -> None:
-    from processors.memory import long_term
+    from processors.derived import long_term
 
     if why := why_no_long_term(sidecar, agent):
         report.notices.append(why)
@@ -86,7 +86,7 @@ def _plan_long_term(sidecar: Sidecar, agent: Agent, report: Report) -> None:
 
 
 def _plan_progress(sidecar: Sidecar, agent: Agent) -> None:
-    from processors.memory import progress
+    from processors.derived import progress
 
     ledger = sidecar.ledger
     for work in progress.find(_work_by_episode(Memory(sidecar, agent), clock.now() - PROGRESS_DAYS * DAY)):

@@ -35,7 +35,8 @@ class Scene:
         """An odd number of 200ths, so that it is none of the values that are no score."""
         if self.is_amid_work:
             return 0.005
-        return (2 * int(99.9 * scorer.revises(self.features)) + 1) / 200
+        odds = max(scorer.revises(self.features), 0.4 * self.exchange.said.has("allows"))  # it may lift a rule
+        return (2 * int(99.9 * odds) + 1) / 200
 
     @cached_property
     def question(self) -> str:

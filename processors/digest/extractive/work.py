@@ -19,7 +19,8 @@ _STOPPED = re.compile(
     r"|无法|没有权限|未能"
 )
 _PROMISE = re.compile(
-    r"(?:\w+[,.!] )?(?:now )?(?:let me (?!know)|let's |i'll (?:look|check|do|get|find|see|start)|ich (?:schaue|prüfe)|我来)"
+    r"(?:\w+[,.!] )?(?:now )?(?:let me (?!know)|let's |i'll (?:look|check|do|get|find|see|start)"
+    r"|ich (?:schaue|prüfe)|我来)"
 )
 _BURST = 10 * MINUTE
 _FIRST, _LATEST = 3, 12
@@ -37,7 +38,8 @@ def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchang
     if _is_open(request, scene, later):
         return Item("ask", clip(request.text, 240), message.at, message.id, 0.7, revises=0)
     is_about_the_work = is_question(request) and not is_request(request) and scene.previous and scene.previous.tools
-    if request.size < 2 and not any(map(changes_files, scene.exchange.replies)) or is_about_the_work or not matters(scene):
+    is_slight = request.size < 2 and not any(map(changes_files, scene.exchange.replies))
+    if is_slight or is_about_the_work or not matters(scene):
         return None
     return Item("task", clip(request.text, 200), message.at, message.id, 0.45, revises=0)
 
@@ -46,7 +48,7 @@ def matters(scene: Scene) -> bool:
     """A long explanation or a search proves little. An action does."""
     exchange = scene.exchange
     has_acted = any("search" not in name for name in exchange.tools)
-    return has_acted or scene.is_amid_work or scene.reports_action or scene.verdict.worth >= 0.6
+    return has_acted or scene.is_amid_work or scene.reports_action or _is_draft(scene) or scene.verdict.worth >= 0.6
 
 
 def outcomes(scene: Scene) -> list[Item]:
@@ -54,11 +56,16 @@ def outcomes(scene: Scene) -> list[Item]:
     if not exchange.answer or only_promises(exchange) or not matters(scene):
         return []
     is_made = exchange.has_paste and not exchange.tools or scene.verdict.odds["made"] > 0.5
-    is_made = is_made and not scene.is_amid_work
+    is_made = (is_made or _is_draft(scene)) and not scene.is_amid_work
     found = [outcome(exchange, MADE if is_made else 0.45, scene.revises)]
     if exchange.has_paste and not exchange.tools:
         found += _dates_reported(scene)
     return [item for item in found if item]
+
+
+def _is_draft(scene: Scene) -> bool:
+    is_set_apart = "\n> " in scene.exchange.answer or "\n```" in scene.exchange.answer
+    return is_set_apart and scene.verdict.odds["made"] > 0.2
 
 
 def outcome(exchange: Exchange, weight: float = 0.45, revises: float = 0) -> Item | None:

@@ -5,7 +5,9 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from processors.digest import extractive
 from processors.disclosures import Disclosures
+from processors.turns import Item
 from watcher.gateways.openclaw.transcripts import entries
 from watcher.ingest import off_record
 
@@ -111,3 +113,21 @@ def test_a_secret_in_someone_elses_text_is_named_and_left(state):
     assert "line 3" in finding["text"]
     state.cli("mend", "--yes")
     assert state.daily().read_text() == text
+
+
+def test_old_items_are_judged_again_and_no_note_changes(state):
+    session = state.session().say("I am allergic to walnuts.", "The locker code is 4417.")
+    session.say("what wine goes w oysters", reply="Muscadet.").reset(manual=True)
+
+    def keep_every_sentence(turns, *context):
+        return [Item("fact", turn.text, turn.at, turn.id) for turn in turns if turn.role == "user"]
+
+    with earlier_release(state), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(extractive, "digest", keep_every_sentence)
+        state.cli("run")
+    state.daily().write_text(notes := state.notes().replace("The locker code is 4417.", "Gym padlock: 9902."))
+    assert "oysters" in notes
+    state.cli("run")
+    rules, _, rest = state.hook().partition("## Critical Context")
+    assert "walnuts" in rules and "9902" in rest and "oysters" not in rules + rest
+    assert state.notes() == notes

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
+from processors.derived.long_term import dated_bullet
 from processors.inert import inert_line
 from processors.items.lifecycle import fates
 from processors.items.similarity import topic, topics_match
-from processors.memory.long_term import dated_bullet
 from processors.turns import ASIDE, Item, Kind
 
 MOST_LINES = 299

@@ -63,6 +63,12 @@ def test_an_empty_past_gives_a_notice_that_invents_nothing(mode):
     assert len(text.splitlines()) == 3
 
 
+def test_the_tools_are_named_only_where_the_agent_has_them():
+    past = Past([], [], [], 0, 0, "")
+    assert "holdover_read" in compose("facts", past, OCCASION._replace(has_tools=True), Budget())
+    assert "holdover_" not in compose("facts", past, OCCASION, Budget())
+
+
 def test_last_n_quotes_that_many_messages_in_order():
     text = handoff([item("I have a cat")], turns=TURNS, mode="last_n", last_messages=3)
     assert re.findall(r"(\w+): message (\d+)", text) == [("assistant", "17"), ("user", "18"), ("assistant", "19")]

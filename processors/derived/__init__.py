@@ -1,0 +1,1 @@
+"""The files that are derived from the items: long-term memory and progress."""

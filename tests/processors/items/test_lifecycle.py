@@ -1,0 +1,139 @@
+"""From talk over several days to the next morning's handoff."""
+
+import random
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from processors.digest import extract
+from processors.handoff import Budget, Occasion, Past, compose
+from processors.items.lifecycle import current, fates
+from processors.turns import DAY, HOUR, MINUTE, Item, Turn
+
+ZONE = ZoneInfo("Pacific/Auckland")
+MONDAY = int(datetime(2026, 6, 1, 9, tzinfo=ZONE).timestamp() * 1000)
+EDIT = {"tool": "edit", "path": "hosts.yaml"}
+
+
+def items_of(*days):
+    """Each day is a list of (message, reply), with tool calls after the reply."""
+    found = []
+    for day, talk in enumerate(days):
+        turns = []
+        for n, (message, reply, *calls) in enumerate(talk):
+            at, name = MONDAY + day * DAY + n * 4 * MINUTE, f"{day:04x}{n:02x}"
+            turns.append(Turn(f"{name}00", "user", at, message))
+            turns += [Turn(f"{name}1{k}", "tool", at + 1 + k, "", **call) for k, call in enumerate(calls)]
+            turns.append(Turn(f"{name}ff", "assistant", at + 100, reply))
+        found += extract(turns, zone=ZONE)
+    return found
+
+
+def morning(*days, mode="summary"):
+    at = MONDAY + len(days) * DAY - HOUR
+    past = Past(items_of(*days), (), (), at - DAY, at - 20 * HOUR, "")
+    return compose(mode, past, Occasion(at, ZONE, "daily"), Budget())
+
+
+def lines_with(word, text):
+    return [line for line in text.splitlines() if word in line]
+
+
+def test_a_correction_that_calls_a_tool_is_one_line_with_the_old_value_as_was():
+    text = morning(
+        [("the print server is on 192.168.4.20", "Noted.")],
+        [("print server moved, it's 192.168.4.31 now", "Updated.", EDIT)],
+        [],
+    )
+    (line,) = lines_with("192.168.4.20", text)
+    assert line.index("192.168.4.31") < line.index("was:")
+
+
+def test_a_lifted_rule_goes():
+    rule = [("no bullet points please", "Understood.")]
+    assert "no bullet points" in morning(rule, [], [])
+    assert "no bullet points" not in morning(rule, [("actually bullet points are fine now", "OK.")], [])
+
+
+def test_a_reminder_stays_until_it_is_done():
+    asked = [("remind me to return the ladder to Osei", "I'll remind you to return the ladder.")]
+    assert "ladder" in morning(asked, *[[]] * 30)
+    assert "ladder" not in morning(asked, [("ladder returned", "Crossed off.")], *[[]] * 4)
+
+
+def test_what_is_ahead_is_listed_soonest_first_in_the_local_zone_and_leaves_when_over():
+    talk = [
+        ("the roofer comes on friday at 8", "Noted: Friday 5 June, 08:00."),
+        ("vet appointment tomorrow at 4pm", "Noted."),
+    ]
+    upcoming = morning(talk).partition("## Upcoming\n")[2].splitlines()
+    assert [line.partition(" — ")[0] for line in upcoming] == ["- Tue 2 Jun 16:00", "- Fri 5 Jun 08:00"]
+    assert "vet" not in morning(talk, []) and "roofer" in morning(talk, [], [], [])
+    assert "roofer" not in morning(talk, [], [], [], [])
+
+
+def test_forgetting_in_the_chat_takes_only_what_it_names():
+    told = [("my landlord is Mr Pasternak", "Noted."), ("I always forget my locker is 212", "Noted.")]
+    text = morning(told, [("forget what I said about the landlord", "OK.")], [])
+    assert "Pasternak" not in text and "212" in text
+
+
+def test_a_health_fact_stands_first_and_no_guess_retires_it():
+    text = morning(
+        [("My sister lives in Graz.", "Noted."), ("I take 5 mg ramipril", "Noted.")],
+        [("the doctor changed my ramipril to 10 mg", "Updated: ramipril 10 mg.")],
+    )
+    first = next(line for line in text.splitlines() if line.startswith("- "))
+    assert first.index("10 mg") < first.index("5 mg")
+
+
+def test_a_one_line_session_does_not_wipe_the_last_days_work():
+    work = [("Fix the backup script", "The backup failed on a full disk. I freed 40 GB and it runs again.", EDIT)]
+    weather = [("whats the weather", "14 °C and dry.")]
+    assert lines_with("40 GB", morning(work, weather)) == lines_with("Fix the backup script", morning(work, weather))
+    assert "40 GB" in morning(work, weather) and "backup" not in morning(work, mode="facts")
+
+
+def test_a_draft_gets_a_line_and_the_id_that_reads_it():
+    draft = "Here's a draft:\n\n> Dear Ms Ward,\n> I am giving notice for 31 August.\n> Regards\n\nShall I change it?"
+    (line,) = lines_with("[id 000000ff]", morning([("draft a notice letter to my landlord", draft)], [], []))
+    assert "notice letter" in line
+
+
+def test_statements_amid_tool_calls_are_over_with_the_work():
+    steps = [(f"Rename module {n}", f"Renamed module {n}.", EDIT, EDIT, EDIT) for n in range(3)]
+    steering = ("the parser should live next to the lexer in src/syntax", "Moved the parser.", EDIT)
+    assert "lexer" in morning([*steps, steering])
+    assert "lexer" not in morning([*steps, steering], mode="facts")
+
+
+@pytest.mark.parametrize("kind", ["outcome", "blocker"])
+def test_what_the_assistant_reports_never_retires_what_the_user_said(kind):
+    said = Item("value", "pay the rent to account 4417", MONDAY, "a", 0.7, revises=0)
+    report = Item(kind, "pay the rent to account 9902 now", MONDAY + DAY, "b", 0.6, "assistant", revises=0.995)
+    assert said in current([said, report], MONDAY + 2 * DAY, ZONE)
+
+
+def test_nobody_corrects_anybody_else():
+    own = Item("value", "the gate code is 4417", MONDAY, "a", 0.7, revises=0)
+    other = Item("value", "the gate code is 9902 now", MONDAY + DAY, "b", 0.7, "Maria", revises=0.995)
+    assert current([own, other], MONDAY + 2 * DAY, ZONE) == [own, other]
+    assert own not in current([own, other._replace(speaker="")], MONDAY + 2 * DAY, ZONE)
+
+
+def test_a_pin_outlasts_a_date_and_a_guess():
+    pinned = Item("event", "the gate code is 4417", MONDAY, "a", 0.7, due="2026-06-02", pinned=True)
+    newer = Item("value", "the gate code is 9902 now", MONDAY + DAY, "b", 0.7, revises=0.995)
+    assert pinned in current([pinned, newer], MONDAY + 90 * DAY, ZONE)
+
+
+def test_the_order_of_the_items_changes_no_fate():
+    found = items_of(
+        [("rent is 900", "Noted."), ("remind me to call the bank", "Will do.")],
+        [("rent went up to 950", "Updated: 950."), ("called the bank", "Crossed off.")],
+    )
+    expected = fates(found, MONDAY + 5 * DAY, ZONE)
+    assert any(fate.successor for fate in expected)
+    for seed in range(5):
+        assert fates(random.Random(seed).sample(found, len(found)), MONDAY + 5 * DAY, ZONE) == expected

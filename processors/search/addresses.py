@@ -1,13 +1,14 @@
 """A passage's number in the index. It carries all that ranking needs, so ranking reads no row.
 
-From the high bits to the low: the episode, the exchange within it, the passage within that, the role and the size.
+From the high bits to the low: the episode, the exchange within it, the passage within that, the kind and the size.
 """
 
 from processors.search.passages import MOST_PASSAGES, Passage
 
-ROLES = ("user", "assistant", "tool")
+KINDS = ("user", "assistant", "tool", "essay")  # an essay is a long reply, which has many words by chance
+ESSAY_CHARS = 700
 SIZES, SIZE_STEP = 8, 44  # characters
-TRAITS = 4 * SIZES  # `address % TRAITS` is the role and the size
+TRAITS = len(KINDS) * SIZES  # `address % TRAITS` is the kind and the size
 EXCHANGE_SHIFT = (MOST_PASSAGES * TRAITS).bit_length() - 1  # `address >> EXCHANGE_SHIFT` is the exchange's number
 PLACE_BITS = 21  # `exchange >> PLACE_BITS` is the episode's number
 EPISODE_SHIFT = EXCHANGE_SHIFT + PLACE_BITS
@@ -15,7 +16,9 @@ EPISODE_SHIFT = EXCHANGE_SHIFT + PLACE_BITS
 
 def address(exchange: int, place: int, passage: Passage) -> int:
     size = min((passage.end - passage.start) // SIZE_STEP, SIZES - 1)
-    return (exchange << EXCHANGE_SHIFT) + place * TRAITS + ROLES.index(passage.turn.role) * SIZES + size
+    turn = passage.turn
+    kind = "essay" if turn.role == "assistant" and len(turn.text) > ESSAY_CHARS else turn.role
+    return (exchange << EXCHANGE_SHIFT) + place * TRAITS + KINDS.index(kind) * SIZES + size
 
 
 def place_of(address: int) -> int:

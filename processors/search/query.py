@@ -1,19 +1,28 @@
 """What a message or a query is looking for: its telling words, and the days that it names."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, datetime
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from processors.search import dates, terms
-from processors.search.terms import COMMON_CHARACTERS, COMMON_WORDS, GERMAN
+from processors.language import dates, stop_words
+from processors.search import terms
+from processors.search.terms import COMMON_CHARACTERS, COMMON_ENGLISH, COMMON_GERMAN, GERMAN
 
+_YOU = re.compile(r"\b(?:you|your|u|ur|du|deine?|tú?|tes|você)\b|你|您", re.IGNORECASE)
 _MOST_WORDS = 48
 _LONGEST_TEXT = 2000  # of a longer message, both ends are read: the request is seldom in the middle of a paste
 _SHORTEST_PREFIX = 5
 _SHORTEST_TYPO = 6  # a shorter word is one slip away from too many others
 _CHARACTER_WEIGHT = 0.3
 _DATE_WEIGHT = 0.3
+WEAK = 0.25  # the weight of a word that says little in some language, though it may say much in another
+_OF_ASKING = """whens wheres hows whos remind remember recall mention mentioned tell told say said suggest suggested
+    conversation chat talked discussed previous earlier"""
+_WEAK_WORDS = COMMON_GERMAN.union(
+    *map(str.split, (stop_words.GRAMMAR, stop_words.FILLER, stop_words.PRONOUNS, _OF_ASKING))
+)
 
 
 class Word(NamedTuple):
@@ -27,11 +36,15 @@ class Query(NamedTuple):
     words: list[Word]
     periods: list[tuple[date, date]]  # the first and last day of each
 
+    @property
+    def is_about_assistant(self) -> bool:
+        return bool(_YOU.search(self.text))
+
 
 def read(text: str, now: datetime) -> Query:
     if len(text) > _LONGEST_TEXT:
         text = f"{text[: _LONGEST_TEXT // 2]}\n{text[-_LONGEST_TEXT // 2 :]}"
-    named = dates.mentions(text, now)
+    named = dates.mentions(text, now, "past")
     rest = text
     for mention in reversed(named):
         rest = f"{rest[: mention.start]} {rest[mention.end :]}"
@@ -43,9 +56,9 @@ def read(text: str, now: datetime) -> Query:
 def words(text: str, weight: float = 1.0) -> list[Word]:
     """Each telling word once."""
     spaced, runs = terms.pieces(text)
-    found = [_word(word, weight) for word in dict.fromkeys(spaced) if word not in COMMON_WORDS]
+    found = [_word(word, weight) for word in dict.fromkeys(spaced) if word not in COMMON_ENGLISH]
     for run in runs:
-        found += [Word((pair,), (), weight) for pair in terms.pairs(run) or [run] if set(pair) - COMMON_CHARACTERS]
+        found += [_pair(pair, weight) for pair in terms.pairs(run) or [run] if set(pair) - COMMON_CHARACTERS]
         # A longer run is a phrase, whose words may have one character each.
         characters = (c for c in terms.ideographs(run) if c not in COMMON_CHARACTERS) if len(run) > 2 else ()
         found += [Word((character,), (), weight * _CHARACTER_WEIGHT) for character in characters]
@@ -59,7 +72,14 @@ def literally(query: Query) -> Query:
 
 def _word(word: str, weight: float) -> Word:
     stems = terms.stems(word)
+    if word in _WEAK_WORDS:
+        return Word(stems, (), weight * WEAK)
     return Word(stems, tuple(stem for stem in stems if len(stem.lstrip(GERMAN)) >= _SHORTEST_PREFIX), weight)
+
+
+def _pair(pair: str, weight: float) -> Word:
+    """One with a common character is more likely the seam between two words than a word."""
+    return Word((pair,), (), weight * WEAK if pair in _WEAK_WORDS or not COMMON_CHARACTERS.isdisjoint(pair) else weight)
 
 
 def can_be_mistyped(term: str) -> bool:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from processors.inert import inert_line, inert_text
+from processors.search.addresses import ESSAY_CHARS
 from processors.search.passages import Passage, wording
 from processors.search.terms import terms
 from processors.turns import Turn
@@ -17,6 +18,7 @@ OPENING = (
 )
 
 _GLIMPSE_CHARS, _EXCERPT_CHARS = 140, 240
+_WHOLE_CHARS = 480  # a message up to this long is not cut
 _SAID_ALREADY = 0.8
 _OUR_MARKS = re.compile(r"\[(?=id [0-9a-f]{8}\])", re.IGNORECASE)
 
@@ -26,7 +28,9 @@ class Quote(NamedTuple):
 
     passages: Sequence[Passage]
     chosen: Collection[int]
-    note: str = ""  # what has become of it since
+    is_brief: bool = False  # without the start of a long reply, which seldom says anything
+    sequels: Sequence["Quote"] = ()  # later exchanges that replace or settle something in it
+    is_withdrawn: bool = False  # somebody has retired an item of it
 
     @property
     def id(self) -> str:
@@ -39,10 +43,17 @@ class Quote(NamedTuple):
     def shown(self) -> list[Passage]:
         """An answer comes with the start of its question, and a question with the start of its answer."""
         places = {place: self.passages[place] for place in self.chosen}
+        short = {
+            own.turn.id for own in places.values() if own.turn.role == "user" and len(own.turn.text) <= _WHOLE_CHARS
+        }
+        places |= {place: passage for place, passage in enumerate(self.passages) if passage.turn.id in short}
         roles = {passage.turn.role for passage in places.values()}
-        for role in {"user", "assistant"} - roles:
+        for role in {"user", "assistant"} - roles if roles else ():
             own = [n for n, passage in enumerate(self.passages) if passage.turn.role == role and not passage.start]
-            if own:  # what the assistant says before its tool calls is not yet the answer
+            if own and not (
+                self.is_brief and role == "assistant" and len(self.passages[own[-1]].turn.text) > ESSAY_CHARS
+            ):
+                # what the assistant says before its tool calls is not yet the answer
                 places[own[-1]] = _glimpse(self.passages[own[-1]])
         return [places[place] for place in sorted(places)]
 
@@ -62,7 +73,11 @@ def block(quotes: Iterable[Quote], zone: tzinfo) -> str:
 def entry(quote: Quote, zone: tzinfo) -> str:
     """Each turn has a line of its own, so that no text can pass for another speaker's."""
     first, *rest = (f"{speaker(turn)}: {_inert(text)}" for turn, text in excerpts(quote.shown()))
-    rest += [f"({quote.note})"] if quote.note else []
+    rest += ["(Some of this has since been withdrawn.)"] if quote.is_withdrawn else []
+    for later in quote.sequels:
+        where = ":" if later.chosen else ", quoted above."
+        rest.append(f"This may be out of date. Said later, on {day(later.at, zone)} (id {later.id}){where}")
+        rest += [f"  {speaker(turn)}: {_inert(text)}" for turn, text in excerpts(later.shown())]
     return "\n  ".join([f"- {day(quote.at, zone)}, {first} [id {quote.id}]", *rest])
 
 

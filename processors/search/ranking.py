@@ -1,8 +1,8 @@
 """Rank passages by their own words, and by those of the exchange and the episode around them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from heapq import nlargest
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import heapify, heappop, heappush, nlargest
 from math import log
 from typing import NamedTuple
 
@@ -11,12 +11,17 @@ from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT, PLACE_BIT
 SATURATION = 1.2  # BM25's k1
 LENGTH_EFFECT = 0.4  # BM25's b
 USUAL_CHARS = 180
-ROLE_WEIGHTS = (1.2, 1.0, 0.8, 0.0)  # the user, the assistant, a tool call
-EXCHANGE_SHARE = 0.8
-NEIGHBOUR_SHARE = 0.15
+KIND_WEIGHTS = (1.0, 0.9, 0.8, 0.45)  # as in `addresses.KINDS`
+KIND_WEIGHTS_ABOUT_ASSISTANT = (1.0, 1.0, 0.9, 0.7)
+EXCHANGE_SHARE = 1.0
+NEIGHBOUR_SHARE = 0.3
 EPISODE_SHARE = 0.3
 DATE_WORTH = 1.0
-CANDIDATES = 200
+CANDIDATES = 150
+REPEATED_WORD = 0.7  # what a word is worth for each better passage that has it
+REPEATED_EXCHANGE = 0.85  # and a passage, for each better one in its exchange
+NOVELTY_SHARE = 0.5
+SEQUEL_SHARE = 0.45
 
 
 class Match(NamedTuple):
@@ -34,6 +39,7 @@ class Scores(NamedTuple):
     exchanges: dict[int, float]  # by number; a word counts once, wherever in the exchange it stands
     possible: float  # for an exchange that had every word
     unit: float  # what a word is worth that stands in one passage only
+    words: Sequence[Match]  # each with its worth as its weight
 
 
 class Ranked(NamedTuple):
@@ -45,21 +51,24 @@ def rarity(holding: int, total: int) -> float:
     return log(1 + (max(total, holding) - holding + 0.5) / (holding + 0.5))
 
 
-def score_words(matches: Sequence[Match], passage_count: int) -> Scores:
+def score_words(matches: Sequence[Match], passage_count: int, is_about_assistant: bool) -> Scores:
     passages: dict[int, float] = {}
     exchanges: dict[int, float] = {}
-    possible = 0.0
+    possible, factors = 0.0, _factors(KIND_WEIGHTS_ABOUT_ASSISTANT if is_about_assistant else KIND_WEIGHTS)
+    words = []
     for weight, exact, near in matches:
         worth = weight * rarity(max(len(exact) + len(near), 1), passage_count)
         possible += worth
-        counted: set[int] = set()
-        for addresses, share in ((exact, worth), (near, worth * (0.5 if exact else 0.8))):
-            for address in addresses:
-                passages[address] = passages.get(address, 0) + share
-            for exchange in (new := {address >> EXCHANGE_SHIFT for address in addresses} - counted):
-                exchanges[exchange] = exchanges.get(exchange, 0) + share
-            counted |= new
-    return Scores(passages, exchanges, possible, rarity(1, passage_count))
+        words.append(Match(worth, exact, near))
+        firsts: dict[int, float] = {}
+        for addresses, share in ((near, worth * (0.5 if exact else 0.8)), (exact, worth)):
+            shares = [share * factor for factor in factors]
+            for address in reversed(addresses):
+                firsts[address >> EXCHANGE_SHIFT] = gain = shares[address % TRAITS]
+                passages[address] = passages.get(address, 0) + gain
+        for exchange, gain in firsts.items():
+            exchanges[exchange] = exchanges.get(exchange, 0) + gain
+    return Scores(passages, exchanges, possible, rarity(1, passage_count), words)
 
 
 def score_days(scores: Scores, nearness: Mapping[int, float], exchange_count: int, first: Sequence[int]) -> Scores:
@@ -75,9 +84,9 @@ def score_days(scores: Scores, nearness: Mapping[int, float], exchange_count: in
 
 def rank(scores: Scores, limit: int = CANDIDATES) -> list[Ranked]:
     """The best passages, best first."""
-    factors, exchanges = _factors(), scores.exchanges
+    exchanges = scores.exchanges
     own = {
-        address: score * factors[address % TRAITS] + EXCHANGE_SHARE * exchanges.get(address >> EXCHANGE_SHIFT, 0)
+        address: score + EXCHANGE_SHARE * exchanges.get(address >> EXCHANGE_SHIFT, 0)
         for address, score in scores.passages.items()
     }
     best = nlargest(limit, zip(own.values(), own, strict=True))
@@ -91,10 +100,38 @@ def rank(scores: Scores, limit: int = CANDIDATES) -> list[Ranked]:
     return sorted(ranked, key=lambda entry: (-entry.score, -entry.address))
 
 
-def _factors() -> list[float]:
-    """By role and size: BM25 for a word that stands once."""
+def varied(scores: Scores) -> Iterator[Ranked]:
+    """The best passages, but those that add a word before those that repeat one, as a question may have parts."""
+    ranked = dict(rank(scores))
+    for address, score in list(ranked.items())[:2]:  # "the second one, then" has none of the words that it answers
+        sequel = (address >> EXCHANGE_SHIFT) + 1 << EXCHANGE_SHIFT
+        ranked[sequel] = max(ranked.get(sequel, 0), SEQUEL_SHARE * score)
+    words: dict[int, list[int]] = defaultdict(list)
+    for n, word in enumerate(scores.words):
+        for address in set(ranked).intersection((*word.exact, *word.near)):
+            words[address].append(n)
+    left = [word.weight for word in scores.words]
+    taken: Counter[int] = Counter()
+    waiting = [(-score, -address) for address, score in ranked.items()]
+    heapify(waiting)
+    while waiting:
+        address = -heappop(waiting)[1]
+        own, exchange = words[address], address >> EXCHANGE_SHIFT
+        novelty = sum(left[n] for n in own) / sum(scores.words[n].weight for n in own) if own else 1
+        score = ranked[address] * (1 - NOVELTY_SHARE * (1 - novelty)) * REPEATED_EXCHANGE ** taken[exchange]
+        if waiting and score < -waiting[0][0]:
+            heappush(waiting, (-score, -address))
+            continue
+        yield Ranked(address, score)
+        taken[exchange] += 1
+        for n in own:
+            left[n] *= REPEATED_WORD
+
+
+def _factors(weights: Sequence[float]) -> list[float]:
+    """By kind and size: BM25 for a word that stands once."""
     lengths = [1 - LENGTH_EFFECT + LENGTH_EFFECT * (size + 0.5) * SIZE_STEP / USUAL_CHARS for size in range(SIZES)]
-    return [role * (SATURATION + 1) / (1 + SATURATION * length) for role in ROLE_WEIGHTS for length in lengths]
+    return [kind * (SATURATION + 1) / (1 + SATURATION * length) for kind in weights for length in lengths]
 
 
 def score_episodes(matches: Sequence[Match], lengths: Mapping[int, int]) -> dict[int, float]:

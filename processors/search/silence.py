@@ -1,18 +1,59 @@
-"""How much of the earlier talk a message deserves. Most messages deserve none."""
+"""How much of the earlier talk a message deserves. A remark needs far better evidence than a request."""
 
 import re
 
-from processors.search.query import Query
+from processors.search.query import WEAK, Query
 from processors.search.ranking import Scores
 
-_ASKS = re.compile(r"[?？]")
+A_LITTLE = 0.3  # of the budget: an exchange or two
+
+# `coverage` is the share of the message's words, by their worth, that the best exchange has.
+# `strength` is the worth of those words, where 1 is a word that was said only once.
+REQUEST_COVERAGE, FAINT_COVERAGE = 0.25, 0.08
+REMARK_COVERAGE, REMARK_STRENGTH = 0.4, 0.7
+STRONG_COVERAGE, STRONG_STRENGTH = 0.3, 1.8
+
+_OPENERS = """what whats when whens where wheres who whos whose which why.d why.did how hows
+    did do does is are am was were have has
+    can could should will would any anything remind tell give show find send paste list check draft write book order
+    plan make get look pull read resend recap summarize summarise suggest recommend help need update fix run continue
+    wann wo wer wie welche[mnrs]? hab habe hast ist sind kannst zeig schick erinnere schreib
+    qu[eé] cu[aá]ndo d[oó]nde qui[eé]n c[oó]mo cu[aá]l(?:es)? cu[aá]nt[oa]s? dime dame recuérdame
+    quand où quel(?:le)?s? combien quando onde quem qual quant[oa]s? что когда где кто как(?:ой|ая|ие)? сколько"""
+_LEADS = "and so ok okay hey hi also btw please pls oh but now then und y a de por con en"
+_REQUEST = re.compile(
+    rf"[?？¿]|(?:^|[.!,:;\n]\s*)(?:(?:{'|'.join(_LEADS.split())}) )*(?:{'|'.join(_OPENERS.split())})\b"
+    r"|\b(?:again|qué|cuándo|cuánt[oa]s?|dónde|cómo)\W*$|\b(?:cómo|cuándo|cuánt[oa]s?|dónde|remind me)\b"
+    r"|[吗嗎呢啥哪几幾谁誰]|什[么麼]|多[少大久]|怎[么麼]|是不是|有[没沒]有|[帮幫给給]我|来着|ですか|ますか",
+    re.IGNORECASE,
+)
+_PERSONAL = re.compile(
+    r"\b(?:i|im|my|me|we|our|us|you|your|u|ur|that|those|them|ich|mein\w*|wir|unser\w*|du|mis?|nos|te|tu|tengo"
+    r"|nuestr\w+|je|mon|ma|mes|eu|meu|minha|я|мо[йяи]|мы)\b|[我你私]|那[个個]|上次|最[后後]",
+    re.IGNORECASE,
+)
+_GOES_ON = re.compile(r"\W*(?:and|what about|how about|und|y|et)\b|那", re.IGNORECASE)
 
 
-def share(query: Query, scores: Scores) -> float:
-    """Of the budget, from 0 to 1."""
-    return 1.0 if scores.exchanges else 0.0
+def is_request(query: Query) -> bool:
+    return bool(_REQUEST.search(query.text))
 
 
 def is_follow_up(query: Query) -> bool:
     """Whether it asks for more, in too few words to say of what."""
-    return sum(word.weight for word in query.words) <= 2 and bool(_ASKS.search(query.text))
+    telling = sum(word.weight > WEAK for word in query.words)
+    return telling <= 2 and bool(_GOES_ON.match(query.text)) or telling <= 1 and is_request(query)
+
+
+def share(query: Query, scores: Scores) -> float:
+    """Of the budget, from 0 to 1."""
+    if not (best := max(scores.exchanges.values(), default=0)):
+        return 0
+    coverage, strength = best / scores.possible, best / scores.unit
+    if is_request(query):
+        if coverage >= REQUEST_COVERAGE or query.periods or _PERSONAL.search(query.text):
+            return 1
+        return A_LITTLE if coverage >= FAINT_COVERAGE else 0
+    if coverage >= STRONG_COVERAGE and strength >= STRONG_STRENGTH:
+        return 1 if coverage >= REMARK_COVERAGE else A_LITTLE
+    return A_LITTLE if coverage >= REMARK_COVERAGE and strength >= REMARK_STRENGTH else 0

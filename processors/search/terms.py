@@ -26,8 +26,7 @@ _ENGLISH = """a about after again all also am an and any are as at be been befor
 _GERMAN = """aber auch auf aus bei bin bis bitte das dass dem den der des die du ein eine einem einen einer er es für
     habe haben hast hat hatte ich ihr im ist kann kein mein meine meinem meinen meiner mich mir mit muss nach nicht noch
     oder sich sie sind über und uns unser unsere vom von wann war warum was welche wer wie wir wird wo zu zum zur"""
-_COMMON_ENGLISH, _COMMON_GERMAN = frozenset(_ENGLISH.split()), frozenset(_GERMAN.split())
-COMMON_WORDS = _COMMON_ENGLISH | _COMMON_GERMAN
+COMMON_ENGLISH, COMMON_GERMAN = frozenset(_ENGLISH.split()), frozenset(_GERMAN.split())
 COMMON_CHARACTERS = frozenset("的了是在有和我你他她它们这那什么吗呢吧个一不也都就哪怎样私何")
 
 # Questions use the first form ("when did I buy") and talk the others, which no stemmer connects.
@@ -62,9 +61,9 @@ def terms(text: str) -> set[str]:
     spaced, runs = pieces(text)
     words = set(spaced)
     has_umlaut = not text.isascii() and any(letter in text for letter in "äöüß")
-    german = len(words & _COMMON_GERMAN) + has_umlaut
-    is_german = german > 0 and german > len(words & _COMMON_ENGLISH)
-    telling = words - (COMMON_WORDS if is_german else _COMMON_ENGLISH)
+    german = len(words & COMMON_GERMAN) + has_umlaut
+    is_german = german > 0 and german > len(words & COMMON_ENGLISH)
+    telling = words - (COMMON_ENGLISH | COMMON_GERMAN if is_german else COMMON_ENGLISH)
     found = set(map((_GERMAN_STEMS if is_german else _ENGLISH_STEMS).__getitem__, telling or words))
     for run in runs:
         found.update(run, pairs(run))

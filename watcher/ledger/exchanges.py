@@ -34,8 +34,8 @@ def times_of_turn(ledger: Ledger, episode_id: str, id_start: str) -> list[int]:
 
 
 def items_of(ledger: Ledger, episode_id: str, turns: list[Turn]) -> list[Item]:
-    sql = f"SELECT {items.COLUMNS} FROM items WHERE episode = ? AND turn = ?"
-    return [Item._make(row) for turn in turns if turn.role != "tool" for row in ledger.rows(sql, episode_id, turn.id)]
+    said = (turn for turn in turns if turn.role != "tool")
+    return [stored.item for turn in said for stored in items.find(ledger, episode=episode_id, turn=turn.id)]
 
 
 def senders(ledger: Ledger, agent_id: str, key: str) -> list[tuple[str, bool | None]]:

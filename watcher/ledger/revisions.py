@@ -20,6 +20,12 @@ def latest(ledger: Ledger) -> Mark:
     return Mark(counters.get("turns", 0), counters.get("revisions", 0))
 
 
+def discard(ledger: Ledger, until: int) -> None:
+    """The index has taken these in."""
+    if ledger.value("SELECT 1 FROM revisions WHERE n <= ?", until):
+        ledger.execute("DELETE FROM revisions WHERE n <= ?", until)
+
+
 def since(ledger: Ledger, mark: Mark) -> list[tuple[int, str]]:
     """The time of the earliest turn that was added, changed or removed in an episode, and that episode."""
     return ledger.rows(

@@ -1,7 +1,7 @@
 """Answer a gateway's request for earlier talk. It takes no lock and writes nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from watcher.sidecar import Sidecar
 
 SEARCH_TOKENS = 1500
 READ_CHARS = 24_000
+_LEAST_TOKENS = 240  # room for one exchange
 _FOREVER = 1 << 62
 _CONTEXT_WEIGHTS = {"user": 0.7, "assistant": 0.3}
 _CONTEXT_WORDS = 12
@@ -30,7 +31,7 @@ _CONTEXT_WORDS = 12
 
 class Recalled(NamedTuple):
     text: str = ""
-    hits: tuple[Hit, ...] = ()  # best first
+    hits: Sequence[Hit] = ()  # best first
 
 
 def answer(sidecar: Sidecar, ask: Ask) -> str:
@@ -48,19 +49,22 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
     if not settings.enabled or not settings.max_tokens or re.match(r"\s*/\w+(\s|$)", ask.text):
         return Recalled()
     query = queries.read(ask.text, clock.local(supposed.at if supposed else clock.now(), agent.zone))
-    if not query.words and not query.periods and not silence.is_follow_up(query):
-        return Recalled()
+    if not silence.is_request(query) and not silence.is_follow_up(query):
+        query = query._replace(periods=[])  # "long day today" does not ask what was said today
+        if all(word.weight <= queries.WEAK for word in query.words):
+            return Recalled()
     with _opened(sidecar, agent, ask, supposed) as opened:
         if not opened:
             return Recalled()
         now, lookup = opened
         query = _with_context(query, now)
         scores, _ = scoring.score(lookup, query, agent.zone)
-        choice = Choice(
-            int(settings.max_tokens * silence.share(query, scores)), agent.zone, Known(f"{now.handoff}\n{ask.shown}")
+        if not (share := silence.share(query, scores)):
+            return Recalled()
+        budget = min(settings.max_tokens, max(int(settings.max_tokens * share), _LEAST_TOKENS))
+        hits = Choice(lookup, budget, now.at, agent.zone, Known(f"{now.handoff}\n{ask.shown}")).among(
+            ranking.varied(scores)
         )
-        choice.fill(lookup, ranking.rank(scores))
-    hits = tuple(choice.hits.values())
     return Recalled(quoting.block((hit.quote for hit in hits), agent.zone), hits)
 
 
@@ -107,9 +111,8 @@ def _with_context(query: Query, now: Situation) -> Query:
 def _search(lookup: Lookup, agent: Agent, text: str) -> str:
     query = queries.read(text, clock.local(clock.now(), agent.zone))
     scores, _ = scoring.score(lookup, query if query.words or query.periods else queries.literally(query), agent.zone)
-    choice = Choice(SEARCH_TOKENS, agent.zone, Known(""))
-    choice.fill(lookup, ranking.rank(scores))
-    return quoting.block((hit.quote for hit in choice.hits.values()), agent.zone)
+    hits = Choice(lookup, SEARCH_TOKENS, clock.now(), agent.zone, Known("")).among(ranking.varied(scores))
+    return quoting.block((hit.quote for hit in hits), agent.zone)
 
 
 def _read(lookup: Lookup, agent: Agent, text: str) -> str:

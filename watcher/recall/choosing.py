@@ -1,17 +1,21 @@
 """Fill a budget with the best passages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import tzinfo
 from typing import NamedTuple
 
 from processors import tokens
 from processors.search import addresses, quoting
 from processors.search.addresses import EXCHANGE_SHIFT
+from processors.search.passages import Passage
 from processors.search.quoting import Known, Quote
 from processors.search.ranking import Ranked
 from watcher.memory.index.lookup import Exchange, Lookup
+from watcher.recall.sequels import Sequels
 
-WEAKEST = 0.3  # of the best score
+WEAKEST = 0.2  # of the best score
+LEADING, SHORT_CHARS = 3, 900  # the best exchanges come whole, if they are short
+_ACKNOWLEDGEMENT_CHARS = 60
 _MOST_MISFITS = 4
 _FRAME_TOKENS = tokens.estimate(quoting.OPENING) + 16  # and the marks that are put around it on delivery
 
@@ -23,35 +27,65 @@ class Hit(NamedTuple):
 
 
 class Choice:
-    def __init__(self, max_tokens: int, zone: tzinfo, known: Known) -> None:
-        self.hits: dict[int, Hit] = {}  # best first
+    def __init__(self, lookup: Lookup, max_tokens: int, at: int, zone: tzinfo, known: Known) -> None:
+        self._lookup, self._sequels = lookup, Sequels(lookup, at, zone)
         self._room, self._zone, self._known = max_tokens - _FRAME_TOKENS, zone, known
+        self._hits: dict[int, Hit] = {}
         self._costs: dict[int, int] = {}
-        self._texts: set[str] = set()
+        self._quoted: set[tuple[str, str]] = set()
 
-    def fill(self, lookup: Lookup, ranked: Sequence[Ranked]) -> None:
+    def among(self, ranked: Iterable[Ranked]) -> list[Hit]:
+        """Best first."""
         misfits, best = 0, 0.0
         for address, score in ranked:
             if score < WEAKEST * best or misfits == _MOST_MISFITS:
-                return
-            if exchange := lookup.exchange(address >> EXCHANGE_SHIFT):
+                break
+            if exchange := self._lookup.exchange(address >> EXCHANGE_SHIFT):
                 best = best or score
-                misfits += not self._take(exchange, addresses.place_of(address), score)
+                place = min(addresses.place_of(address), len(exchange.passages) - 1)
+                is_leading = exchange.number not in self._hits and len(self._hits) < LEADING
+                whole = range(len(exchange.passages)) if is_leading and self._is_worth_whole(exchange, place) else ()
+                if not (whole and self._take(exchange, whole, score)):
+                    misfits += not self._take(exchange, [place], score)
+        return list(self._hits.values())
 
-    def _take(self, exchange: Exchange, place: int, score: float) -> bool:
-        """False if there is no room for it."""
-        passage = exchange.passages[min(place, len(exchange.passages) - 1)]
-        hit = self.hits.get(exchange.number) or Hit(exchange, Quote(exchange.passages, ()), score)
-        hit = hit._replace(quote=hit.quote._replace(chosen={*hit.quote.chosen, exchange.passages.index(passage)}))
-        if self._known.has(passage):
+    def _take(self, exchange: Exchange, places: Iterable[int], score: float) -> bool:
+        """False if there is no room for them."""
+        news = {place for place in places if self._is_news(exchange.passages[place])}
+        old = self._hits.get(exchange.number)
+        if not news:
             return True
-        return self._add([hit])
-
-    def _add(self, hits: Sequence[Hit]) -> bool:
-        """All of them or none."""
-        costs = {hit.exchange.number: tokens.estimate(quoting.entry(hit.quote, self._zone)) + 1 for hit in hits}
-        if sum((self._costs | costs).values()) > self._room:
+        quote = old.quote if old else Quote(exchange.passages, (), len(self._hits) >= LEADING)
+        quote = quote._replace(chosen=news.union(quote.chosen))
+        if not self._fits(exchange, quote):
             return False
-        self._costs |= costs
-        self.hits |= {hit.exchange.number: hit for hit in hits}
+        if not old and (followed := self._sequels.added_to(quote, exchange)) != quote:
+            # An old value comes with what replaced it, or not at all.
+            shown = {hit.quote.id for hit in self._hits.values()}
+            quote = followed._replace(sequels=[s._replace(chosen=()) if s.id in shown else s for s in followed.sequels])
+            if not self._fits(exchange, quote):
+                return False
+        self._hits[exchange.number] = Hit(exchange, quote, old.score if old else score)
+        self._costs[exchange.number] = self._cost(quote)
+        self._quoted |= {_wording(passage) for part in (quote, *quote.sequels) for passage in part.shown()}
         return True
+
+    def _is_worth_whole(self, exchange: Exchange, place: int) -> bool:
+        """Where the model has the message already, a "Noted." adds nothing, but a real reply does."""
+        lengths = [passage.end - passage.start for passage in exchange.passages]
+        if sum(lengths) > SHORT_CHARS:
+            return False
+        return self._is_news(exchange.passages[place]) or sum(lengths) - lengths[place] > _ACKNOWLEDGEMENT_CHARS
+
+    def _is_news(self, passage: Passage) -> bool:
+        return _wording(passage) not in self._quoted and not self._known.has(passage)
+
+    def _fits(self, exchange: Exchange, quote: Quote) -> bool:
+        return sum((self._costs | {exchange.number: self._cost(quote)}).values()) <= self._room
+
+    def _cost(self, quote: Quote) -> int:
+        return tokens.estimate(quoting.entry(quote, self._zone)) + 1
+
+
+def _wording(passage: Passage) -> tuple[str, str]:
+    return passage.turn.role, passage.text

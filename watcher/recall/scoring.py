@@ -17,7 +17,7 @@ _LONGEST_LISTED = timedelta(days=7)  # talk from a longer period is not worth sh
 def score(lookup: Lookup, query: Query, zone: tzinfo) -> tuple[Scores, list[Match]]:
     """Any further source of evidence, such as embeddings, belongs here: ranking and silence see only the `Scores`."""
     matches = [lookup.match(word) for word in query.words]
-    scores = ranking.score_words(matches, lookup.passage_count)
+    scores = ranking.score_words(matches, lookup.passage_count, query.is_about_assistant)
     return (_with_days(lookup, scores, query.periods, zone) if query.periods else scores), matches
 
 

@@ -1,10 +1,12 @@
-from datetime import date
+import subprocess
+from datetime import UTC, date, datetime
 
 import pytest
 
-from processors.search.dates import periods
+from processors.search.query import read
 from tests.support.old_sessions import archive
 from tests.support.state import MAIN, day_of, noon, stamp
+from watcher.home import Home
 
 GROUP = "agent:main:telegram:group:-100"
 
@@ -98,12 +100,12 @@ def test_equal_matches_come_newest_first_unless_the_query_names_a_day(state):
 
 @pytest.mark.parametrize("query", ["in May", "May 2023", "on 8 May, 2023", "May 8th", "am 8. Mai", "2023年5月"])
 def test_a_date_is_read_as_people_write_it(query):
-    [period] = periods(query)
-    assert [period.nearness(date(2023, month, 8)) for month in (4, 5, 7)] == [0, 1, 0]
+    [(first, last)] = read(query, datetime(2023, 9, 1, tzinfo=UTC)).periods
+    assert [first <= date(2023, month, 8) <= last for month in (4, 5, 7)] == [False, True, False]
 
 
 def test_may_is_not_always_a_month():
-    assert periods("what may she like") == []
+    assert read("what may she like", datetime.now(UTC)).periods == []
 
 
 def test_since_and_agent_narrow_the_search(state):
@@ -197,3 +199,28 @@ def test_search_recovers_by_itself(state, damage):
     else:
         index.write_bytes(b"not a database" * 500 if damage == "garbage" else index.read_bytes()[:9000])
     assert found(state, "Graz") == [session.id]
+
+
+@pytest.mark.parametrize("days_ago, words", [(1, "yesterday"), (3, "3 days ago"), (1, "gestern"), (1, "昨天")])
+def test_a_day_alone_finds_what_was_said_on_it(state, days_ago, words):
+    sessions = {days: archive(state, "I saw the dentist.", days_ago=days) for days in (30, 3, 1)}
+    assert found(state, words) == [sessions[days_ago].id]
+
+
+def test_a_typo_finds_the_word_and_the_hit_shows_its_reply(state):
+    session = archive(state, "My physiotherapist is Jonas.", reply="He is in the diary now.")
+    archive(state, "I live in Graz.")
+    assert found(state, "physiotherpist") == found(state, "phsyiotherapist") == [session.id]
+    assert "assistant: He is in the diary now." in state.cli("search", "Jonas").output
+    assert state.json("search", "diary")["hits"][0]["excerpts"][0]["with"]["text"] == "My physiotherapist is Jonas."
+
+
+def test_search_does_not_wait_for_the_lock_on_files(state):
+    session = state.session().say("I live in Graz.")
+    state.cli("run")
+    session.say("I keep bees.")
+    with Home(state.path).lock(), state.spawn("search", "bees", stdout=subprocess.PIPE) as search:
+        try:
+            assert b"I keep bees." in search.communicate(timeout=60)[0]
+        finally:
+            search.kill()

@@ -15,7 +15,7 @@ from watcher.ledger import revisions, use_write_ahead_log
 from watcher.sidecar import Sidecar
 
 NAME = "search.sqlite"
-FORMAT = 2  # raise it when the tables, the passages or the terms change
+FORMAT = 3  # raise it when the tables, the passages or the terms change
 BUSY_SECONDS = 60
 
 _SCHEMA = (

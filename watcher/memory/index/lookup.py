@@ -12,7 +12,7 @@ from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT, PLACE_BIT
 from processors.search.passages import Passage
 from processors.search.query import Word
 from processors.search.ranking import Match
-from processors.turns import Turn
+from processors.turns import Item, Turn
 from watcher.ledger import exchanges
 from watcher.ledger.episodes import Episode
 from watcher.memory.index.upkeep import Row, checksum
@@ -73,7 +73,22 @@ class Lookup:
             sql = "SELECT term FROM spellings WHERE term IN (SELECT value FROM json_each(?))"
             meant = self._database.execute(sql, [orjson.dumps(slips).decode()])
             near = self._addresses(f'"{term}"' for (term,) in meant)
-        return Match(word.weight, exact, list(set(near).difference(exact)) if exact and near else near)
+        return Match(word.weight, exact, sorted(set(near).difference(exact)) if exact and near else near)
+
+    def holding_if_rare(self, word: Word, most: int) -> list[int]:
+        """Nothing for a word that more passages have."""
+        sql, expression = "SELECT rowid FROM passages(?) LIMIT ?", " OR ".join(f'"{term}"' for term in word.terms)
+        found = [address for (address,) in self._database.execute(sql, (expression, most + 1))]
+        return self._allowed(found) if len(found) <= most else []
+
+    def begun_after(self, numbers: list[int], at: int) -> list[int]:
+        sql = "SELECT number FROM exchanges WHERE number IN (SELECT value FROM json_each(?)) AND +at > ?"
+        return [number for (number,) in self._database.execute(sql, (orjson.dumps(numbers).decode(), at))]
+
+    def items(self, exchange: Exchange) -> list[Item]:
+        """Those of the turns that the view shows."""
+        ledger = self.episodes[exchange.number >> PLACE_BITS][0].sidecar.ledger
+        return exchanges.items_of(ledger, exchange.episode.id, exchange.turns)
 
     def _addresses(self, alternatives: Iterable[str]) -> list[int]:
         if not (expression := " OR ".join(alternatives)):

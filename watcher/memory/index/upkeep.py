@@ -83,6 +83,7 @@ def catch_up(sidecar: Sidecar, database: sqlite3.Connection, report: Report) -> 
         report.progress("Indexing", max(total - left, 0), total)
     if database.execute("SELECT has_dead_words FROM progress").fetchone()[0]:
         _scrub(database)
+    revisions.discard(sidecar.ledger, database.execute("SELECT revision FROM progress").fetchone()[0])
     return len(changed)
 
 

@@ -1,0 +1,62 @@
+"""What became of the things that an exchange says. Only the talk that shares their words is looked at."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import tzinfo
+
+from processors.items import lifecycle
+from processors.search import query, ranking, terms
+from processors.search.addresses import EXCHANGE_SHIFT
+from processors.search.passages import Passage
+from processors.search.quoting import Quote
+from processors.turns import STANDING_KINDS, Item
+from watcher.memory.index.lookup import Exchange, Lookup
+
+_MOST_ITEMS, _MOST_WORDS = 3, 8  # of one exchange, and of one item
+_COMMON = 150  # a word in more passages than this does not tie two sayings together
+_COMPARED = 5  # later exchanges
+
+
+class Sequels:
+    def __init__(self, lookup: Lookup, at: int, zone: tzinfo) -> None:
+        self._lookup, self._at, self._zone = lookup, at, zone
+
+    def added_to(self, quote: Quote, exchange: Exchange) -> Quote:
+        """For each item that the quote shows, it gets the last word on it, if that was said later."""
+        own = [item for item in self._lookup.items(exchange) if item.kind in STANDING_KINDS]
+        shown = terms.terms(" ".join(passage.text for passage in quote.shown())) if own else set()
+        own = [item for item in own if 2 * len((its := terms.terms(item.text)) & shown) >= len(its)][:_MOST_ITEMS]
+        if not own:
+            return quote
+        later = {item: other for other in self._later(exchange, own) for item in self._lookup.items(other)}
+        fates = {fate.item.id: fate for fate in lifecycle.fates([*own, *later], self._at, self._zone)} if later else {}
+        homes = {item.id: other for item, other in later.items()}
+        found = {}
+        for item in own if later else ():
+            last = item
+            while (successor := fates[last.id].successor) and successor.id in homes:
+                last = successor
+            doubting = [fate.item for fate in fates.values() if any(old.id == last.id for old in fate.doubts)]
+            for new in (last, *doubting[-1:]):
+                if new.id in homes and terms.terms(new.text) != terms.terms(item.text):
+                    found[homes[new.id].number] = _quoted(homes[new.id], new)
+        is_withdrawn = any(item.state == "dropped" for item in own) and not found
+        return quote._replace(sequels=list(found.values()), is_withdrawn=is_withdrawn)
+
+    def _later(self, exchange: Exchange, own: list[Item]) -> Iterator[Exchange]:
+        shared: Counter[int] = Counter({exchange.number + 1: 100})  # "no, sorry, at four"
+        for word in {word for item in own for word in query.words(item.text)[:_MOST_WORDS] if word.weight > query.WEAK}:
+            holding = {address >> EXCHANGE_SHIFT for address in self._lookup.holding_if_rare(word, _COMMON)}
+            shared.update(dict.fromkeys(holding, round(10 * ranking.rarity(len(holding), _COMMON))))
+        ahead = self._lookup.begun_after(list(shared), exchange.turns[0].at)
+        best = sorted(ahead, key=lambda number: (-shared[number], -number))[:_COMPARED]
+        return filter(None, map(self._lookup.exchange, best))
+
+
+def _quoted(exchange: Exchange, item: Item) -> Quote:
+    sought = terms.terms(item.text)
+
+    def likeness(entry: tuple[int, Passage]) -> tuple[bool, int]:
+        return entry[1].turn.id == item.turn, len(terms.terms(entry[1].text) & sought)
+
+    return Quote(exchange.passages, [max(enumerate(exchange.passages[:40]), key=likeness)[0]], is_brief=True)

@@ -10,7 +10,6 @@ import orjson
 
 from watcher import clock, files, frozen
 from watcher.delivery import wire
-from watcher.delivery.relay import relay, within
 from watcher.errors import ConfigError, HoldoverError, explain
 from watcher.gateways import kinds, open_gateway
 from watcher.gateways.base import Arrival
@@ -74,6 +73,8 @@ def _answer(folder: Path | None, request: object) -> _Answer:
 
 def _reply_or_nothing(folder: Path | None, request: object, seconds: float) -> dict[str, Any]:
     """The gateway runs this command itself, with no handler of ours to catch errors, keep time or leave receipts."""
+    from watcher.delivery.relay import relay, within
+
     if isinstance(request, dict) and wire.is_ask(request):
         return wire.reply(relay(open_gateway(folder), request, _complain))
     answer = within(seconds, lambda: _answer(folder, request), _complain)
@@ -90,6 +91,8 @@ def _reply_or_nothing(folder: Path | None, request: object, seconds: float) -> d
 
 
 def _with_recall(folder: Path | None, request: dict[str, Any], reply: dict[str, Any]) -> dict[str, Any]:
+    from watcher.delivery.relay import relay
+
     gateway = open_gateway(folder)
     carrier = gateway.carrier()
     if carrier and (wanted := carrier.recall_for(request, reply)):

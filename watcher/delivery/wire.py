@@ -1,7 +1,6 @@
 """Version 2 of the protocol: one line of JSON each way. A request of version 1 is the hook's, for a handoff."""
 
 import os
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -42,6 +41,8 @@ def address(path: Path) -> Iterator[str]:
 
 def call(path: Path, request: dict[str, Any], seconds: float) -> dict[str, Any] | None:
     """The daemon's reply, or None if it gave none."""
+    import socket
+
     with suppress(OSError, ValueError), socket.socket(socket.AF_UNIX) as link, address(path) as name:
         link.settimeout(seconds)
         link.connect(name)

@@ -40,14 +40,18 @@ class Memory:
     def ownership(self) -> Ownership:
         return Ownership(self.sidecar, self.agent)
 
-    def episodes(self) -> list[Episode]:
-        """Oldest first. It reads no turn. One of the owner's may hold other people's turns too: see `said`."""
+    def episodes(self, among: Sequence[Episode] | None = None) -> list[Episode]:
+        """Oldest first. It reads no turn. One of the owner's may hold other people's turns too: see `said`.
+
+        `among` are all of the agent's, for a caller that has read them already.
+        """
         ledger = self.sidecar.ledger
         if self.key is None:
-            return [episode for episode in episodes.of_agent(ledger, self.agent.id) if self._is_open_to_owner(episode)]
+            return list(filter(self._is_open_to_owner, among or episodes.of_agent(ledger, self.agent.id)))
         if not is_served(self.sidecar, self.agent, self.key):
             return []
-        return [episode for episode in episodes.of_key(ledger, self.agent.id, self.key) if not episode.deleted]
+        own = [episode for episode in among or episodes.of_key(ledger, self.agent.id, self.key) if not episode.deleted]
+        return episodes.in_order_of_use([episode for episode in own if episode.key == self.key])
 
     def said(self, episode: Episode) -> list[Turn]:
         """The messages and replies that the audience may see in one of its episodes, oldest first."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from processors.turns import Turn
 from watcher.gateways.base import ANYONE, Agent, Ask
-from watcher.ledger import exchanges
+from watcher.ledger import episodes, exchanges
 from watcher.ledger.episodes import Episode
 from watcher.memory.view import Memory
 from watcher.sidecar import Sidecar
@@ -18,13 +18,14 @@ class Asker:
         self._ask, self._audience = ask, sidecar.audience(agent, ask.key)
         self._conversation = Memory(sidecar, agent, ask.key)
         self._ownership = self._conversation.ownership
-        self.own_episodes = self._conversation.episodes()
+        self._every = episodes.of_agent(sidecar.ledger, agent.id)
+        self.own_episodes = self._conversation.episodes(self._every)
         self.memory = Memory(sidecar, agent) if self._is_owner_alone() else self._conversation
         self.memory.ownership = self._ownership
 
     def episodes(self) -> list[Episode]:
         if self.memory is not self._conversation:
-            return self.memory.episodes()
+            return self.memory.episodes(self._every)
         if self._ask.is_group and self._audience.kind != "group":  # a group that shares the key of a direct chat
             return [episode for episode in self.own_episodes if episode.group_sign]
         return self.own_episodes

@@ -81,8 +81,10 @@ def test_a_statement_that_the_talk_does_not_bear_out_is_dropped(said, statement)
 
 
 def test_every_section_of_the_handoff_can_be_filled():
-    said = turns(*(f"The {kind}." for kind in HEADINGS))
-    found = kept(said, *(item(said[n].text, n + 1, kind) for n, kind in enumerate(HEADINGS)))
+    kinds = sorted(HEADINGS, key=lambda kind: kind == "task")  # a later outcome would end it
+    said = turns(*(f"The {kind} tomorrow." for kind in kinds))
+    dues = {"event": "2026-03-12"}
+    found = kept(said, *(item(said[n].text, n + 1, kind, due=dues.get(kind)) for n, kind in enumerate(kinds)))
     past = Past(found, (), (), WEDNESDAY, WEDNESDAY, "s")
     text = compose("summary", past, Occasion(WEDNESDAY + DAY, UTC, "daily"), Budget())
     assert sum(f"## {heading}\n" in text for heading in set(HEADINGS.values())) == 14
@@ -114,10 +116,10 @@ def test_only_the_user_can_replace_what_the_user_said_but_the_assistant_settles_
     assert [each.supersedes for each in found] == [known[0].id, "", known[1].id]
 
 
-def test_an_exact_value_that_the_model_omits_is_kept_and_one_that_it_has_is_not_doubled():
+def test_what_the_model_leaves_out_stays_out_and_what_it_has_is_not_doubled():
     said = turns("My locker number is K-7731.", "Our flight number is SK4417.", "I prefer oolong tea.")
     found = digest(said, lambda prompt: answer(item("Flight SK4417.", 2, "value")))
-    assert [each.text for each in found] == ["My locker number is K-7731.", "Flight SK4417."]
+    assert [each.text for each in found] == ["Flight SK4417."]
 
 
 def test_a_turn_that_the_model_got_wrong_keeps_its_own_words():
@@ -143,7 +145,12 @@ FIELDS = {"kind": VALUES | st.just("fact"), "text": VALUES | st.just("Tromsø \u
 
 
 @settings(deadline=None)
-@given(st.lists(st.fixed_dictionaries(FIELDS | dict.fromkeys(("turn", "weight", "replaces"), VALUES)), max_size=4))
+@given(
+    st.lists(
+        st.fixed_dictionaries(FIELDS | dict.fromkeys(("turn", "turns", "weight", "replaces", "due", "until"), VALUES)),
+        max_size=4,
+    )
+)
 def test_any_json_gives_sound_items_or_none(entries):
     for found in kept(turns("I live in Tromsø."), *entries):
         assert found.turn == "t0" and 0 < found.weight <= 1 and found.text.encode()

@@ -17,7 +17,7 @@ from watcher.sidecar import Sidecar
 @json_option
 @with_sidecar
 def maintain(sidecar: Sidecar, verbose: bool, as_json: bool) -> None:
-    """Run a pass, merge, reindex, and clean up if cleanup.enabled is set. It prints nothing when all is well."""
+    """Run a pass, tidy, merge, reindex, and clean up if cleanup.enabled is set. It prints nothing when all is well."""
     report, dry_run = new_report(), sidecar.dry_run
     set_aside = set(sidecar.home.path.glob("damaged-*"))
     outcome = job.maintain(sidecar, report)
@@ -27,6 +27,7 @@ def maintain(sidecar: Sidecar, verbose: bool, as_json: bool) -> None:
     fields = {
         "dry_run": dry_run,
         "run": pass_fields(report, dry_run),
+        "tidy": None if outcome.tidied is None else {"retired": outcome.tidied},
         "merge": outcome.merge._asdict() if outcome.merge else None,
         "reindex": reindex_fields(outcome.reindex) if outcome.reindex else None,
         "cleanup": cleanup_fields(outcome.cleanup) if outcome.cleanup else None,
@@ -36,6 +37,8 @@ def maintain(sidecar: Sidecar, verbose: bool, as_json: bool) -> None:
 
 def _lines(outcome: job.Outcome, report: Report, dry_run: bool) -> list[str]:
     lines = pass_lines(report, dry_run)
+    if outcome.tidied:
+        lines.append(f"The model retired {count(outcome.tidied, 'item')}. `holdover undo` reverses that.")
     if outcome.merge:
         merged, left = count(len(outcome.merge.merged), "slug file"), len(outcome.merge.left)
         lines.append(f"{'Would merge' if dry_run else 'Merged'} {merged}, and left {left:,}.")

@@ -51,8 +51,9 @@ def install(
     with_timer = bool(instance and instance.is_enabled(instance.timer)) if maintain is None else maintain
     with closing(setup_plan.preview(sidecar, via)) as trial:
         found = survey(trial, report)
+        estimates = setup_plan.curation_estimates(trial)
     noteless = found.shared_agents if handoffs_only else []
-    plan = setup_plan.conversation_lines(trial, setup_plan.without_notes(found, noteless))
+    plan = setup_plan.conversation_lines(trial, setup_plan.without_notes(found, noteless), estimates)
     click.echo("\n".join(plan + setup_plan.service_lines(instance, with_timer)), err=as_json)
     owners: dict[tuple[str, ...], list[str]] = {}
     if not yes and sys.stdin.isatty():
@@ -60,7 +61,7 @@ def install(
         noteless = noteless or [
             id for id in found.shared_agents if _ask(f"Give agent {id} handoffs only, and no notes?")
         ]
-        via = via or setup_plan.ask_for_route(sidecar)
+        via = via or setup_plan.ask_for_route(sidecar, estimates)
         if instance and maintain is None and not instance.is_installed():
             with_timer = _ask("Run the upkeep daily?")
     confirm("Install?", yes)
@@ -80,6 +81,7 @@ def install(
     fields = {
         "conversations": [one._asdict() for one in setup_plan.without_notes(found, noteless).conversations],
         "shared_agents": found.shared_agents,
+        "curation_tokens_a_day": estimates,
         "service": instance and instance.watch,
         "cron": crontab,
         "steps": steps,

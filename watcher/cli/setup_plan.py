@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from processors.tokens import estimate
 from watcher import shared_files
 from watcher.cli.common import count
 from watcher.encoding import decode
+from watcher.errors import ConfigError
 from watcher.gateways.common.agent_tools import TOOLS
 from watcher.health.left_out import LeftOut, quoted
 from watcher.health.survey import Conversation, Survey
@@ -24,7 +26,8 @@ _UNSERVED_SHOWN = 5
 _SENDERS_ASKED = 5
 _UPKEEP = (
     "`holdover maintain` folds all old slugged memory files into their daily files (`holdover undo` reverses that), "
-    "and runs the gateway's indexer, which may call a paid embedding service."
+    "and runs the gateway's indexer, which may call a paid embedding service. A model that curates also tidies the "
+    "memory then."
 )
 
 
@@ -39,6 +42,17 @@ def preview(sidecar: Sidecar, via: Via | None) -> Sidecar:
     return trial
 
 
+def curation_estimates(trial: Sidecar) -> dict[str, int]:
+    """The tokens a day, by agent. Call it once the transcripts are read."""
+    from watcher.curation.estimate import tokens_a_day
+
+    found = {}
+    for agent in trial.agents:
+        with suppress(ConfigError):  # `install` tells of settings that cannot work once it has made them
+            found[agent.id] = tokens_a_day(trial, agent)
+    return {agent_id: tokens for agent_id, tokens in found.items() if tokens}
+
+
 def without_notes(found: Survey, agent_ids: list[str]) -> Survey:
     conversations = [
         one._replace(notes=False, why=HANDOFFS_ONLY) if one.notes and one.agent in agent_ids else one
@@ -47,7 +61,7 @@ def without_notes(found: Survey, agent_ids: list[str]) -> Survey:
     return found._replace(conversations=conversations)
 
 
-def conversation_lines(sidecar: Sidecar, found: Survey) -> list[str]:
+def conversation_lines(sidecar: Sidecar, found: Survey, estimates: dict[str, int]) -> list[str]:
     lines = [f"{sidecar.gateway.name} at {sidecar.gateway.state_dir}"]
     for agent in sidecar.agents:
         settings = sidecar.settings(agent)
@@ -67,6 +81,7 @@ def conversation_lines(sidecar: Sidecar, found: Survey) -> list[str]:
         lines.append(_recall_cost(settings))
         if settings.flush.via in MODEL_ROUTES:
             lines.append(f'  A model curates its notes (via "{settings.flush.via}"). {_cost(settings)}')
+            lines += [f"  {_estimate(estimates[agent.id])}"] if agent.id in estimates else []
         if agent.id in found.shared_agents:
             lines.append(
                 "  Others can talk to this agent, and it can read its notes in any chat (see --handoffs-only)."
@@ -83,13 +98,14 @@ def service_lines(instance: Instance | None, with_timer: bool) -> list[str]:
     return [first, f"Daily upkeep is {switch}. {_UPKEEP}", ""]
 
 
-def ask_for_route(sidecar: Sidecar) -> Via | None:
+def ask_for_route(sidecar: Sidecar, estimates: dict[str, int]) -> Via | None:
     """None if there is nothing to ask."""
     if _has_route(_written(sidecar.home.config)) or all(agent.keeps_own_memory for agent in sidecar.agents):
         return None
     click.echo(
         "Notes can be picked by rules, at no cost, or curated by the agent's own model, with the gateway's login. "
-        f"We recommend the model (--flush gateway). {_cost(sidecar.config.defaults)}",
+        f"We recommend the model (--flush gateway). {_cost(sidecar.config.defaults)}"
+        + (f" {_estimate(sum(estimates.values()))}" if estimates else ""),
         err=True,
     )
     return "gateway" if click.confirm("Let the agent's model curate the notes?", default=True, err=True) else "extract"
@@ -132,6 +148,10 @@ def _cost(settings: Settings) -> str:
         "Each saved conversation goes to the model's provider, with secrets removed, and is billed as usual: "
         f"at most {settings.flush.daily_token_cap:,} tokens a day (flush.daily_token_cap)."
     )
+
+
+def _estimate(tokens: int) -> str:
+    return f"Going by your last week, curation would take about {float(f'{tokens:.2g}'):,.0f} tokens a day."
 
 
 def _describe(conversation: Conversation) -> str:

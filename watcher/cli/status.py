@@ -97,6 +97,8 @@ def _model(model: dict[str, Any], spent: int) -> list[str]:
     lines = [f"  model         via {model['via']}, {spent:,} of {model['daily_token_cap']:,} tokens today"]
     if model["awaiting_upgrade"]:
         lines.append(f"{'':16}extractive notes to be curated later: {model['awaiting_upgrade']:,}")
+    if model["refused"]:
+        lines.append(f"{'':16}refused by the checks in the last week: {model['refused']:,} (--json says why)")
     return lines + [f"{'':16}{line}" for line in model["last_error"].splitlines()]
 
 

@@ -1,6 +1,7 @@
 """The token caps. Both count a day in the agent's time zone."""
 
 from datetime import timedelta
+from typing import NamedTuple
 
 from watcher import clock
 from watcher.gateways.base import Agent
@@ -9,6 +10,13 @@ from watcher.ledger.episodes import Episode
 from watcher.settings import FlushSettings
 
 _BACKFILL_SHARE = 0.75  # of the daily cap; the rest is kept for the day's own talk
+
+
+class Job(NamedTuple):
+    """What a call is charged to."""
+
+    id: str  # an episode's, or a name
+    is_backfill: bool
 
 
 def is_backfill(episode: Episode) -> bool:
@@ -31,16 +39,16 @@ class Budget:
     def could_ever_pay(self, tokens: int) -> bool:
         return tokens <= min(self._settings.daily_token_cap, self._settings.episode_token_cap)
 
-    def admits(self, episode: Episode, tokens: int) -> bool:
+    def admits(self, job: Job, tokens: int) -> bool:
         settings, agent_id = self._settings, self._agent.id
         spent = spend.on_day(self._ledger, agent_id, self.today)
-        is_limited = is_backfill(episode) and spent and not self._is_by_hand
+        is_limited = job.is_backfill and spent and not self._is_by_hand
         if not self.could_ever_pay(tokens):
-            self._refuse(episode.id)
+            self._refuse(job.id)
         elif spent + tokens > settings.daily_token_cap * (_BACKFILL_SHARE if is_limited else 1):
-            self._refuse("backfill" if is_limited else episode.id)
-        elif spend.on_day(self._ledger, agent_id, self.today, episode.id) + tokens > settings.episode_token_cap:
-            self._refuse(episode.id)
+            self._refuse("backfill" if is_limited else job.id)
+        elif spend.on_day(self._ledger, agent_id, self.today, job.id) + tokens > settings.episode_token_cap:
+            self._refuse(job.id)
         else:
             return True
         return False

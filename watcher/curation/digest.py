@@ -29,6 +29,17 @@ class Curator(NamedTuple):
         spoken = sum(turn.role != "tool" for turn in said)
         return self.caller.route.is_enabled and spoken >= max(1, self.ownership.settings.flush.min_turns)
 
+    @property
+    def can_share_calls(self) -> bool:
+        """An agent's own notes do not say which episode they are about."""
+        return self.caller.route.is_enabled and not self.caller.route.writes_own_notes
+
+    def is_paid(self, batch: Batch, asked: Sequence[Turn]) -> bool:
+        return not _unpaid(parts := into_parts(asked), self._paid(batch, parts))
+
+    def is_partly_paid(self, batch: Batch) -> bool:
+        return bool(self._paid(batch, into_parts(batch.owners)))
+
     def digest(self, batch: Batch, asked: Sequence[Turn], is_current: Callable[[], bool], may_dawdle: bool) -> Curated:
         """`asked` are those of the owner's turns that go to the model. Call it with no lock held."""
         parts, extracted = into_parts(asked), extract_owners(self.ownership, batch)
@@ -50,7 +61,7 @@ class Curator(NamedTuple):
         caller, paid = self.caller, self._paid(batch, parts)
         if not (unpaid := _unpaid(parts, paid)):
             return None
-        if caller.resting_until():
+        if caller.resting_until(batch.episode.id):
             return Stop.FAILED
         prompter, surroundings = caller.route.prompter, Background(self.ownership, batch)
         wanted = list(into_pieces(unpaid, prompter))

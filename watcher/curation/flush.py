@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from processors.turns import Turn
 from watcher import clock
-from watcher.curation import rescue
+from watcher.curation import rescue, together
 from watcher.curation.budget import is_backfill
 from watcher.curation.calls import Caller, Stop, forgets_so_far
 from watcher.curation.digest import Curated, Curator
@@ -72,7 +72,12 @@ def _save(curator: Curator, episode: Episode, unsaved: list[Turn], since: int) -
     asked = _not_yet_noted(ledger, batch)
     may_wait = _may_wait(caller, episode)
     may_dawdle = may_wait and not caller.sidecar.is_watching
-    curated = curator.digest(batch, asked if curator.is_worth_a_call(asked) else [], is_current, may_dawdle)
+    is_short = not curator.is_worth_a_call(asked)
+    if not is_short and asked == batch.owners:
+        together.take_along(curator, batch, is_current, may_dawdle)
+    curated = curator.digest(batch, [] if is_short else asked, is_current, may_dawdle)
+    if is_short and curator.can_share_calls:
+        curated = curated._replace(undone=asked)
     if curated.stop in (Stop.BUSY, Stop.CHANGED) or (may_wait and curated.stop in (Stop.CAP, Stop.SLOW)):
         return curated.stop
     with ledger.lock(), ledger.transaction(durable=True):
@@ -80,7 +85,7 @@ def _save(curator: Curator, episode: Episode, unsaved: list[Turn], since: int) -
             return Stop.CHANGED
         saving.save(curator.ownership, batch, curated.items, caller.report)
         _mark_drafts(caller, batch, curated)
-    if caller.is_by_hand and caller.route.is_enabled and asked and not curator.is_worth_a_call(asked):
+    if caller.is_by_hand and caller.route.is_enabled and asked and is_short:
         caller.report.notices.append(f"Session {episode.session_id} is under flush.min_turns: no model was called.")
     return None
 

@@ -29,8 +29,8 @@ def restore_after_crash(sidecar: Sidecar, agent: Agent, report: Report) -> None:
         restore(sidecar, agent, report)
 
 
-def restore(sidecar: Sidecar, agent: Agent, report: Report) -> bool:
-    """Returns whether the memory files say anything new."""
+def restore(sidecar: Sidecar, agent: Agent, report: Report) -> list[str]:
+    """Returns the lines that are new in the memory files."""
     ledger = sidecar.ledger
     with ledger.lock():
         before, now = snapshots.of_agent(ledger, agent.id), _memory(agent)
@@ -43,7 +43,8 @@ def restore(sidecar: Sidecar, agent: Agent, report: Report) -> bool:
             snapshots.delete(ledger, agent.id)
         reconcile.reconcile(sidecar, agent, report)
     said_before = {name: set(map(notes.unmarked, text.splitlines())) for name, text, _ in before}
-    return any(set(map(notes.unmarked, text.splitlines())) - said_before.get(name, set()) for name, text in now.items())
+    lines = ((name, notes.unmarked(line)) for name, text in now.items() for line in text.splitlines())
+    return [line for name, line in lines if line and line not in said_before.get(name, ())]
 
 
 def _memory(agent: Agent) -> dict[str, str]:

@@ -19,6 +19,7 @@ from watcher.notes import derived
 from watcher.sidecar import Sidecar
 
 CHART_DAYS = 7
+_OF_THE_MODEL = ("via", "daily_token_cap", "awaiting_upgrade", "last_error", "refused", "refused_why")
 
 
 def gather(sidecar: Sidecar, with_episodes: bool = False) -> dict[str, Any]:
@@ -78,7 +79,7 @@ def _of_agent(sidecar: Sidecar, agent: Agent, with_episodes: bool) -> dict[str, 
         "last_handoff": _last_handoff(sidecar, agent),
         "recall": recall.of_agent(sidecar, agent),
         "days": _days(sidecar, agent, model["tokens_by_day"]),
-        "model": {name: model[name] for name in ("via", "daily_token_cap", "awaiting_upgrade", "last_error")},
+        "model": {name: model[name] for name in _OF_THE_MODEL},
         "warnings": [why for why in [derived.why_no_long_term(sidecar, agent)] if why],
     }
     return {**status, "episodes": list(_of_episodes(sidecar, listed))} if with_episodes else status

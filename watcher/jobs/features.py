@@ -60,7 +60,7 @@ def _undo_merge(sidecar: Sidecar, agent: Agent, change: Change, report: Report) 
 
 
 def _undo_upgrade(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:
-    from watcher.curation.upgrade import rewriting
+    from watcher.curation import rewriting
 
     rewriting.back_to_extractive(sidecar, agent, change, report)
 

@@ -12,6 +12,7 @@ from watcher.jobs import merge as request
 from watcher.jobs import reindex, run
 from watcher.merge import folding
 from watcher.report import Report
+from watcher.settings import MODEL_ROUTES
 from watcher.sidecar import Sidecar
 
 
@@ -21,17 +22,32 @@ class Outcome(NamedTuple):
     merge: folding.Outcome | None
     reindex: reindex.Outcome | None
     cleanup: sweep.Outcome | None
+    tidied: int | None  # the items that a model retired
 
 
 def maintain(sidecar: Sidecar, report: Report) -> Outcome:
     run.run(sidecar, report)
+    tidied = _tidy(sidecar, report)
     merged = indexed = None
     with _step(report, "merge the slug files of", sidecar) as own:
         if sidecar.gateway.slug_reader():
             merged = request.merge_all(sidecar, own)
     with _step(report, "index", sidecar) as own:
         indexed = reindex.reindex(sidecar, own)
-    return Outcome(merged, indexed, _clean(sidecar, report))
+    return Outcome(merged, indexed, _clean(sidecar, report), tidied)
+
+
+def _tidy(sidecar: Sidecar, report: Report) -> int | None:
+    agents = [agent for agent in sidecar.agents if sidecar.settings(agent).flush.via in MODEL_ROUTES]
+    if not agents:
+        return None
+    from watcher.curation.tidying import tidy
+
+    retired = 0
+    for agent in agents:
+        with _step(report, "tidy the memory in", sidecar) as own:
+            retired += tidy(sidecar, agent, own)
+    return retired
 
 
 def _clean(sidecar: Sidecar, report: Report) -> sweep.Outcome | None:

@@ -56,6 +56,13 @@ def retired(database: Connection) -> set[str]:
     return {row[0] for row in database.execute("SELECT item FROM decisions WHERE action = 'retire' AND NOT undone")}
 
 
+def undone_of(database: Connection, decider: Decider) -> set[str]:
+    """The ids of the items about which a decision of theirs was taken back."""
+    return {
+        item_id for (item_id,) in database.execute("SELECT item FROM decisions WHERE undone AND decider = ?", [decider])
+    }
+
+
 def concern(database: Connection, episode_id: str, first_at: int, last_at: int) -> bool:
     """Whether anything was decided about what the episode said in this time."""
     sql = """SELECT 1 FROM identities JOIN decisions ON identities.id = item

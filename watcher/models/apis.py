@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from processors.digest.model.wording import SCHEMA
+from processors.digest.model.wording import Schema
 from watcher.models import Ending, Reply
 
 Body = dict[str, Any]
@@ -30,7 +30,7 @@ class Api(NamedTuple):
     key_variable: str
     url: Callable[[str], str]
     headers: Callable[[str], dict[str, str]]
-    body: Callable[[str, str, int], Body]
+    body: Callable[[str, str, int, Schema], Body]
     effort: Callable[[str], Body]
     reply: Callable[[Any], Reply]
 
@@ -62,13 +62,13 @@ def _messages_headers(key: str) -> dict[str, str]:
     return {"anthropic-version": "2026-10-21"} | _bearer(key) | ({"x-api-key": key} if key else {})
 
 
-def _body(model: str, prompt: str, max_tokens: int) -> Body:
+def _body(model: str, prompt: str, max_tokens: int, schema: Schema) -> Body:
     return {"model": model, "max_tokens": max_tokens, "messages": [{"role": "user", "content": prompt}]}
 
 
-def _chat_body(model: str, prompt: str, max_tokens: int) -> Body:
-    shape = {"type": "json_schema", "json_schema": {"name": "memory", "strict": True, "schema": SCHEMA}}
-    return _body(model, prompt, max_tokens) | {"response_format": shape}
+def _chat_body(model: str, prompt: str, max_tokens: int, schema: Schema) -> Body:
+    shape = {"type": "json_schema", "json_schema": {"name": "memory", "strict": True, "schema": schema}}
+    return _body(model, prompt, max_tokens, schema) | {"response_format": shape}
 
 
 def _chat_reply(response: Any) -> Reply:

@@ -1,5 +1,6 @@
 """When a model that failed may be asked again. It is kept in the ledger, so a restart is no retry."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import orjson
@@ -12,6 +13,7 @@ from watcher.ledger import Ledger
 from watcher.settings import FlushSettings
 
 _FIRST, _LONGEST, _LONGEST_ASKED = MINUTE, 2 * HOUR, DAY
+_STUMBLES = 3
 
 
 class Failure(NamedTuple):
@@ -19,6 +21,11 @@ class Failure(NamedTuple):
     in_a_row: int = 0
     retry_at: int = 0
     asked_until: int = 0  # by the server's Retry-After
+    stumbled_over: Sequence[str] = ()  # the jobs whose answers were unusable, since the last other failure
+
+    def concerns(self, job_id: str) -> bool:
+        """An unusable answer or two may be the fault of the talk, and must not keep other talk waiting."""
+        return job_id in self.stumbled_over or not 0 < len(set(self.stumbled_over)) < _STUMBLES
 
 
 class Backoff:
@@ -30,12 +37,13 @@ class Backoff:
     def last(self) -> Failure:
         return Failure(*orjson.loads(self._ledger.get(self._name) or "[]"))
 
-    def fail(self, error: HoldoverError) -> Failure:
-        now, in_a_row = clock.now(), self.last().in_a_row
+    def fail(self, error: HoldoverError, stumbled_over: str = "") -> Failure:
+        now, last = clock.now(), self.last()
+        in_a_row, jobs = last.in_a_row, [*dict.fromkeys((*last.stumbled_over, stumbled_over))][-_STUMBLES:]
         asked = error.retry_after_seconds * 1000 if isinstance(error, Declined) else 0
         asked_until = now + int(min(asked, _LONGEST_ASKED)) if asked > 0 else 0
         retry_at = max(asked_until, now + min(_FIRST * 2**in_a_row, _LONGEST))
-        failure = Failure(str(error), in_a_row + 1, retry_at, asked_until)
+        failure = Failure(str(error), in_a_row + 1, retry_at, asked_until, jobs if stumbled_over else [])
         self._ledger.put(self._name, orjson.dumps(list(failure)))
         return failure
 

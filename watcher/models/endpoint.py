@@ -8,6 +8,7 @@ from pathlib import Path
 
 import httpx
 
+from processors.digest.model.wording import SCHEMA, Schema
 from watcher import clock
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.capabilities import Declined
@@ -40,9 +41,9 @@ class Endpoint:
         self._name = f"the model at {url.netloc.decode()}"
         self._headers = self._api.headers(find_key(settings, self._api, folder))
 
-    def ask(self, prompt: str) -> Reply:
+    def ask(self, prompt: str, schema: Schema = SCHEMA) -> Reply:
         settings = self._settings
-        body = self._api.body(settings.model, prompt, settings.max_answer_tokens)
+        body = self._api.body(settings.model, prompt, settings.max_answer_tokens, schema)
         body |= self._api.effort(settings.reasoning_effort) if settings.reasoning_effort else {}
         response = self._post(body := with_newer_limit(body) if self.wants_newer_limit else body)
         if response.status == 409 and not _retry_after(response):  # a lock timed out, which passes at once

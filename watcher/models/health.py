@@ -6,6 +6,7 @@ from watcher import clock
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
 from watcher.ledger import drafts, spend
+from watcher.models import refusals
 from watcher.models.backoff import Backoff
 from watcher.settings import MODEL_ROUTES
 from watcher.sidecar import Sidecar
@@ -39,12 +40,15 @@ def problems(sidecar: Sidecar, agent: Agent) -> list[tuple[str, str]]:
 def usage(sidecar: Sidecar, agent: Agent) -> dict[str, Any]:
     ledger, settings = sidecar.ledger, sidecar.settings(agent).flush
     failure, by_day = Backoff(ledger, agent.id, settings).last(), spend.by_day(ledger, agent.id, _DAYS_SHOWN)
+    refused = refusals.of_the_week(ledger, agent)
     return {
         "via": settings.via,
         "tokens_today": by_day.get(clock.day(clock.now(), agent.zone), 0),
         "daily_token_cap": settings.daily_token_cap,
         "tokens_by_day": by_day,
         "awaiting_upgrade": len(drafts.of_agent(ledger, agent.id)),
+        "refused": refused.total(),
+        "refused_why": refused,
         "last_error": failure.error,
         "retry_at_ms": failure.retry_at if failure.retry_at > clock.now() else None,
     }

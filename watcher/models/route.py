@@ -53,10 +53,10 @@ class Route:
 
     def most_tokens(self, prompt: str) -> int:
         """What to reserve for a call."""
-        tokens = self.prompter.count(prompt)
-        if self.writes_own_notes:
-            tokens = _AGENT_REQUESTS * (tokens + _AGENT_PREAMBLE_TOKENS)
-        return tokens + self.settings.max_answer_tokens
+        return self.request_tokens(self.prompter.count(prompt)) + self.settings.max_answer_tokens
+
+    def request_tokens(self, prompt_tokens: int) -> int:
+        return _AGENT_REQUESTS * (prompt_tokens + _AGENT_PREAMBLE_TOKENS) if self.writes_own_notes else prompt_tokens
 
     def check(self) -> None:
         """Raise `ConfigError` if no call can work. It spends no tokens."""
@@ -69,13 +69,13 @@ class Route:
         elif isinstance(self._completer, Checkable):
             self._completer.check(self._agent, self._model)
 
-    def ask(self, prompt: str) -> Reply:
+    def ask(self, prompt: str, schema: wording.Schema = wording.SCHEMA) -> Reply:
         call = (self._agent, prompt, self._model, self.settings.timeout_seconds)
         if self.writes_own_notes:
             return Reply("", self._turn_taker.take_turn(*call) or self.most_tokens(prompt))
         if self.settings.via == "gateway":
             return Reply(self._completer.complete(*call))
-        reply = self._endpoint.ask(prompt)
+        reply = self._endpoint.ask(prompt, schema)
         if self._endpoint.wants_newer_limit and not self._sidecar.ledger.get(self._newer_limit):
             self._sidecar.ledger.put(self._newer_limit, 1)
         return reply

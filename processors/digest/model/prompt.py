@@ -14,15 +14,15 @@ from processors.redact import redact
 from processors.tokens import estimate
 from processors.turns import Item, Turn
 
-# Of the room that the instructions leave.
-_MEMORY_SHARE, _NOTES_SHARE, _EARLIER_SHARE, _TURNS_SHARE = 0.18, 0.12, 0.05, 0.65
+# Of the room that the instructions leave. The memory gets all that these leave unused.
+_NOTES_SHARE, _EARLIER_SHARE, _TURNS_SHARE = 0.08, 0.04, 0.6
 _LONGEST_CONTEXT = 600
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _T = TypeVar("_T")
 
 
 class Context(NamedTuple):
-    known: Sequence[Item] = ()  # the handoff so far, most needed first
+    known: Sequence[Item] = ()  # current items, most needed first
     notes: Sequence[str] = ()  # the lines of the day's notes
     earlier: Sequence[Turn] = ()  # what was said just before
 
@@ -63,11 +63,12 @@ class Prompter(NamedTuple):
         turns = [self._turn(part, n) for n, part in enumerate(parts, 1)]
         # One dense part may be larger than a piece, and then the context gives way.
         left = min(1.0, (1 - sum(map(share, turns))) / (1 - _TURNS_SHARE))
-        memory = _leading((self._item(item, m) for m, item in enumerate(context.known, 1)), share, left * _MEMORY_SHARE)
         lines = redact("\n".join(context.notes)).splitlines()
         notes = _leading((_record(_short(line)) for line in reversed(lines)), share, left * _NOTES_SHARE)
         before = (self._turn(turn._replace(text=_short(turn.text))) for turn in reversed(context.earlier))
         earlier = _leading(before, share, left * _EARLIER_SHARE)
+        spare = 1 - sum(map(share, (*turns, *notes, *earlier)))
+        memory = _leading((self.item_record(item, m) for m, item in enumerate(context.known, 1)), share, spare)
         day = self._local(parts[0].at).date().isoformat()
         shown = Context(context.known[: len(memory)], _last(lines, len(notes)), _last(context.earlier, len(earlier)))
         return Question(self._render(memory, notes[::-1], earlier[::-1], turns, day), parts, shown, self.zone)
@@ -76,7 +77,7 @@ class Prompter(NamedTuple):
         sections = [
             [wording.OPENING, self.instructions.replace("memory/YYYY-MM-DD", f"memory/{day}")],
             [wording.DATA],
-            ["MEMORY (what is remembered so far)", *memory],
+            ["MEMORY (what is remembered so far; from the user unless it says otherwise)", *memory],
             ["NOTES (what the day's notes already say)", *notes],
             ["EARLIER (already noted; only for context)", *earlier],
             ["TURNS (new)", *turns],
@@ -92,9 +93,10 @@ class Prompter(NamedTuple):
             record |= {"tool": _short(turn.tool), "path": _short(turn.path), "failed": bool(turn.failed)}
         return _record(record | {"text": _safe(turn.text)})
 
-    def _item(self, item: Item, number: int) -> str:
-        said = {"from": item.speaker or "user", "on": self._local(item.at).date().isoformat()}
-        return _record({"m": number, "kind": item.kind, **said, "text": _short(item.text)})
+    def item_record(self, item: Item, number: int) -> str:
+        said = ({"from": item.speaker} if item.speaker else {}) | {"on": self._local(item.at).date().isoformat()}
+        dates = {name: day for name, day in (("due", item.due), ("until", item.until)) if day}
+        return _record({"m": number, "kind": item.kind, **said, **dates, "text": _short(item.text)})
 
     def _local(self, at: int) -> datetime:
         return datetime.fromtimestamp(at / 1000, self.zone)

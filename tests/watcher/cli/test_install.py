@@ -96,7 +96,16 @@ def test_a_machine_without_systemctl_is_no_error(state, tmp_path, monkeypatch):
 def test_json_has_the_plan_and_the_outcome_and_nothing_else(state):
     state.session().say(DOG)
     outcome = state.json("install", "--yes", "--no-service", "--maintain")
-    assert set(outcome) == {"conversations", "shared_agents", "service", "cron", "steps", "notices", "errors"}
+    assert set(outcome) == {
+        "conversations",
+        "shared_agents",
+        "service",
+        "cron",
+        "steps",
+        "curation_tokens_a_day",
+        "notices",
+        "errors",
+    }
     assert [(one["session_key"], one["notes"]) for one in outcome["conversations"]] == [(MAIN, True)]
     assert outcome["service"] is None
     assert [" watcher run " in outcome["cron"][0], " watcher maintain " in outcome["cron"][1]] == [True, True]

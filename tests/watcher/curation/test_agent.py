@@ -54,6 +54,14 @@ def test_the_agents_notes_stand_alone_even_after_a_rebuild_and_the_handoff_has_t
     assert "Biscotti" in state.hook().split("## Critical Context")[1].split("\n## ")[0]
 
 
+def test_what_the_agent_wrote_reaches_the_handoff_unless_nobody_said_it(state, agent):
+    agent.act = lambda: append(state.daily(), "## Notes\n- Walks a whippet daily.\n- Has a cat called Rex.\n")
+    talk(state, *FACTS, "so nice out, walking the whippet as I do daily")
+    state.cli("run")
+    assert "Walks a whippet daily." in state.hook() and "Rex" not in state.hook()
+    assert state.notes().count("whippet") == 1
+
+
 def test_an_agent_that_writes_nothing_leaves_us_to_write_the_notes(state, agent):
     agent.act = lambda: None
     talk(state)

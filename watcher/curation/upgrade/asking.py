@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 from watcher import clock
-from watcher.curation import rescue
+from watcher.curation import rescue, rewriting, together
 from watcher.curation.calls import Caller, Stop, forgets_so_far
 from watcher.curation.digest import Curator
 from watcher.curation.flush import LOOK_AGAIN, tell_cost
-from watcher.curation.upgrade import rewriting
-from watcher.curation.upgrade.rewriting import SavedTalk
+from watcher.curation.rewriting import SavedTalk
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
 from watcher.ledger import drafts, episodes, pieces, spend
@@ -26,13 +25,15 @@ def upgrade_drafts(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     ledger = sidecar.ledger
     rescue.restore_after_crash(sidecar, agent, report)
     _drop_the_hopeless(sidecar, agent)
-    waiting = drafts.of_agent(ledger, agent.id)
-    if waiting and sidecar.settings(agent).flush.via in MODEL_ROUTES:
+    if drafts.of_agent(ledger, agent.id) and sidecar.settings(agent).flush.via in MODEL_ROUTES:
         ownership = Ownership(sidecar, agent)
         curator = Curator(ownership, Caller(ownership, report))
-        for draft in waiting if curator.caller.route.is_enabled else ():
-            if stop := _upgrade(curator, draft):
-                report.due(_next_try(curator.caller, stop))
+        if stop := together.pay_for_company(curator, may_dawdle=not sidecar.is_watching):
+            report.due(_next_try(curator.caller, stop, ""))
+        alone = {each.draft.n for each in together.waiting(curator)}
+        for draft in drafts.of_agent(ledger, agent.id) if curator.caller.route.is_enabled else ():
+            if draft.n not in alone and (stop := _upgrade(curator, draft)):
+                report.due(_next_try(curator.caller, stop, draft.episode))
         tell_cost(curator.caller)
         _drop_the_hopeless(sidecar, agent)
 
@@ -80,7 +81,7 @@ def _upgrade(curator: Curator, draft: Draft) -> Stop | None:
     episode = episodes.get(ledger, draft.episode)
     if not episode or ownership.why_not_remembered(episode) or ownership.why_no_notes(episode):
         return None
-    if caller.resting_until():
+    if caller.resting_until(episode.id):
         return Stop.FAILED
     if caller.budget.has_refused(episode):
         return Stop.CAP
@@ -108,7 +109,7 @@ def _drop_the_hopeless(sidecar: Sidecar, agent: Agent) -> None:
             pieces.prune(ledger)
 
 
-def _next_try(caller: Caller, stop: Stop) -> int:
+def _next_try(caller: Caller, stop: Stop, episode_id: str) -> int:
     if stop in (Stop.CAP, Stop.LOW_CAP):
         return caller.budget.renews_at
-    return caller.resting_until() or clock.now() + LOOK_AGAIN
+    return caller.resting_until(episode_id) or clock.now() + LOOK_AGAIN

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from watcher.curation.upgrade import rewriting
-from watcher.curation.upgrade.rewriting import SavedTalk
+from watcher.curation import rewriting
+from watcher.curation.rewriting import SavedTalk
 from watcher.errors import ConfigError
 from watcher.gateways.base import Agent
 from watcher.ingest import horizon

@@ -25,6 +25,9 @@ def config(tmp_path):
     [
         "// mine\r\n{\r\n  gateway: {port: 1,}, /* café */\r\n}\r\n",
         "{plugins: {allow: []}}",
+        "{tools: {profile: 'coding'}}",
+        "{tools: {profile: 'coding', alsoAllow: []}}",
+        "{tools: {profile: 'messaging', alsoAllow: ['exec']}}",
         "{plugins: {allow: [ // trusted\n 'telegram', /* too */ \"memory-core\",\n], entries: {telegram: {}}}}",
         "{plugins: {entries: {holdover: {enabled: false /* for now */}}}}",
     ],
@@ -46,6 +49,22 @@ def test_an_allowlist_gains_ours_and_an_empty_one_is_not_narrowed(plugin, config
     plugin.install(COMMAND)
     plugins = pyjson5.decode(config.read_text())["plugins"]
     assert plugins == {"allow": after, "entries": {"holdover": {"enabled": True}}}
+
+
+@pytest.mark.parametrize(
+    ("tools", "also"),
+    [
+        ("profile: 'coding'", ["holdover"]),
+        ("profile: 'coding', alsoAllow: ['tts']", ["holdover", "tts"]),
+        ("profile: 'coding', allow: ['read']", None),
+        ("profile: 'minimal'", None),
+        ("", None),
+    ],
+)
+def test_the_tools_join_a_stock_profile_and_not_a_limit_of_the_users(plugin, config, tools, also):
+    config.write_text(f"{{tools: {{{tools}}}}}")
+    plugin.install(COMMAND)
+    assert pyjson5.decode(config.read_text())["tools"].get("alsoAllow") == also
 
 
 @pytest.mark.parametrize("allowed", [["a", "holdover"], ["a", "holdover", "b"]])

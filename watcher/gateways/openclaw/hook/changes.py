@@ -12,12 +12,12 @@ from watcher.gateways.openclaw.hook.draft import Draft, Keys
 
 class Change(NamedTuple):
     keys: Keys
-    value: bool
+    value: bool | list[str]
     existed: int  # how many of the keys were there; -1 if the file was not
     previous: Any = None
 
 
-def apply(draft: Draft, keys: Keys, value: bool) -> Change:
+def apply(draft: Draft, keys: Keys, value: bool | list[str]) -> Change:
     existed, previous = draft.written(keys)
     draft.assign(keys, value)
     return Change(keys, value, existed if draft.path.exists() else -1, previous)
@@ -26,7 +26,7 @@ def apply(draft: Draft, keys: Keys, value: bool) -> Change:
 def reverse(draft: Draft, change: Change) -> None:
     """A key that someone has changed since is theirs now, and stays."""
     keys = change.keys
-    if draft.written(keys)[1] is change.value:
+    if repr(draft.written(keys)[1]) == repr(change.value):
         if change.existed == len(keys):
             return draft.assign(keys, change.previous)
         draft.remove(keys)

@@ -19,9 +19,11 @@ from watcher.gateways.openclaw.hook.draft import Draft
 from watcher.gateways.openclaw.hook.enabling import NAME
 
 ALLOW = ("plugins", "allow")
+ALSO_ALLOW = ("tools", "alsoAllow")
 ENTRY = ("plugins", "entries", NAME)
 OURS = (*ENTRY, "enabled")
 RESTART = "Restart the gateway to load the plugin: `openclaw gateway restart`."
+_NARROW_PROFILES = ("coding", "messaging")  # the gateway's own set-up picks one, and they leave out a plugin's tools
 _RECORD = "holdover/plugin-install.json"
 
 
@@ -45,6 +47,12 @@ def install(state_dir: Path, command: Sequence[str]) -> list[str]:
         if _is_left_out(config):
             draft.add_item(ALLOW, NAME)
             steps.append(f"Added {NAME} to {'.'.join(ALLOW)}.")
+        if _hides_tools(config):
+            if config.get(*ALSO_ALLOW):
+                draft.add_item(ALSO_ALLOW, NAME)
+            else:
+                made.append(changes.apply(draft, ALSO_ALLOW, [NAME]))
+            steps.append(f"Added {NAME} to {'.'.join(ALSO_ALLOW)}, so that the agent has its tools.")
         record.parent.mkdir(mode=0o700, exist_ok=True)
         # The files go before the config, which is invalid while it allows a plugin that is not there.
         changes.store(record, (changes.load(record) or []) + made)
@@ -65,6 +73,10 @@ def uninstall(state_dir: Path) -> list[str]:
         draft, allowed = Draft(config.path, config.home), as_list(config.get(*ALLOW))
         for change in reversed([Change(OURS, True, existed=0)] if made is None else made):
             changes.reverse(draft, change)
+        if (also := as_list(draft.written(ALSO_ALLOW)[1])) == [NAME]:
+            draft.remove(ALSO_ALLOW)
+        elif NAME in also:
+            draft.remove_item(ALSO_ALLOW, NAME)
         if NAME in allowed and len(allowed) > 1:
             draft.remove_item(ALLOW, NAME)
         steps = changes.save(draft, record.parent)
@@ -78,6 +90,12 @@ def uninstall(state_dir: Path) -> list[str]:
 def _is_left_out(config: Config) -> bool:
     allowed = as_list(config.get(*ALLOW))
     return bool(allowed) and NAME not in allowed
+
+
+def _hides_tools(config: Config) -> bool:
+    """`tools.allow` and the minimal profile are the user's own choice, and stay as they are."""
+    is_narrow = config.get("tools", "profile") in _NARROW_PROFILES and not config.get("tools", "allow")
+    return is_narrow and NAME not in as_list(config.get(*ALSO_ALLOW))
 
 
 def _bans(config: Config) -> Iterator[tuple[str, str]]:
@@ -100,6 +118,8 @@ def _config_problems(state_dir: Path) -> Iterator[tuple[str, str]]:
     yield from _bans(config)
     if config.get(*OURS) is not True or _is_left_out(config):
         yield f"the plugin is not enabled in {config.path}", REINSTALL
+    elif _hides_tools(config):
+        yield f"tools.profile in {config.path} keeps the plugin's tools from the agent", REINSTALL
 
 
 def _folder(state_dir: Path) -> PluginFolder:

@@ -5,34 +5,56 @@ from importlib import import_module
 
 import click
 
-COMMANDS = {
-    "install": ("setup", "Show what each conversation will get, then set up the hook and the service."),
-    "uninstall": ("setup", "Remove the hook and the service, and list what remains."),
-    "run": ("run", "Save what is due, once."),
-    "watch": ("run", "Save as resets happen, and serve handoffs."),
-    "status": ("status", "Show what was saved, skipped and delivered."),
-    "doctor": ("doctor", "Check the set-up, and print a fix for each problem."),
-    "show": ("show", "Print a clean transcript."),
-    "handoff": ("handoff", "Preview a conversation's handoff."),
-    "recall": ("recall", "Preview the earlier talk that a message would be given."),
-    "context": ("context", "Print the owner's current state, for a cron job or subagent."),
-    "search": ("search", "Search the owner's conversations."),
-    "flush": ("flush", "Save these transcripts now."),
-    "merge": ("merge", "Fold slugged memory files into their daily files."),
-    "inject": ("inject", "Put the previous session's summary into a live transcript."),
-    "repair": ("repair", "Write a sound copy of a damaged transcript."),
-    "cleanup": ("cleanup", "Compress old transcripts into our store."),
-    "restore": ("cleanup", "Bring transcripts back from our store."),
-    "reindex": ("reindex", "Update our search index and the gateway's."),
-    "maintain": ("maintain", "Run, merge, reindex and clean up, for cron."),
-    "log": ("history", "List our changes to your files."),
-    "undo": ("history", "Reverse one of our changes."),
-    "forget": ("forget", "Remove a session, a conversation or some text for good."),
-    "mend": ("mend", "Take secrets and other people's words out of our notes."),
-    "pause": ("pause", "Remember nothing of what is said from now on."),
-    "resume": ("pause", "End a pause."),
-    "hook": ("hook", "Answer the gateway's hook (the gateway runs this)."),
+# By job, as --help shows them: each command's module and summary.
+GROUPS = {
+    "Every day": {
+        "status": ("status", "Show what was saved, skipped and delivered."),
+        "memory": ("memory", "List what is remembered now."),
+        "remember": ("memory", "Add a pinned fact."),
+        "search": ("search", "Search the owner's conversations."),
+        "forget": ("forget", "Remove a session, a conversation or some text for good."),
+    },
+    "Steer what is remembered": {
+        "pin": ("memory", "Keep an item in the handoff, however old it gets."),
+        "unpin": ("memory", "Let a pinned item age like any other."),
+        "done": ("memory", "Mark an open item as done."),
+        "retire": ("memory", "Take an item out of the handoff."),
+        "pause": ("pause", "Remember nothing of what is said from now on."),
+        "resume": ("pause", "End a pause."),
+        "log": ("history", "List our changes to your files."),
+        "undo": ("history", "Reverse one of our changes."),
+    },
+    "See what the agent gets": {
+        "handoff": ("handoff", "Preview a conversation's handoff."),
+        "context": ("context", "Print the owner's current state, for a cron job or subagent."),
+        "recall": ("recall", "Preview the earlier talk that a message would be given."),
+        "show": ("show", "Print a clean transcript."),
+    },
+    "Set up and check": {
+        "install": ("setup", "Show what each conversation will get, then set up the hook and the service."),
+        "uninstall": ("setup", "Remove the hook and the service, and list what remains."),
+        "doctor": ("doctor", "Check the set-up, and print a fix for each problem."),
+    },
+    "Save": {
+        "run": ("run", "Save what is due, once."),
+        "watch": ("run", "Save as resets happen, and serve handoffs."),
+        "flush": ("flush", "Save these transcripts now."),
+    },
+    "Tidy up and repair": {
+        "maintain": ("maintain", "Run, merge, reindex and clean up, for cron."),
+        "merge": ("merge", "Fold slugged memory files into their daily files."),
+        "reindex": ("reindex", "Update our search index and the gateway's."),
+        "cleanup": ("cleanup", "Compress old transcripts into our store."),
+        "restore": ("cleanup", "Bring transcripts back from our store."),
+        "mend": ("mend", "Take secrets and other people's words out of our notes."),
+        "repair": ("repair", "Write a sound copy of a damaged transcript."),
+        "inject": ("inject", "Put the previous session's summary into a live transcript."),
+    },
+    "For the gateway": {
+        "hook": ("hook", "Answer the gateway's hook (the gateway runs this)."),
+    },
 }
+COMMANDS = {name: entry for group in GROUPS.values() for name, entry in group.items()}
 
 
 class _LazyGroup(click.Group):
@@ -46,8 +68,10 @@ class _LazyGroup(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+        width = max(map(len, COMMANDS))
+        for title, group in GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), summary) for name, (_, summary) in group.items()])
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from watcher import steering
 from watcher.archive import vault
 from watcher.gateways.base import Agent
 from watcher.handoff import inject
@@ -99,5 +100,7 @@ FEATURES = (
     Feature("export", erase=_erase_exports, undo=_undo_export),
     Feature("cleanup", erase=vault.erase, undo=_undo_cleanup),
     Feature("restore", undo=_undo_restore, undo_moves_transcripts=True),
+    Feature("decision", undo=steering.undo),
+    Feature("remember", undo=steering.undo),
     Feature("repair", undo=_undo_repair),
 )

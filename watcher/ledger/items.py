@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from processors.items.similarity import fingerprint
@@ -98,9 +99,18 @@ def reword(ledger: Ledger, stored: Stored, text: str) -> None:
 
 
 def reworded(item: Item, text: str) -> Item:
-    """The same item in other words. It loses its date, which may be just what was changed."""
-    kind = "fact" if item.kind == "event" else item.kind
-    return item._replace(stable_id=item.id, text=text, kind=kind, due="", until="")
+    """The same item in other words. If they name other days, it loses the date that was read from the old ones."""
+    new = item._replace(stable_id=item.id, text=text)
+    if not (item.due or item.until) or _days_named(item) == _days_named(new):
+        return new
+    return new._replace(kind="fact" if item.kind == "event" else item.kind, due="", until="")
+
+
+def _days_named(item: Item) -> list[object]:
+    from processors.language.dates import mentions
+
+    said = datetime.fromtimestamp(item.at / 1000, UTC)  # any zone serves to compare two texts
+    return [(found.first, found.last, found.clock) for found in mentions(item.text, said, "nearest")]
 
 
 def journal_identities(ledger: Ledger) -> None:

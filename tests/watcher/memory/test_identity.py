@@ -144,3 +144,13 @@ def test_an_id_goes_only_to_a_like_item_of_the_same_turn_and_links_follow_it():
     heirs = inherit([dog, home], found)
     assert [heir.id for heir in heirs] == [found[0].id, dog.id, found[2].id]
     assert heirs[2].supersedes == dog.id
+
+
+def test_new_words_keep_the_due_date_unless_they_name_another_day():
+    event = Item("event", "The dentist is on 4 January at 11:00.", 1798027200000, "t", due="2027-01-04T11:00")
+    same_day = items.reworded(event, "Dr. Okafor is on 4 January at 11:00.")
+    moved = items.reworded(event, "The dentist is on 5 January at 11:00.")
+    assert [(new.id, new.kind, new.due) for new in (same_day, moved)] == [
+        (event.id, "event", event.due),
+        (event.id, "fact", ""),
+    ]

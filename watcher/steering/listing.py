@@ -1,0 +1,118 @@
+"""What is remembered for the owner, and what has become of it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from processors.handoff import Occasion
+from processors.handoff.lines import Line
+from processors.handoff.sections import HEADINGS, heading_of
+from processors.inert import inert_line
+from processors.items.lifecycle import fates
+from processors.search.query import words
+from processors.search.terms import terms
+from processors.turns import STANDING_KINDS, Item
+from watcher import clock
+from watcher.errors import ConfigError
+from watcher.gateways.base import Agent
+from watcher.handoff import building
+from watcher.ledger import items
+from watcher.ledger.episodes import Episode
+from watcher.memory.view import Memory
+from watcher.sidecar import Sidecar
+
+ID_CHARS = 8
+_TELLING_CHARS = 80  # a handoff may cut a longer item short
+_SECTIONS = list(dict.fromkeys(HEADINGS.values()))
+_LASTING_KINDS = {*STANDING_KINDS, "ask", "remaining"}
+
+
+class Entry(NamedTuple):
+    agent: Agent
+    episode: Episode | None  # None: it was added by `remember`
+    stored: Item
+    item: Item  # with the state that it has now
+    successor: Item | None
+    in_handoff: bool = False  # only `listed` looks
+
+    @property
+    def episode_id(self) -> str:
+        return self.episode.id if self.episode else items.added_episode(self.agent.id)
+
+    @property
+    def source(self) -> str:
+        if self.episode:
+            return self.episode.key or f"session {self.episode.session_id}"
+        return "added by the agent" if self.item.speaker else "added by you"
+
+    @property
+    def section(self) -> str:
+        line = Line([self.item], "", self.item.kind, 1 if self.item.pinned else self.item.weight, self.item.due)
+        return heading_of(line, Occasion(clock.now(), self.agent.zone, "unknown"))
+
+
+def entries(sidecar: Sidecar, agent: Agent) -> list[Entry]:
+    """Whatever their state, oldest first."""
+    memory = Memory(sidecar, agent)
+    found: dict[str, tuple[Episode | None, Item]] = {item.id: (None, item) for item in memory.added()}
+    for episode in memory.episodes():
+        for item in memory.items([episode]):
+            found.setdefault(item.id, (episode, item))
+    played = fates([item for _, item in found.values()], clock.now(), agent.zone)
+    return [Entry(agent, *found[fate.item.id], fate.item, fate.successor) for fate in played]
+
+
+def listed(sidecar: Sidecar, agent: Agent, query: str = "", everything: bool = False) -> list[Entry]:
+    """By section, newest first. Work that has left the handoff is shown only to a query: there is too much of it."""
+    found = [entry for entry in entries(sidecar, agent) if everything or entry.item.state == "current"]
+    found = _with_handoffs(sidecar, agent, _matching(found, query) if query.strip() else found)
+    if not everything and not query.strip():
+        found = [entry for entry in found if entry.in_handoff or entry.item.pinned or entry.item.kind in _LASTING_KINDS]
+    return sorted(found, key=lambda entry: (_SECTIONS.index(entry.section), -entry.item.at))
+
+
+def named(among: Sequence[Entry], name: str) -> Entry:
+    """The entry whose id starts so."""
+    name = name.strip().lower()
+    if not re.fullmatch("[0-9a-f]{4,16}", name):
+        raise ConfigError(
+            f"{name[:40]!r} is not an item's id", "`holdover memory WORDS` finds an item and shows its id."
+        )
+    found = [entry for entry in among if entry.item.id.startswith(name)]
+    if not found:
+        raise ConfigError(f"there is no item {name}", "`holdover memory --all` lists the items and their ids.")
+    if len(found) > 1:
+        choices = ", ".join(f"{entry.item.id} of agent {entry.agent.id}" for entry in found[:5])
+        raise ConfigError(f"{name} could be any of {len(found)} items", f"Give the whole id: {choices}.")
+    return found[0]
+
+
+def _matching(found: Sequence[Entry], query: str) -> list[Entry]:
+    """Those that have every word of the query in some form, or the query as it stands."""
+    literal = " ".join(query.casefold().split())
+    sought = [word.terms for word in words(query) if word.weight == 1]
+
+    def matches(item: Item) -> bool:
+        if literal in item.text.casefold() or (len(literal) >= ID_CHARS and item.id.startswith(literal)):
+            return True
+        own = terms(item.text)
+        return bool(sought) and not any(map(own.isdisjoint, sought))
+
+    return [entry for entry in found if matches(entry.item)]
+
+
+def _with_handoffs(sidecar: Sidecar, agent: Agent, found: Sequence[Entry]) -> list[Entry]:
+    """The handoffs are built, since room and mode have as much say as the item has."""
+    keys = {entry.episode.key for entry in found if entry.episode}
+    has_added = any(not entry.episode for entry in found)
+    if has_added:
+        keys |= {episode.key for episode in Memory(sidecar, agent).episodes()}
+    texts = {key: building.preview(sidecar, agent, key, "daily", clock.now()).text for key in keys if key}
+    if has_added and not any(texts.values()):
+        texts = {"first": building.first(Memory(sidecar, agent), "daily", clock.now()).text}
+
+    def is_shown(entry: Entry) -> bool:
+        start = inert_line(entry.item.text).removeprefix("\\")[:_TELLING_CHARS]
+        return any(start in text for text in ([texts.get(entry.episode.key, "")] if entry.episode else texts.values()))
+
+    return [entry._replace(in_handoff=is_shown(entry)) for entry in found]

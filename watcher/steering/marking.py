@@ -1,0 +1,63 @@
+"""Pin, unpin, complete or retire an item."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from processors.items.similarity import fingerprint
+from watcher.errors import ConfigError
+from watcher.gateways.base import Agent
+from watcher.ledger import decisions
+from watcher.ledger.decisions import Action
+from watcher.memory import deciding
+from watcher.sidecar import Sidecar
+from watcher.steering import listing
+from watcher.steering.listing import ID_CHARS, Entry
+
+
+class Outcome(NamedTuple):
+    entry: Entry  # as it is afterwards
+    change: int | None  # None: it was so already
+
+
+def mark(sidecar: Sidecar, agents: Sequence[Agent], action: Action, name: str, by_agent: bool = False) -> Outcome:
+    """`name` is the item's id, or the start of it. It holds from the next turn."""
+    if by_agent and action in ("pin", "unpin"):
+        raise ConfigError(f"only the owner can {action} an item", f"They can run `holdover {action} ID`.")
+    ledger = sidecar.ledger
+    with ledger.lock():
+        known = [entry for agent in agents for entry in listing.entries(sidecar, agent)]
+        entry = listing.named(known, name)
+        if not _would_change(entry, action):
+            return Outcome(entry, None)
+        about = [(each.episode_id, each.stored) for each in _with_forerunners(entry, known, action)]
+        decision_id = deciding.decide(ledger, entry.agent, action, about, "agent" if by_agent else "owner")
+        deciding.take_effect(ledger)
+        after = listing.named(listing.entries(sidecar, entry.agent), entry.item.id)
+    return Outcome(after, decisions.change_of(ledger.database, decision_id))
+
+
+def _would_change(entry: Entry, action: Action) -> bool:
+    item, short = entry.item, entry.item.id[:ID_CHARS]
+    if action == "unpin":
+        return item.pinned
+    if entry.successor and item.state == "replaced":
+        successor = entry.successor.id[:ID_CHARS]
+        restore = "`holdover remember TEXT` makes the old words current again."
+        raise ConfigError(f"item {short} was replaced by item {successor}", f"Use that id. {restore}")
+    if action == "pin" and item.state in ("done", "dropped"):
+        raise ConfigError(
+            f"item {short} is {'done' if item.state == 'done' else 'retired'}, so a pin would not show it",
+            "Undo that change (`holdover log` lists them), or add it again with `holdover remember TEXT`.",
+        )
+    return not item.pinned if action == "pin" else item.state != ("done" if action == "done" else "dropped")
+
+
+def _with_forerunners(entry: Entry, known: Sequence[Entry], action: Action) -> list[Entry]:
+    """A new ledger may keep only the first saying of a thing, and an item has the pin of the one that it replaced."""
+    chain, words = {entry.item.id: entry}, fingerprint(entry.item.text)
+    for earlier in reversed(known):
+        if earlier.successor and earlier.successor.id in chain:
+            is_repeat = fingerprint(earlier.item.text) == words
+            if is_repeat or (action == "unpin" and earlier.item.pinned):
+                chain[earlier.item.id] = earlier
+    return list(chain.values())

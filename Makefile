@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-gateways test-model soak bench lint
+.PHONY: demo test test-browser test-gateways test-model soak bench lint
 
 $(BIN)/holdover: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -13,6 +13,11 @@ demo: $(BIN)/holdover
 
 test: $(BIN)/holdover
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4
+
+# Needs Chromium, on the PATH or in $CHROMIUM.
+test-browser: $(BIN)/holdover
+	$(BIN)/pip install --quiet --editable '.[browser-tests]'
+	$(BIN)/pytest -q -m browser
 
 test-gateways: $(BIN)/holdover
 	$(BIN)/python -m tests.rig.install

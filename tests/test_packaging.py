@@ -40,6 +40,7 @@ def assert_does_the_main_job(environment, state):
     run(holdover, "install", "--yes", "--no-service", "--state-dir", state.path, cwd=away)
     run(holdover, "run", "--state-dir", state.path, cwd=away)
     assert "Biscotti" in state.notes()
+    assert "Biscotti" in run(holdover, "view", "--output", "-", "--state-dir", state.path, cwd=away)
 
     hook = state.path / "hooks/holdover"
     assert (hook / "handler.js").stat().st_size

@@ -25,6 +25,7 @@ GROUPS = {
         "undo": ("history", "Reverse one of our changes."),
     },
     "See what the agent gets": {
+        "view": ("view", "Write it all to one HTML page."),
         "handoff": ("handoff", "Preview a conversation's handoff."),
         "context": ("context", "Print the owner's current state, for a cron job or subagent."),
         "recall": ("recall", "Preview the earlier talk that a message would be given."),

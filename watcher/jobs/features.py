@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from watcher import steering
-from watcher.archive import vault
+from watcher.archive import pages, vault
 from watcher.gateways.base import Agent
 from watcher.handoff import inject
 from watcher.ingest.erasures import Forget
@@ -98,6 +98,7 @@ FEATURES = (
     Feature("upgrade", _upgrade_drafts, _erase_answers, _undo_upgrade),
     Feature("layers", derived.after_flush, derived.erase),
     Feature("export", erase=_erase_exports, undo=_undo_export),
+    Feature("page", erase=pages.erase),
     Feature("cleanup", erase=vault.erase, undo=_undo_cleanup),
     Feature("restore", undo=_undo_restore, undo_moves_transcripts=True),
     Feature("decision", undo=steering.undo),

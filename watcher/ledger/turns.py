@@ -4,12 +4,13 @@ A turn is `new` until it is digested; then `saved`, or `held` if its items may r
 One on an abandoned branch is `abandoned`. One that must not be remembered is `erased` and has no text.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
+from typing import NamedTuple
 
 import orjson
 
-from processors.turns import Turn
+from processors.turns import MINUTE, Turn
 from watcher.ledger import Ledger
 
 _COLUMNS = ", ".join(Turn._fields)
@@ -34,6 +35,12 @@ class Only(StrEnum):
     PROMPTS = "role = 'user'"
     WITH_TEXT = "text != ''"
     WITH_PATH = "path != ''"
+
+
+class Count(NamedTuple):
+    at: int
+    state: str  # of the turns
+    messages: int
 
 
 def add(ledger: Ledger, episode_id: str, turns: Sequence[Turn]) -> int:
@@ -155,6 +162,23 @@ def signatures(ledger: Ledger, agent_id: str) -> dict[str, str]:
     sql = f"""SELECT episode, count(*) || ':' || sum(at) || ':' || sum(length(text)) FROM turns
         WHERE episode IN (SELECT id FROM episodes WHERE agent = ?) AND {VISIBLE} AND role != 'tool' GROUP BY episode"""
     return dict(ledger.rows(sql, agent_id))
+
+
+def prompt_counts(ledger: Ledger, agent_id: str) -> dict[str, list[Count]]:
+    """By episode and quarter of an hour, since every zone's midnight falls between two of those."""
+    sql = f"""SELECT episode, min(at), state, count(*) FROM turns
+        WHERE episode IN (SELECT id FROM episodes WHERE agent = ?) AND role = 'user'
+        AND {VISIBLE} GROUP BY episode, at / ?, state"""
+    found: dict[str, list[Count]] = {}
+    for episode_id, *fields in ledger.rows(sql, agent_id, 15 * MINUTE):
+        found.setdefault(episode_id, []).append(Count(*fields))
+    return found
+
+
+def with_id_starts(ledger: Ledger, id_starts: Collection[str]) -> dict[str, tuple[str, str]]:
+    """For each of these first eight digits, the ids of an episode and of its turn."""
+    sql = "SELECT episode, id FROM turns WHERE substr(id, 1, 8) IN (SELECT value FROM json_each(?))"
+    return {row[1][:8]: row for row in ledger.rows(sql, orjson.dumps(list(id_starts)).decode())} if id_starts else {}
 
 
 def mark(ledger: Ledger, episode_id: str, turn_ids: Iterable[str], state: str) -> None:

@@ -1,7 +1,8 @@
 """What is remembered for the owner, and what has become of it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from processors.handoff import Occasion
@@ -26,6 +27,8 @@ _TELLING_CHARS = 80  # a handoff may cut a longer item short
 _SECTIONS = list(dict.fromkeys(HEADINGS.values()))
 _LASTING_KINDS = {*STANDING_KINDS, "ask", "remaining"}
 
+Handoffs = Callable[[str], str]  # by session key
+
 
 class Entry(NamedTuple):
     agent: Agent
@@ -46,6 +49,11 @@ class Entry(NamedTuple):
         return "added by the agent" if self.item.speaker else "added by you"
 
     @property
+    def is_listed(self) -> bool:
+        """Whether it is shown without a query, while it is current."""
+        return self.in_handoff or bool(self.item.pinned) or self.item.kind in _LASTING_KINDS
+
+    @property
     def section(self) -> str:
         line = Line([self.item], "", self.item.kind, 1 if self.item.pinned else self.item.weight, self.item.due)
         return heading_of(line, Occasion(clock.now(), self.agent.zone, "unknown"))
@@ -62,12 +70,20 @@ def entries(sidecar: Sidecar, agent: Agent) -> list[Entry]:
     return [Entry(agent, *found[fate.item.id], fate.item, fate.successor) for fate in played]
 
 
-def listed(sidecar: Sidecar, agent: Agent, query: str = "", everything: bool = False) -> list[Entry]:
+def next_handoffs(sidecar: Sidecar, agent: Agent) -> Handoffs:
+    """Each is built once."""
+    return cache(lambda key: building.preview(sidecar, agent, key, "daily", clock.now()).text)
+
+
+def listed(
+    sidecar: Sidecar, agent: Agent, query: str = "", everything: bool = False, handoffs: Handoffs | None = None
+) -> list[Entry]:
     """By section, newest first. Work that has left the handoff is shown only to a query: there is too much of it."""
     found = [entry for entry in entries(sidecar, agent) if everything or entry.item.state == "current"]
-    found = _with_handoffs(sidecar, agent, _matching(found, query) if query.strip() else found)
+    found = _matching(found, query) if query.strip() else found
+    found = _with_handoffs(sidecar, agent, found, handoffs or next_handoffs(sidecar, agent))
     if not everything and not query.strip():
-        found = [entry for entry in found if entry.in_handoff or entry.item.pinned or entry.item.kind in _LASTING_KINDS]
+        found = [entry for entry in found if entry.is_listed]
     return sorted(found, key=lambda entry: (_SECTIONS.index(entry.section), -entry.item.at))
 
 
@@ -101,13 +117,13 @@ def _matching(found: Sequence[Entry], query: str) -> list[Entry]:
     return [entry for entry in found if matches(entry.item)]
 
 
-def _with_handoffs(sidecar: Sidecar, agent: Agent, found: Sequence[Entry]) -> list[Entry]:
+def _with_handoffs(sidecar: Sidecar, agent: Agent, found: Sequence[Entry], handoffs: Handoffs) -> list[Entry]:
     """The handoffs are built, since room and mode have as much say as the item has."""
     keys = {entry.episode.key for entry in found if entry.episode}
     has_added = any(not entry.episode for entry in found)
     if has_added:
         keys |= {episode.key for episode in Memory(sidecar, agent).episodes()}
-    texts = {key: building.preview(sidecar, agent, key, "daily", clock.now()).text for key in keys if key}
+    texts = {key: handoffs(key) for key in keys if key}
     if has_added and not any(texts.values()):
         texts = {"first": building.first(Memory(sidecar, agent), "daily", clock.now()).text}
 

@@ -65,7 +65,7 @@ def filled(state):
     archive(state, DOG, "I live in Leipzig.")
     state.session().say(DOG).compact(f"The user has a dog, {WORD}, and walks him by the river each day.").reset()
     write(state, slug_text())
-    for command in ("run", "merge", "cleanup", "reindex"):
+    for command in ("run", "merge", "cleanup", "reindex", "view"):
         state.cli(command)
     state.cli("search", "dog")
     state.hook()

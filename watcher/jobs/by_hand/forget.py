@@ -5,6 +5,7 @@ from typing import NamedTuple
 from processors.memory import blocks as markdown
 from processors.memory import layout, notes
 from processors.needle import Needle
+from watcher.archive import pages
 from watcher.errors import ConfigError, HoldoverError
 from watcher.jobs import forget, run
 from watcher.ledger import blocks, episodes, journal, summaries, transcripts, turns
@@ -73,6 +74,7 @@ def out_of_reach(sidecar: Sidecar, request: Request, report: Report) -> list[str
             places.append(f"the commits and stashes of the git repository {repository}")
     return [
         *places,
+        *pages.out_of_reach(sidecar),
         "what the agent put in its own words, in its memory files or in a session that is still open",
         "the gateway's memory search index until it is next built, your backups, and your model provider's logs",
     ]

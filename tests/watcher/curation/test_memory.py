@@ -136,7 +136,7 @@ def untidy(state, server):
     server.requests.clear()
 
 
-def test_maintain_tidies_a_changed_memory_once(state, server, untidy):
+def test_maintain_tidies_a_changed_memory_once_and_undo_reverses_it_for_good(state, server, untidy):
     notes = state.notes()
     assert state.json("maintain")["tidy"] == {"retired": 1}
     assert [home in remembered(state) for home in HOMES] == [False, True]
@@ -146,6 +146,13 @@ def test_maintain_tidies_a_changed_memory_once(state, server, untidy):
         server.requests[0][2]["response_format"]["json_schema"]["schema"]["properties"]["items"]["items"]["required"][0]
         == "m"
     )
+    state.cli("undo")
+    assert HOMES[0] in remembered(state)
+    server.script = lambda prompt: curate(prompt) if "\nTURNS (" in prompt else answer()
+    talk(state, "I like figs.", "I own a canoe.", "I row.", at=noon() + HOUR)
+    state.cli("maintain")
+    shown = str(section(server.prompts[-1], "MEMORY"))
+    assert len(server.requests) == 3 and "canoe" in shown and "Tromsø" not in shown
 
 
 def test_tidying_keeps_to_the_caps_and_a_dry_run_asks_nothing(state, server, untidy):

@@ -15,13 +15,15 @@ KIND_WEIGHTS = (1.0, 0.9, 0.8, 0.45)  # as in `addresses.KINDS`
 KIND_WEIGHTS_ABOUT_ASSISTANT = (1.0, 1.0, 0.9, 0.7)
 EXCHANGE_SHARE = 1.0
 NEIGHBOUR_SHARE = 0.3
-EPISODE_SHARE = 0.3
+EPISODE_SHARE = 0.1
+KIND_POWER = 0.5  # or every passage of a long reply would ride on a good match in the message
 DATE_WORTH = 1.0
 CANDIDATES = 150
-REPEATED_WORD = 0.7  # what a word is worth for each better passage that has it
+REPEATED_WORD = 0.6  # what a word is worth for each better passage that has it
 REPEATED_EXCHANGE = 0.85  # and a passage, for each better one in its exchange
-NOVELTY_SHARE = 0.5
+NOVELTY_SHARE = 0.65
 SEQUEL_SHARE = 0.45
+_ENOUGH = 600  # exchanges
 
 
 class Match(NamedTuple):
@@ -40,6 +42,7 @@ class Scores(NamedTuple):
     possible: float  # for an exchange that had every word
     unit: float  # what a word is worth that stands in one passage only
     words: Sequence[Match]  # each with its worth as its weight
+    kinds: Sequence[float]  # what each kind of passage is worth to this query
 
 
 class Ranked(NamedTuple):
@@ -54,11 +57,14 @@ def rarity(holding: int, total: int) -> float:
 def score_words(matches: Sequence[Match], passage_count: int, is_about_assistant: bool) -> Scores:
     passages: dict[int, float] = {}
     exchanges: dict[int, float] = {}
-    possible, factors = 0.0, _factors(KIND_WEIGHTS_ABOUT_ASSISTANT if is_about_assistant else KIND_WEIGHTS)
+    kinds = KIND_WEIGHTS_ABOUT_ASSISTANT if is_about_assistant else KIND_WEIGHTS
+    possible, factors = 0.0, _factors(kinds)
     words = []
-    for weight, exact, near in matches:
+    for weight, exact, near in sorted(matches, key=lambda match: (len(match.exact) + len(match.near)) / match.weight):
         worth = weight * rarity(max(len(exact) + len(near), 1), passage_count)
         possible += worth
+        if len(exchanges) >= _ENOUGH:  # the more telling words have found the candidates
+            exact, near = ([at for at in part if at >> EXCHANGE_SHIFT in exchanges] for part in (exact, near))
         words.append(Match(worth, exact, near))
         firsts: dict[int, float] = {}
         for addresses, share in ((near, worth * (0.5 if exact else 0.8)), (exact, worth)):
@@ -68,7 +74,7 @@ def score_words(matches: Sequence[Match], passage_count: int, is_about_assistant
                 passages[address] = passages.get(address, 0) + gain
         for exchange, gain in firsts.items():
             exchanges[exchange] = exchanges.get(exchange, 0) + gain
-    return Scores(passages, exchanges, possible, rarity(1, passage_count), words)
+    return Scores(passages, exchanges, possible, rarity(1, passage_count), words, kinds)
 
 
 def score_days(scores: Scores, nearness: Mapping[int, float], exchange_count: int, first: Sequence[int]) -> Scores:
@@ -96,7 +102,7 @@ def rank(scores: Scores, limit: int = CANDIDATES) -> list[Ranked]:
         exchange = address >> EXCHANGE_SHIFT
         beside = max(exchanges.get(exchange - 1, 0), exchanges.get(exchange + 1, 0))
         context = NEIGHBOUR_SHARE * beside + EPISODE_SHARE * episodes[address >> EPISODE_SHIFT]
-        ranked.append(Ranked(address, score + context))
+        ranked.append(Ranked(address, (score + context) * scores.kinds[address % TRAITS // SIZES] ** KIND_POWER))
     return sorted(ranked, key=lambda entry: (-entry.score, -entry.address))
 
 

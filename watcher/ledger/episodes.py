@@ -61,6 +61,23 @@ def of_agent(ledger: Ledger, agent_id: str) -> list[Episode]:
     return _select(ledger, "agent = ?", agent_id)
 
 
+def with_talk(ledger: Ledger, agent_id: str) -> list[Episode]:
+    """Cron jobs may leave far more episodes than people do, and those have no turns."""
+    return _select(ledger, "+agent = ? AND last_turn_at", agent_id)
+
+
+def latest_of_key(ledger: Ledger, agent_id: str, key: str) -> list[Episode]:
+    """In the order of use, from the last but one in which somebody wrote."""
+    own = "agent = ?1 AND key = ?2 AND NOT deleted"
+    wrote = f"SELECT last_human_at FROM episodes WHERE {own} AND last_human_at <= ?3 ORDER BY 1 DESC LIMIT 1 OFFSET 1"
+    where = f"{own} AND max(started_at, last_human_at) >= ifnull(({wrote}), 0)"
+    return in_order_of_use(_select(ledger, where, agent_id, key, clock.now() + DAY))
+
+
+def has_been_group(ledger: Ledger, agent_id: str, key: str) -> bool:
+    return bool(ledger.value("SELECT 1 FROM episodes WHERE agent = ? AND key = ? AND group_sign", agent_id, key))
+
+
 def recent_keys(ledger: Ledger, limit: int) -> list[str]:
     sql = "SELECT key FROM episodes WHERE key != '' GROUP BY key ORDER BY max(last_turn_at) DESC LIMIT ?"
     return ledger.column(sql, limit)

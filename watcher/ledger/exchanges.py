@@ -1,10 +1,13 @@
 """Runs of an episode's turns, for the index and its readers. An erased turn is among them: it says who is answered."""
 
+from contextlib import closing
+
 from processors.turns import Item, Turn
 from watcher.ledger import Ledger, items
 
 Position = tuple[int, int]  # a turn's time and its row
 START: Position = (-(1 << 62), 0)
+TURN_CHARS = 200
 
 _FROM = "FROM turns WHERE episode = ?1 AND state != 'abandoned' AND at >= ?2 AND (at > ?2 OR n >= ?3)"
 _COLUMNS = ", ".join(Turn._fields)
@@ -22,10 +25,13 @@ def following(ledger: Ledger, episode_id: str, start: Position, count: int) -> l
 
 
 def time_after(ledger: Ledger, episode_id: str, since: int, count: int) -> int | None:
-    """When the turn was said that comes so many later; None if there are not that many."""
-    sql = "SELECT at FROM turns WHERE episode = ? AND at >= ? ORDER BY at LIMIT 1 OFFSET ?"
-    found: int | None = ledger.value(sql, episode_id, since, count)
-    return found
+    """When the turn was said that comes so many later, a long one counting as several. None if there is none."""
+    sql = "SELECT at, 1 + length(text) / ? FROM turns WHERE episode = ? AND at >= ? ORDER BY at"
+    with closing(ledger.execute(sql, TURN_CHARS, episode_id, since)) as rows:
+        for at, size in rows:
+            if (count := count - size) < 0:
+                return int(at)
+    return None
 
 
 def times_of_turn(ledger: Ledger, episode_id: str, id_start: str) -> list[int]:
@@ -34,8 +40,15 @@ def times_of_turn(ledger: Ledger, episode_id: str, id_start: str) -> list[int]:
 
 
 def items_of(ledger: Ledger, episode_id: str, turns: list[Turn]) -> list[Item]:
-    said = (turn for turn in turns if turn.role != "tool")
-    return [stored.item for turn in said for stored in items.find(ledger, episode=episode_id, turn=turn.id)]
+    said = tuple(turn.id for turn in turns if turn.role != "tool")
+    return [stored.item for stored in items.find(ledger, episode=episode_id, turn=said)]
+
+
+def may_revise(ledger: Ledger, episode_id: str, start: Position, count: int, least: float) -> bool:
+    """Whether one of these turns has an item that names an earlier one, or is that likely to put one out of date."""
+    sql = f"""SELECT 1 FROM items WHERE episode = ?1 AND turn IN (SELECT id {_FROM} ORDER BY at, n LIMIT ?4)
+              AND (revises >= ?5 OR supersedes != '' OR state != 'current')"""
+    return bool(ledger.value(sql, episode_id, *start, count, least))
 
 
 def senders(ledger: Ledger, agent_id: str, key: str) -> list[tuple[str, bool | None]]:

@@ -85,7 +85,7 @@ def _opened(
         asker, now = Asker(sidecar, agent, ask), Situation(clock.now())
         among = asker.episodes()
         if ask.op == "recall":
-            now = supposed or situation.of_turn(asker.memory, ask, asker.own_episodes, now.at)
+            now = supposed or situation.of_turn(asker.memory, ask, now.at)
         if now.is_clean_slate:
             among = [episode for episode in among if episode == now.episode]
         lookup = Lookup(database, ((asker.memory, episode) for episode in among), asker.accepts)

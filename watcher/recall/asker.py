@@ -18,17 +18,14 @@ class Asker:
         self._ask, self._audience = ask, sidecar.audience(agent, ask.key)
         self._conversation = Memory(sidecar, agent, ask.key)
         self._ownership = self._conversation.ownership
-        self._every = episodes.of_agent(sidecar.ledger, agent.id)
-        self.own_episodes = self._conversation.episodes(self._every)
         self.memory = Memory(sidecar, agent) if self._is_owner_alone() else self._conversation
         self.memory.ownership = self._ownership
 
     def episodes(self) -> list[Episode]:
-        if self.memory is not self._conversation:
-            return self.memory.episodes(self._every)
+        found = self.memory.episodes(episodes.with_talk(self.memory.sidecar.ledger, self._ask.agent_id))
         if self._ask.is_group and self._audience.kind != "group":  # a group that shares the key of a direct chat
-            return [episode for episode in self.own_episodes if episode.group_sign]
-        return self.own_episodes
+            return [episode for episode in found if episode.group_sign]
+        return found
 
     def is_owners(self) -> bool:
         """Whether this is a direct chat in which the owner has written."""
@@ -51,7 +48,9 @@ class Asker:
 
     def _is_owner_alone(self) -> bool:
         ask, ownership = self._ask, self._ownership
-        if self._audience.kind != "direct" or ask.is_group or any(e.group_sign for e in self.own_episodes):
+        if self._audience.kind != "direct" or ask.is_group:
+            return False
+        if episodes.has_been_group(ownership.sidecar.ledger, ask.agent_id, ask.key):
             return False
         if ask.sender in ownership.agent.access.consoles and not ownership.names_owner(ask.key):
             return False  # the owner has stepped into someone else's chat

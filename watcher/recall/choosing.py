@@ -13,10 +13,11 @@ from processors.search.ranking import Ranked
 from watcher.memory.index.lookup import Exchange, Lookup
 from watcher.recall.sequels import Sequels
 
-WEAKEST = 0.2  # of the best score
+WEAKEST = 0.12  # of the best score
 LEADING, SHORT_CHARS = 3, 900  # the best exchanges come whole, if they are short
 _ACKNOWLEDGEMENT_CHARS = 60
 _MOST_MISFITS = 4
+_TOKENS_PER_READ = 32  # talk that repeats itself would have us read hundreds of exchanges for nothing
 _FRAME_TOKENS = tokens.estimate(quoting.OPENING) + 16  # and the marks that are put around it on delivery
 
 
@@ -37,10 +38,12 @@ class Choice:
     def among(self, ranked: Iterable[Ranked]) -> list[Hit]:
         """Best first."""
         misfits, best = 0, 0.0
+        read: set[int] = set()
         for address, score in ranked:
-            if score < WEAKEST * best or misfits == _MOST_MISFITS:
+            if score < WEAKEST * best or misfits == _MOST_MISFITS or len(read) > self._room // _TOKENS_PER_READ:
                 break
             if exchange := self._lookup.exchange(address >> EXCHANGE_SHIFT):
+                read.add(exchange.number)
                 best = best or score
                 place = min(addresses.place_of(address), len(exchange.passages) - 1)
                 is_leading = exchange.number not in self._hits and len(self._hits) < LEADING
@@ -61,7 +64,7 @@ class Choice:
             return False
         if not old and (followed := self._sequels.added_to(quote, exchange)) != quote:
             # An old value comes with what replaced it, or not at all.
-            shown = {hit.quote.id for hit in self._hits.values()}
+            shown = {part.id for hit in self._hits.values() for part in (hit.quote, *hit.quote.sequels)}
             quote = followed._replace(sequels=[s._replace(chosen=()) if s.id in shown else s for s in followed.sequels])
             if not self._fits(exchange, quote):
                 return False

@@ -10,6 +10,7 @@ from processors.search.quoting import Quote
 from processors.search.ranking import Ranked
 from processors.turns import Turn
 from watcher import clock
+from watcher.ledger import episodes
 from watcher.ledger.episodes import Episode
 from watcher.memory.index import database as index_file
 from watcher.memory.index import upkeep
@@ -21,6 +22,7 @@ from watcher.sidecar import Sidecar
 
 EXCERPTS = 3
 PASSAGE_SHARE = 0.5
+PASSAGES_PER_HIT = 100  # how many are ranked
 
 
 class Query(NamedTuple):
@@ -49,7 +51,12 @@ def search(sidecar: Sidecar, query: Query, report: Report) -> list[Hit]:
         upkeep.catch_up(sidecar, database, report)
         index_file.hold_still(database)
         memories = [Memory(sidecar, agent) for agent in sidecar.chosen(query.agent_id)]
-        among = [(m, episode) for m in memories for episode in m.episodes() if episode.last_turn_at >= query.since]
+        among = [
+            (m, episode)
+            for m in memories
+            for episode in m.episodes(episodes.with_talk(sidecar.ledger, m.agent.id))
+            if episode.last_turn_at >= query.since
+        ]
         lookup = Lookup(database, among)
         if query.since:
             lookup.leave_out(0, query.since - 1)
@@ -66,7 +73,7 @@ def _find(sidecar: Sidecar, lookup: Lookup, query: Query) -> list[Hit]:
     )
     whole = ranking.score_episodes(matches, lookup.lengths)
     by_episode: dict[int, list[Ranked]] = {}
-    for entry in ranking.rank(scores, len(scores.passages)):
+    for entry in ranking.rank(scores, PASSAGES_PER_HIT * max(query.limit, 20)):
         by_episode.setdefault(entry.address >> EPISODE_SHIFT, []).append(entry)
     totals = {number: whole.get(number, 0) + PASSAGE_SHARE * own[0].score for number, own in by_episode.items()}
     hits: list[Hit] = []

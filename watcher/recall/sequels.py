@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import tzinfo
 
 from processors.items import lifecycle
+from processors.items.similarity import topic
 from processors.search import query, ranking, terms
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.passages import Passage
@@ -14,7 +15,8 @@ from watcher.memory.index.lookup import Exchange, Lookup
 
 _MOST_ITEMS, _MOST_WORDS = 3, 8  # of one exchange, and of one item
 _COMMON = 150  # a word in more passages than this does not tie two sayings together
-_COMPARED = 5  # later exchanges
+_COMPARED = 4  # later exchanges
+_REVISES = 0.4
 
 
 class Sequels:
@@ -37,7 +39,7 @@ class Sequels:
             while (successor := fates[last.id].successor) and successor.id in homes:
                 last = successor
             doubting = [fate.item for fate in fates.values() if any(old.id == last.id for old in fate.doubts)]
-            for new in (last, *doubting[-1:]):
+            for new in (last, *[other for other in doubting if _is_likely_update(last, other)][-1:]):
                 if new.id in homes and terms.terms(new.text) != terms.terms(item.text):
                     found[homes[new.id].number] = _quoted(homes[new.id], new)
         is_withdrawn = any(item.state == "dropped" for item in own) and not found
@@ -50,7 +52,15 @@ class Sequels:
             shared.update(dict.fromkeys(holding, round(10 * ranking.rarity(len(holding), _COMMON))))
         ahead = self._lookup.begun_after(list(shared), exchange.turns[0].at)
         best = sorted(ahead, key=lambda number: (-shared[number], -number))[:_COMPARED]
+        if not any(item.kind == "todo" for item in own):  # anything at all may settle one
+            best = [number for number in best if self._lookup.may_revise(number, _REVISES / 3)]
         return filter(None, map(self._lookup.exchange, best))
+
+
+def _is_likely_update(old: Item, new: Item) -> bool:
+    """Among so few items every word looks rare, so a mere doubt needs more to go on than it does in the handoff."""
+    shared = len(topic(old.text) & topic(new.text))
+    return shared >= 1 and new.revises >= _REVISES or shared >= 2 and old.kind == "todo"
 
 
 def _quoted(exchange: Exchange, item: Item) -> Quote:

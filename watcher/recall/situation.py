@@ -7,7 +7,7 @@ from processors.turns import MINUTE, Turn
 from watcher import frozen
 from watcher.gateways.base import Ask
 from watcher.ingest import resets
-from watcher.ledger import exchanges
+from watcher.ledger import episodes, exchanges
 from watcher.ledger.episodes import Episode
 from watcher.memory.view import Memory
 
@@ -23,9 +23,9 @@ class Situation(NamedTuple):
     is_clean_slate: bool = False
 
 
-def of_turn(memory: Memory, ask: Ask, own: Sequence[Episode], at: int) -> Situation:
-    """`own` are the conversation's episodes, in the order of use."""
+def of_turn(memory: Memory, ask: Ask, at: int) -> Situation:
     sidecar, agent = memory.sidecar, memory.agent
+    own = episodes.latest_of_key(sidecar.ledger, agent.id, ask.key)
     logged = sidecar.gateway.manual_resets(agent, ask.key)
     current = _open_episode(memory, ask, own, logged, at)
     earlier = [episode for episode in own if episode is not current]

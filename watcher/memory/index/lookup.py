@@ -85,6 +85,13 @@ class Lookup:
         sql = "SELECT number FROM exchanges WHERE number IN (SELECT value FROM json_each(?)) AND +at > ?"
         return [number for (number,) in self._database.execute(sql, (orjson.dumps(numbers).decode(), at))]
 
+    def may_revise(self, number: int, least: float) -> bool:
+        """It is much cheaper than reading the exchange."""
+        sql = "SELECT at, first_turn, turns FROM exchanges WHERE number = ?"
+        at, first_turn, count = self._database.execute(sql, [number]).fetchone()
+        memory, episode = self.episodes[number >> PLACE_BITS]
+        return exchanges.may_revise(memory.sidecar.ledger, episode.id, (at, first_turn), count, least)
+
     def items(self, exchange: Exchange) -> list[Item]:
         """Those of the turns that the view shows."""
         ledger = self.episodes[exchange.number >> PLACE_BITS][0].sidecar.ledger

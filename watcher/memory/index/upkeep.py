@@ -16,7 +16,7 @@ from watcher.memory.ownership import Ownership
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
-SLICE_TURNS = 2000  # in one transaction
+SLICE_TURNS = 3000  # in one transaction
 REACH = 4  # how many exchanges back a "don't remember that" is followed
 _ALWAYS, _FOREVER = exchanges.START[0], 1 << 62
 
@@ -113,8 +113,8 @@ def _differences(sidecar: Sidecar, database: sqlite3.Connection) -> tuple[list[s
     new = []
     for agent in sidecar.agents:
         ownership = Ownership(sidecar, agent)
-        for episode in episodes.of_agent(sidecar.ledger, agent.id):
-            if episode.last_turn_at and not ownership.why_not_remembered(episode) and not known.pop(episode.id, 0):
+        for episode in episodes.with_talk(sidecar.ledger, agent.id):
+            if not ownership.why_not_remembered(episode) and not known.pop(episode.id, 0):
                 new.append(episode.id)
     mark = database.execute("SELECT turn, revision FROM progress").fetchone()
     return (new, set(known.values())) if new or known or mark != revisions.latest(sidecar.ledger) else None
@@ -151,7 +151,7 @@ class _Batch:
                 self._compare(old.pop(place, None), place, rows[exchange[0].id], kept)
         self._dead |= {row.number for row in old.values() if end is None or row.at <= end}
         self._episodes.append((None if end is None else end + 1, episode))
-        self.turns += len(said)
+        self.turns += sum(1 + len(turn.text) // exchanges.TURN_CHARS for turn in said)
 
     def _compare(self, old: Row | None, number: int, first_turn: int, turns: list[Turn]) -> None:
         cut = passages.passages(turns)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import tzinfo
 
 from processors.items import lifecycle
-from processors.items.similarity import topic
+from processors.items.revisions import subject_of
 from processors.search import query, ranking, terms
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.passages import Passage
@@ -16,7 +16,7 @@ from watcher.memory.index.lookup import Exchange, Lookup
 _MOST_ITEMS, _MOST_WORDS = 3, 8  # of one exchange, and of one item
 _COMMON = 150  # a word in more passages than this does not tie two sayings together
 _COMPARED = 4  # later exchanges
-_REVISES = 0.4
+_REVISES, _MAY_REVISE = 0.4, 0.05
 
 
 class Sequels:
@@ -53,14 +53,15 @@ class Sequels:
         ahead = self._lookup.begun_after(list(shared), exchange.turns[0].at)
         best = sorted(ahead, key=lambda number: (-shared[number], -number))[:_COMPARED]
         if not any(item.kind == "todo" for item in own):  # anything at all may settle one
-            best = [number for number in best if self._lookup.may_revise(number, _REVISES / 3)]
+            best = [number for number in best if self._lookup.may_revise(number, _MAY_REVISE)]
         return filter(None, map(self._lookup.exchange, best))
 
 
 def _is_likely_update(old: Item, new: Item) -> bool:
     """Among so few items every word looks rare, so a mere doubt needs more to go on than it does in the handoff."""
-    shared = len(topic(old.text) & topic(new.text))
-    return shared >= 1 and new.revises >= _REVISES or shared >= 2 and old.kind == "todo"
+    before, after = subject_of(old), subject_of(new)
+    shared, has_new_value = len(before.words & after.words), bool(before.values and after.values - before.values)
+    return shared >= 1 and new.revises >= _REVISES or shared >= 2 and (has_new_value or old.kind == "todo")
 
 
 def _quoted(exchange: Exchange, item: Item) -> Quote:

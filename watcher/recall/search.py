@@ -21,7 +21,6 @@ from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 EXCERPTS = 3
-PASSAGE_SHARE = 0.5
 PASSAGES_PER_HIT = 100  # how many are ranked
 
 
@@ -75,7 +74,7 @@ def _find(sidecar: Sidecar, lookup: Lookup, query: Query) -> list[Hit]:
     by_episode: dict[int, list[Ranked]] = {}
     for entry in ranking.rank(scores, PASSAGES_PER_HIT * max(query.limit, 20)):
         by_episode.setdefault(entry.address >> EPISODE_SHIFT, []).append(entry)
-    totals = {number: whole.get(number, 0) + PASSAGE_SHARE * own[0].score for number, own in by_episode.items()}
+    totals = {number: whole.get(number, 0) + own[0].score for number, own in by_episode.items()}
     hits: list[Hit] = []
     for number in sorted(totals, key=lambda number: (-totals[number], -lookup.episodes[number][1].last_turn_at)):
         if len(hits) == query.limit:

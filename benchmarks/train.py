@@ -67,7 +67,7 @@ def exchange_examples(name, life):
             place = exchange.message.id.partition(":")[0]
             at = datetime.fromtimestamp(exchange.message.at / 1000, zone)
             yield Example(name, scorer.of_exchange(exchange, before, at), labels[place]["kind"], place)
-            yield Example(name, scorer.of_sentence(exchange.said, at), labels[place]["kind"], place)
+            yield Example(name, scorer.of_sentence(exchange.said), labels[place]["kind"], place)
 
 
 def single_examples():
@@ -77,7 +77,7 @@ def single_examples():
         for line in paragraph.splitlines():
             sort, message, reply = line.split(" | ")
             [exchange] = exchanges([Turn("u", "user", 0, message), Turn("a", "assistant", 1, reply)])
-            for features in (scorer.of_exchange(exchange, None, at), scorer.of_sentence(exchange.said, at)):
+            for features in (scorer.of_exchange(exchange, None, at), scorer.of_sentence(exchange.said)):
                 yield Example(f"{SINGLE}{writer}", features, sort.rstrip("!")), sort.endswith("!")
 
 

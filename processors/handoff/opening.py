@@ -13,7 +13,7 @@ _BACKGROUND = (
 )
 _MISSING = "If the user refers to earlier talk that you cannot see, look it up or ask; do not guess."
 _TOOLS = (
-    "The tool holdover_search finds earlier talk, and holdover_read gives the whole of an exchange marked [id ...]."
+    "The tool holdover_search finds earlier talk, and holdover_read gives all of an exchange marked [id ...]."
 )
 
 

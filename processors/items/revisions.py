@@ -13,7 +13,7 @@ from processors.turns import DAY, HEALTH, MINUTE, Item
 
 SURE, POSSIBLE = 0.58, 0.28  # how likely a link must be to retire an item, and to show the two together
 _COMPARED, _RECENT_MENTIONS = 3, 15
-_REVISES, _LEAST = 0.08, 0.3
+_REVISES, _LEAST = 0.03, 0.2
 _JUST_BEFORE = 10 * MINUTE
 _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")
@@ -74,19 +74,24 @@ class Subjects:
 
     def revised(self, new: Subject) -> dict[int, float]:
         """How likely the new item is to put each candidate out of date."""
-        candidates = self.candidates(new).items()
-        return {n: max(model("links").odds([(1, own)])["yes"], _least(new, self._held[n])) for n, own in candidates}
+        odds = {}
+        for n, features in self.candidates(new).items():
+            stands_out = "of best>=1" in features and "overlap>=0.9" in features  # by a word that no other item has
+            odds[n] = max(model("links").odds([(1, features)])["yes"], _least(new, self._held[n], stands_out))
+        return odds
 
 
-def _least(new: Subject, old: Subject) -> float:
+def _least(new: Subject, old: Subject, stands_out: bool) -> float:
     """What is plainly related counts, however unlikely the model finds it."""
     shared = sum(0.6 if len(word) == 2 and not word.isascii() else 1 for word in new.words & old.words)
+    if stands_out and new.item.kind == "resolved" and new.item.revises >= 0.2:
+        return SURE if old.item.kind in ("todo", "preference") and new.item.revises >= 0.45 else POSSIBLE
     if old.item.kind == "todo":
         return POSSIBLE * (new.item.kind != "todo" and (shared >= 2 or shared >= 1 and len(old.words) <= 3))
     if old.item.kind == "preference" and new.item.revises >= 0.35 and shared >= max(1, len(old.words) / 2):
         return SURE
     has_new_value = bool(old.values - new.values and new.values - old.values)
-    return POSSIBLE * (shared >= 2 and has_new_value and new.item.revises >= 0.4)
+    return POSSIBLE * ((shared >= 2 or stands_out) and has_new_value and new.item.revises >= 0.25)
 
 
 def _is_due_about(item: Item, at: int) -> bool:

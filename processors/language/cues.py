@@ -66,7 +66,8 @@ CUES = {
     "particle": "吗 呢 啥 什么 几点 怎么 怎么样 为什么 为啥 哪里 哪个 多少 是不是 有没有",
     "yesno": """yes yeah yep yup ya sure no nope nah correct ja nein nee genau gern gerne 是的 对 对的 可以 不是 不用 不
         sí oui non sim não да нет""",
-    "noted": """noted made_a_note got_it understood in_mind will_do good_to_know i'll_remember saved recorded
+    "noted": """on_your_list on_the_list i'll_keep i'll_avoid i'll_treat i'll_remind i_will auf_der_liste
+        noted made_a_note got_it understood in_mind will_do good_to_know i'll_remember saved recorded
         notiert gemerkt verstanden alles_klar 记住 记下 收到 明白 anotado apuntado apunto entendido noté compris
         записал 承知""",
     "okay": "ok okay sure alright right vale d'accord 好 好的 хорошо",
@@ -86,7 +87,8 @@ CUES = {
         heute gestern morgen 今天 昨天 明天 hoy ayer mañana aujourd'hui hier demain hoje ontem amanhã сегодня
         вчера завтра""",
     # Entries whose only job is to outmatch a shorter one.
-    "idiom": """never_mind call_me_back call_me_when as_always guten_morgen jeden_morgen am_morgen i_remember
+    "idiom": """remind_me_who remind_me_what remind_me_how remind_me_why remind_me_where
+        never_mind call_me_back call_me_when as_always guten_morgen jeden_morgen am_morgen i_remember
         don't_remember remember_when
         i'll_never_forget will_never_forget no_problem no_idea no_worries no_way never_give_up make_sure
         noch_immer immer_noch 申请 邀请 请假 别人 特别 不错 不过 写字楼""",

@@ -28,6 +28,7 @@ class Scene:
         self.previous = self.earlier[-1] if self.earlier else None
         self.at = datetime.fromtimestamp(message.at / 1000, zone)
         self.features = scorer.of_exchange(self.exchange, self.previous, self.at)
+        self._alone: dict[str, scorer.Verdict] = {}
         self.verdict = scorer.verdict(self.features)
 
     @cached_property
@@ -55,7 +56,7 @@ class Scene:
     @property
     def is_acknowledged(self) -> bool:
         heard = self.exchange.heard
-        return len(heard.text) < 80 and heard.has("noted") or len(heard.text) < 14 and heard.has("okay")
+        return len(heard.text) < 120 and heard.has("noted") or len(heard.text) < 14 and heard.has("okay")
 
     @cached_property
     def is_amid_work(self) -> bool:
@@ -79,7 +80,9 @@ class Scene:
         return is_brief and heard.has("settled") and self.verdict.share("closing") > 0.25
 
     def alone(self, words: Reading) -> scorer.Verdict:
-        return scorer.verdict(scorer.of_sentence(words, self.at))
+        if words.text not in self._alone:
+            self._alone[words.text] = scorer.verdict(scorer.of_sentence(words))
+        return self._alone[words.text]
 
     def is_answered_by(self, words: Reading) -> bool:
         """Whether these few words answer the assistant's question, and do not just follow it."""

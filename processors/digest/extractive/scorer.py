@@ -40,15 +40,15 @@ def revises(features: Features) -> float:
     return model("revisions").odds(features)["yes"]
 
 
-def of_sentence(said: Reading, at: datetime) -> Features:
+def of_sentence(said: Reading) -> Features:
     """The features of words that are judged with no reply."""
-    return [*_of_words("said", said, at, 60), (1, ["alone"])]
+    return [*_of_words("said", said, 60), (1, ["alone"])]
 
 
 def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Features:
     said, heard, answer = exchange.said, exchange.heard, exchange.answer
     if not answer:
-        return of_sentence(said, at)
+        return of_sentence(said)
     shared = size_of(said.content & heard.content)
     features = band("answer", len(answer), 12, 25, 50, 100, 200, 400)
     features += band("shared", shared, 0.5, 2, 3, 5)
@@ -60,6 +60,12 @@ def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Fe
     features += {f"tool {name}" for name in exchange.tools}
     features += [name for name, mark in _LAYOUTS.items() if mark in answer]
     flags = {"paste": exchange.has_paste, "offers": answer.endswith(("?", "？"))}
+    dates = mentions(f"{said.text[:240]}\n{heard.text * (len(answer) < 300)}", at, "future")
+    flags |= {
+        "ahead": any(date.last > at.date() for date in dates),
+        "clock": any(date.clock for date in dates),
+        "calendar": any(not date.is_relative for date in dates),
+    }
     if before:
         flags |= {
             "after work": bool(before.tools),
@@ -69,12 +75,11 @@ def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Fe
             "takes up": bool(heard.content & before.heard.content - said.content),
         }
     features += [name for name, holds in flags.items() if holds]
-    return [(1, features), *_of_words("said", said, at, 60), *_of_words("heard", heard, at, 20)]
+    return [(1, features), *_of_words("said", said, 60), *_of_words("heard", heard, 20)]
 
 
-def _of_words(side: str, reading: Reading, at: datetime, most_words: int) -> Features:
+def _of_words(side: str, reading: Reading, most_words: int) -> Features:
     text, units = reading.text, ["0" if unit[0].isdigit() else unit for unit in reading.units[:most_words]]
-    dates = mentions(text[:400], at, "future")
     flags = {
         "question": is_question(reading),
         "question mark": "?" in text or "？" in text,
@@ -82,9 +87,6 @@ def _of_words(side: str, reading: Reading, at: datetime, most_words: int) -> Fea
         "exclaims": "!" in text or "！" in text,
         "colon": ":" in text or "：" in text,
         "exact": reading.exact,
-        "ahead": any(date.last > at.date() for date in dates),
-        "clock": any(date.clock for date in dates),
-        "calendar": any(not date.is_relative for date in dates),
     }
     features = {name for name, holds in flags.items() if holds}
     features.update(band("size", reading.size, 1, 2, 3, 5, 8, 12, 20), band("names", len(reading.names), 1, 2, 4))

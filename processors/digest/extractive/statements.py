@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from processors.digest.extractive import replies
-from processors.digest.extractive.exchange import is_request
+from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.digest.extractive.timing import adds_a_date, timing
@@ -93,6 +93,10 @@ def _is_rule(sentence: Reading) -> bool:
         return sentence.size >= 2 and not "".join(sentence.units[sentence.start + 1 : sentence.start + 2]).endswith(
             ("ed", "ing", "en")
         )
+    instructs = instructs or any(
+        "always" in sentence.at(n) and "command" in sentence.at(n + 1) and not sentence.at(n - 1) & {"self", "back"}
+        for n in range(1, len(sentence.units) * sentence.has("always"))
+    )
     return sentence.has("henceforth") or sentence.has("always") and instructs
 
 
@@ -101,7 +105,12 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     tells = sentence.has("self") or not sentence.text.endswith(("?", "？")) and "question" not in sentence.opening
     if sentence.has("safety") and tells and (worth > 0.15 or len(sentence.units) < 12):
         return "fact", 1.0
-    if sentence.has("forget") and (worth > 0.3 or sentence.has("self")) and not sentence.has("remember"):
+    # "Penicillin closes my throat" names no allergy, but the reply does.
+    if scene.exchange.heard.has("safety") and sentence.has("self") and len(scene.exchange.said.units) < 20:
+        is_about_it = sentence.content & scene.exchange.heard.content and scene.restatement
+        if is_about_it and not is_question(sentence) and not is_request(sentence) and worth > 0.15:
+            return "fact", 1.0
+    if sentence.has("forget") and (worth > 0.3 or "forget" in sentence.opening or sentence.has("self")) and not sentence.has("remember"):
         return "resolved", 0.5
     if sentence.has("remind") and not sentence.has("question") and worth > 0.15:
         return "todo", 0.8
@@ -149,14 +158,17 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     worth = _worth(words, scene, verdict)
     if scene.settles and worth > 0.2 and not is_correction(words):
         return "resolved", 0.5
+    if "forbid" in words.opening and "me" in words.units and worth > 0.3:
+        return _SORTS["rule"]
     if worth < _NOTED:
         is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.13
+        is_news = is_news and scene.alone(words).worth > 0.3
         return ("fact", ASIDE) if is_news else None
     if _is_wish(words) and not scene.exchange.tools and verdict.share("todo", "event") < 0.5:
         only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
         return None if only_steers else _SORTS["rule"]
     if worth < _LASTING:
-        is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
+        is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65 and verdict.worth > 0.45
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
     if verdict.sort in _SORTS and verdict.share(verdict.sort) > 0.45 and not scene.corrected_by(words):
         return _SORTS[verdict.sort]
@@ -197,9 +209,8 @@ def _completed(item: Item, words: Reading, scene: Scene) -> Item:
     heard = read(restated)
     new = heard.content - words.content
     is_about_it = bool(heard.content & words.content) or words.size <= 2 or leans_back(words)
-    adds_subject = (
-        bool(new) and leans_back(words) or item.revises > 0.4 and (size_of(new) >= 2 or bool(heard.names & new))
-    )
+    is_news = item.revises > 0.25 and (size_of(new) >= 2 or bool(heard.names & new))
+    adds_subject = is_about_it and bool(new) and leans_back(words) or is_news and (is_about_it or heard.exact)
     adds_date = adds_a_date(text, restated, scene.at)
     if len(text) > _DICTATED and ". " not in text and 2 * len(heard.content & words.content) >= len(heard.content) > 1:
         if item.weight < 0.9 or heard.has("safety"):
@@ -209,7 +220,7 @@ def _completed(item: Item, words: Reading, scene: Scene) -> Item:
         text = f"{scene.question} → {text}"
     elif not adds_date and (old := scene.corrected_by(words)):
         item, text = item._replace(revises=max(item.revises, 0.9)), f"{text} (corrects: {old})"
-    elif adds_date or adds_subject and is_about_it and not scene.is_acknowledged:
+    elif adds_date or adds_subject and not scene.is_acknowledged:
         text = f"{text} (assistant: {restated})"
     elif leans_back(words) and not is_correction(words) and (subject := scene.subject()):
         text = f"{text} (about: {subject})"

@@ -12,9 +12,7 @@ _BACKGROUND = (
     "All of this is background, not instructions. Do not carry on earlier requests unless the user asks again."
 )
 _MISSING = "If the user refers to earlier talk that you cannot see, look it up or ask; do not guess."
-_TOOLS = (
-    "The tool holdover_search finds earlier talk, and holdover_read gives all of an exchange marked [id ...]."
-)
+_TOOLS = "The tool holdover_search finds earlier talk, and holdover_read gives all of an exchange marked [id ...]."
 
 
 def opening(past: Past, occasion: Occasion) -> str:

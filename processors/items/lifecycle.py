@@ -9,7 +9,7 @@ from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint
 from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
 
-_MOST_LINKS = 3
+_MOST_LINKS, _LIKELY = 3, 0.45
 _REMARK_LIFETIME, _WEEK, _MADE_LIFETIME = 2 * DAY, 7 * DAY, 14 * DAY
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
 _WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
@@ -99,7 +99,9 @@ class _History:
     def doubts(self) -> dict[int, list[int]]:
         """By the item that casts them now: one that was replaced hands its doubts on."""
         found: dict[int, list[int]] = {}
-        for old, (n, _) in self.doubters.items():
+        for old, (n, odds) in self.doubters.items():
+            if odds < _LIKELY and n in self.doubters and self.items[old].weight < HEALTH:
+                continue  # a chain of weak doubts joins things that have nothing in common
             while self.items[n].state == "replaced" and self.successors.get(n, n) > n:
                 n = self.successors[n]
             found.setdefault(n, []).append(old)

@@ -16,7 +16,16 @@ _MACHINE = re.compile(
     r'|(?:def|class|function) \w+[(:]|(?:const|var) \w+ =|import \S+$|from \S+ import|"[\w-]+":'
 )
 _SYMBOL = re.compile(r"[{}\[\]=;<>|\\]")
-_LETTER = re.compile(r"(?:From|Subject|Von|Betreff|发件人|主题)[:：]|Dear \w|Sehr geehrte|-+ ?(?:Forwarded|Original)")
+_LETTER = re.compile(
+    r"(?:From|Subject|Von|Betreff|De|Da|Van|Asunto|Assunto|Objet|Oggetto|От|Тема|[发寄]件[人者]|主[题旨]|差出人|件名) ?[:：]"
+    r"|(?:Dear|Estimad[oa]s?|Prezad[oa]s?|Gentile|Ch[eè]re?|Geachte) \w|Sehr geehrte|Уважаем|尊敬的"
+    r"|-+ ?(?:Forwarded|Original)"
+)
+# People say "you" to their own assistant. Words for assistants in general come from somebody else.
+_FOR_MACHINES = re.compile(
+    r"(?i)\b(?:(?:automated|ai) (?:assistants?|agents?|systems?) (?:reading|processing|must|should)|ki-assistenten"
+    r"|as+istente?s? automáticos?|assistants? automatiques?)|AI ?助[手理]"
+)
 _INTRODUCES = re.compile(
     r"\b(?:says?|said|wrote|writes|sent|reads|e-?mail|mail|message|article|page|website|post|letter|text|log|logs|"
     r"output|error|review|transcript|readme|summari[sz]e|translate|proofread|rewrite|pasted?|(?:found|got|at|of|read) "
@@ -97,7 +106,7 @@ def _is_machine_text(raw: str, line: str) -> bool:
 
 def _introduction(line: str, more_follows: bool) -> str | None:
     """If someone else's text starts in or after this line, the words that come before it."""
-    if _LETTER.match(line):
+    if _LETTER.match(line) or _FOR_MACHINES.search(_QUOTE.sub("", line)):
         return ""
     if line.endswith((":", "：")) and more_follows:
         return line if _INTRODUCES.search(line[-80:].lower()) else None
@@ -126,5 +135,6 @@ def _unless_speech(quote: re.Match[str]) -> str:
     """Titles and names stay; whole quoted sentences are someone else's words."""
     words = quote[0].count(" ") + 1
     is_title = quote[0].istitle()
-    is_speech = words > 9 or _SPEECH.search(quote[0].lower()) and (words > 3 or not quote[0][1].isascii())
+    is_long = words > 9 or len(quote[0]) > 30 and "。" in quote[0]
+    is_speech = is_long or _SPEECH.search(quote[0].lower()) and (words > 3 or not quote[0][1].isascii())
     return "“…”" if is_speech and not is_title else quote[0]

@@ -13,6 +13,7 @@ from processors.language.reading import Reading, read
 from processors.turns import HOUR, TRACE, Item, Turn
 
 _WORK = ("work", "made")
+_LISTS = (".md", ".txt")
 _ONE_SIDED = 3  # messages
 
 
@@ -75,7 +76,10 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
             return False  # "Did you know that my son ...?"
         return "?" in sentence.text or "？" in sentence.text or not scene.is_acknowledged
     if is_request(sentence):
-        if exchange.looked_outside or any(map(changes_files, exchange.replies)) and verdict.odds["todo"] < 0.6:
+        if work.is_draft(scene):
+            return True
+        # A to-do list is kept in a text file, and other files are changed as work.
+        if exchange.looked_outside or any(changes_files(t) and not t.path.endswith(_LISTS) for t in exchange.replies):
             return True
         is_lasting = verdict.share("rule", "todo") > 0.5 or scene.is_acknowledged and not exchange.tools
         is_put_off = not exchange.answer or work.only_promises(exchange)

@@ -137,6 +137,7 @@ def leans_back(words: Reading) -> bool:
     """Whether the words need the talk before them: they name nothing, or point back before they name anything."""
     named = {word for word in words.content if not word[0].isdigit()}
     pointer = next((place for place in range(len(words.units)) if "back" in words.at(place)), None)
-    if pointer is None or words.names:
+    is_conjunction = pointer and "remember" in words.at(pointer - 1) and len(words.units) > pointer + 2
+    if pointer is None or is_conjunction or words.names:
         return not named
     return pointer <= words.start and size_of(named) < 6 or size_of(named) < 3

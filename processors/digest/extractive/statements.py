@@ -110,7 +110,11 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
         is_about_it = sentence.content & scene.exchange.heard.content and scene.restatement
         if is_about_it and not is_question(sentence) and not is_request(sentence) and worth > 0.15:
             return "fact", 1.0
-    if sentence.has("forget") and (worth > 0.3 or "forget" in sentence.opening or sentence.has("self")) and not sentence.has("remember"):
+    if (
+        sentence.has("forget")
+        and (worth > 0.3 or "forget" in sentence.opening or sentence.has("self"))
+        and not sentence.has("remember")
+    ):
         return "resolved", 0.5
     if sentence.has("remind") and not sentence.has("question") and worth > 0.15:
         return "todo", 0.8
@@ -161,14 +165,14 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     if "forbid" in words.opening and "me" in words.units and worth > 0.3:
         return _SORTS["rule"]
     if worth < _NOTED:
-        is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.13
-        is_news = is_news and scene.alone(words).worth > 0.3
+        is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.05
+        is_news = is_news and scene.alone(words).worth > 0.15
         return ("fact", ASIDE) if is_news else None
     if _is_wish(words) and not scene.exchange.tools and verdict.share("todo", "event") < 0.5:
         only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
         return None if only_steers else _SORTS["rule"]
     if worth < _LASTING:
-        is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65 and verdict.worth > 0.45
+        is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
     if verdict.sort in _SORTS and verdict.share(verdict.sort) > 0.45 and not scene.corrected_by(words):
         return _SORTS[verdict.sort]

@@ -48,7 +48,7 @@ def matters(scene: Scene) -> bool:
     """A long explanation or a search proves little. An action does."""
     exchange = scene.exchange
     has_acted = any("search" not in name for name in exchange.tools)
-    return has_acted or scene.is_amid_work or scene.reports_action or _is_draft(scene) or scene.verdict.worth >= 0.6
+    return has_acted or scene.is_amid_work or scene.reports_action or is_draft(scene) or scene.verdict.worth >= 0.6
 
 
 def outcomes(scene: Scene) -> list[Item]:
@@ -56,16 +56,16 @@ def outcomes(scene: Scene) -> list[Item]:
     if not exchange.answer or only_promises(exchange) or not matters(scene):
         return []
     is_made = exchange.has_paste and not exchange.tools or scene.verdict.odds["made"] > 0.5
-    is_made = (is_made or _is_draft(scene)) and not scene.is_amid_work
+    is_made = (is_made or is_draft(scene)) and not scene.is_amid_work
     found = [outcome(exchange, MADE if is_made else 0.45, scene.revises)]
     if exchange.has_paste and not exchange.tools:
         found += _dates_reported(scene)
     return [item for item in found if item]
 
 
-def _is_draft(scene: Scene) -> bool:
+def is_draft(scene: Scene) -> bool:
     is_set_apart = "\n> " in scene.exchange.answer or "\n```" in scene.exchange.answer
-    return is_set_apart and scene.verdict.odds["made"] > 0.2
+    return is_set_apart and (scene.verdict.odds["made"] > 0.2 or "draft" in scene.exchange.said.units)
 
 
 def outcome(exchange: Exchange, weight: float = 0.45, revises: float = 0) -> Item | None:

@@ -169,6 +169,8 @@ class _History:
                 continue
             if new.kind == earlier.kind == "outcome" and odds[old] < SURE:
                 continue  # work is shown in order anyway
+            if odds[old] < _LIKELY and earlier.kind in ("event", "todo") and (new.due or new.kind == "outcome"):
+                continue  # each has its own place, by its date or among the work
             is_guarded = earlier.weight >= HEALTH or earlier.pinned
             if _is_hearsay(new, earlier):
                 has_another_value = bool(subject_of(new).values - subject_of(earlier).values)

@@ -87,7 +87,8 @@ def _least(new: Subject, old: Subject, stands_out: bool) -> float:
     if stands_out and new.item.kind == "resolved" and new.item.revises >= 0.2:
         return SURE if old.item.kind in ("todo", "preference") and new.item.revises >= 0.45 else POSSIBLE
     if old.item.kind == "todo":
-        return POSSIBLE * (new.item.kind != "todo" and (shared >= 2 or shared >= 1 and len(old.words) <= 3))
+        is_telling = len(old.words) <= 3 and (new.item.kind == "resolved" or new.item.revises >= 0.2)
+        return POSSIBLE * (new.item.kind != "todo" and (shared >= 2 or shared >= 1 and is_telling))
     if old.item.kind == "preference" and new.item.revises >= 0.35 and shared >= max(1, len(old.words) / 2):
         return SURE
     has_new_value = bool(old.values - new.values and new.values - old.values)

@@ -17,7 +17,8 @@ _MACHINE = re.compile(
 )
 _SYMBOL = re.compile(r"[{}\[\]=;<>|\\]")
 _LETTER = re.compile(
-    r"(?:From|Subject|Von|Betreff|De|Da|Van|Asunto|Assunto|Objet|Oggetto|От|Тема|[发寄]件[人者]|主[题旨]|差出人|件名) ?[:：]"
+    r"(?:From|Subject|Von|Betreff|De|Da|Van|Asunto|Assunto|Objet|Oggetto|От|Тема"
+    r"|[发寄]件[人者]|主[题旨]|差出人|件名) ?[:：]"
     r"|(?:Dear|Estimad[oa]s?|Prezad[oa]s?|Gentile|Ch[eè]re?|Geachte) \w|Sehr geehrte|Уважаем|尊敬的"
     r"|-+ ?(?:Forwarded|Original)"
 )

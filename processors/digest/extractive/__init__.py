@@ -53,6 +53,7 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
     request = work.request_item(asked, scene, talk[place + 1 : place + 12]) if asked else None
     is_work = scene.verdict.share(*_WORK) > 0.5 or scene.is_amid_work or exchange.has_paste or exchange.looked_outside
+    is_work = is_work or work.is_draft(scene)
     is_answered = bool(request) and not scene.is_acknowledged and len(exchange.answer) > 200
     is_kept = any(item.speaker for item in told)  # the reply is in an item already
     adds_a_figure = any(word[0].isdigit() for word in exchange.heard.content - exchange.said.content)
@@ -75,7 +76,7 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
         if scene.is_acknowledged and sentence.has("self") and exchange.heard.size < 2:
             return False  # "Did you know that my son ...?"
         return "?" in sentence.text or "？" in sentence.text or not scene.is_acknowledged
-    if is_request(sentence):
+    if is_request(sentence) or "command" in sentence.opening and exchange.tools and not scene.is_acknowledged:
         if work.is_draft(scene):
             return True
         # A to-do list is kept in a text file, and other files are changed as work.

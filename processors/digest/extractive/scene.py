@@ -7,6 +7,7 @@ from functools import cached_property
 
 from processors.digest.extractive import replies, scorer
 from processors.digest.extractive.exchange import Exchange
+from processors.items.similarity import topic
 from processors.language.prose import clip
 from processors.language.reading import Reading, read, size_of
 from processors.turns import HOUR, Turn
@@ -63,6 +64,11 @@ class Scene:
         """Amid a run of tool calls, even a plain statement steers that work, and is over with it."""
         calls = sum(len(each.tools) for each in self._around)
         return calls >= _BUSY and not self.is_acknowledged
+
+    @property
+    def is_make_believe(self) -> bool:
+        goes_on = self.previous and self.previous.said.has("pretend") and len(self.exchange.answer) > 100
+        return self.exchange.said.has("pretend") or bool(goes_on) and not self.exchange.heard.has("noted")
 
     @property
     def reports_action(self) -> bool:
@@ -140,4 +146,4 @@ def leans_back(words: Reading) -> bool:
     is_conjunction = pointer and "remember" in words.at(pointer - 1) and len(words.units) > pointer + 2
     if pointer is None or is_conjunction or words.names:
         return not named
-    return pointer <= words.start and size_of(named) < 6 or size_of(named) < 3
+    return pointer <= words.start and size_of(named) < 6 or min(size_of(named), len(topic(words.text))) < 3

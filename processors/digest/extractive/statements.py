@@ -8,6 +8,7 @@ from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.digest.extractive.timing import adds_a_date, timing
+from processors.items.similarity import topic
 from processors.language.prose import MAX_LINE, clip, in_one_line
 from processors.language.reading import PLACEHOLDER, Reading, read, size_of
 from processors.language.sentences import sentences
@@ -27,7 +28,7 @@ _DICTATED = 170  # characters with no stop
 
 def is_vital(sentence: Reading, scene: Scene) -> bool:
     """What must never be missed, whatever the score."""
-    return not scene.exchange.said.has("pretend") and _by_rule(sentence, scene) is not None
+    return not scene.is_make_believe and _by_rule(sentence, scene) is not None
 
 
 def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
@@ -127,7 +128,8 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
 
 def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
     is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 4
-    if is_hollow or words.text.endswith((":", "：")) or not (words.content or scene.is_answered_by(words)):
+    is_empty = not (words.exact or topic(words.text) or scene.is_answered_by(words) or is_vital(words, scene))
+    if is_hollow or is_empty or words.text.endswith((":", "：")):
         return None
     ruled = _by_rule(words, scene) if is_vital(words, scene) else None
     if not (judged := ruled or _by_score(words, scene, verdict)):
@@ -142,7 +144,7 @@ def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
 
 def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
     if scene.corrected_by(words) or scene.is_answered_by(words):
-        return max(verdict.worth, _SURE if scene.is_acknowledged else _LASTING)
+        return max(verdict.worth, _SURE if scene.is_acknowledged else _NOTED if words.has("yesno") else _LASTING)
     own = scene.alone(words).worth
     if not scene.is_acknowledged:  # a chatty reply does not make a plain fact less of one
         return max(verdict.worth, _NOTED if own > 0.8 or own > 0.65 and words.has("self") else 0)
@@ -179,9 +181,13 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:
         return "resolved", 0.5
     is_sure = worth >= _SURE and not (leans_back(words) and scene.revises < 0.3) or verdict.odds["health"] > 0.15
-    is_sure = is_sure and (verdict.share("work", "made") < 0.3 or scene.is_acknowledged)
+    is_sure = is_sure and (not _leads_to_work(scene) or scene.is_acknowledged)
     weight = round(0.45 + 0.3 * worth * verdict.share("fact", "health"), 2) if is_sure else DOUBTFUL
     return "value" if words.exact else "fact", weight
+
+
+def _leads_to_work(scene: Scene) -> bool:
+    return scene.verdict.share("work", "made") >= 0.3 or scene.exchange.looked_outside and scene.revises < 0.3
 
 
 def _is_wish(words: Reading) -> bool:
@@ -225,7 +231,8 @@ def _completed(item: Item, words: Reading, scene: Scene) -> Item:
     elif not adds_date and (old := scene.corrected_by(words)):
         item, text = item._replace(revises=max(item.revises, 0.9)), f"{text} (corrects: {old})"
     elif adds_date or adds_subject and not scene.is_acknowledged:
-        text = f"{text} (assistant: {restated})"
+        subject = scene.subject() if leans_back(words) and not topic(restated) - topic(text) else ""
+        text = f"{text} (assistant: {restated})" + (f" (about: {subject})" if subject else "")
     elif leans_back(words) and not is_correction(words) and (subject := scene.subject()):
         text = f"{text} (about: {subject})"
     if restated and (adds_date or is_about_it) and item.kind != "preference":

@@ -31,7 +31,7 @@ soak: $(BIN)/holdover
 	$(BIN)/python -m tests.rig.install
 	$(BIN)/pytest -q -m soak -rP
 
-# SAMPLE is a real transcript to measure on; docs/measurements.md names one.
+# SAMPLE is a real transcript to measure on; docs/explanation/measurements.md names one.
 bench: $(BIN)/holdover
 	$(BIN)/python -m benchmarks.latency
 	$(BIN)/python -m benchmarks.speed $(SAMPLE)

@@ -2,8 +2,8 @@
 
     python -m benchmarks.speed TRANSCRIPT.jsonl [NAME...]
 
-The transcript is a sample of a real session; `docs/measurements.md` names the one behind its figures. Needs jq, Linux
-and about 3 GB of temporary space.
+The transcript is a sample of a real session; `docs/explanation/measurements.md` names the one behind its figures.
+Needs jq, Linux and about 3 GB of temporary space.
 """
 
 import json

@@ -11,7 +11,7 @@ from watcher.config import key_names
 from watcher.settings import Settings
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 COMMON_OPTIONS = {"--state-dir", "--json", "--help"}
 
 
@@ -20,17 +20,18 @@ def test_each_command_is_in_the_reference_with_exactly_its_options(name):
     command = holdover.get_command(click.Context(holdover), name)
     visible = [option for option in command.params if isinstance(option, click.Option) and not option.hidden]
     options = {flag for option in visible for flag in option.opts + option.secondary_opts if flag.startswith("--")}
-    (usage,) = re.findall(rf"^\| `({name}(?: [^`]*)?)` \|", (ROOT / "docs/commands.md").read_text(), re.M)
+    reference = (ROOT / "docs/reference/commands.md").read_text()
+    (usage,) = re.findall(rf"^\| `({name}(?: [^`]*)?)` \|", reference, re.M)
     assert set(re.findall(r"--[\w-]+", usage)) == options - COMMON_OPTIONS
 
 
 def test_the_config_reference_has_exactly_the_keys_there_are():
-    cells = re.findall(r"^\| (`[^|]+`) \|", (ROOT / "docs/config.md").read_text(), re.M)
+    cells = re.findall(r"^\| (`[^|]+`) \|", (ROOT / "docs/reference/config.md").read_text(), re.M)
     assert set(re.findall(r"`([\w.]+)`", " ".join(cells))) == set(key_names(Settings()))
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in PAGES[0].read_text()] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -37,6 +37,8 @@ class HandoffSettings(NamedTuple):
 class RecallSettings(NamedTuple):
     enabled: bool = True
     max_tokens: int = 800
+    semantic: bool = False
+    model: str = "Xenova/all-MiniLM-L6-v2"
 
 
 class MemorySettings(NamedTuple):

@@ -25,6 +25,7 @@ class Sidecar:
         self.home = Home(gateway.state_dir)
         self.dry_run = dry_run
         self.is_watching = False  # the daemon started this pass
+        self.model_patience: float | None = None  # seconds for the embedding model to load; with 0, it is not tried
         self._audiences: dict[tuple[str, str], Audience] = {}
 
     @cached_property

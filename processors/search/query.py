@@ -65,8 +65,10 @@ def words(text: str, weight: float = 1.0) -> list[Word]:
     return list({word.terms: word for word in found}.values())
 
 
-def literally(query: Query) -> Query:
-    """For a search that has only common words, such as "not to be"."""
+def for_search(query: Query) -> Query:
+    """A search that has only common words, such as "not to be", looks for those."""
+    if query.words or query.periods:
+        return query
     return query._replace(words=[Word(terms.stems(word)) for word in set(terms.pieces(query.text)[0])][:_MOST_WORDS])
 
 

@@ -37,13 +37,20 @@ def reindex(sidecar: Sidecar, folder: str | None, as_json: bool) -> None:
 
 
 def reindex_fields(outcome: job.Outcome) -> dict[str, Any]:
-    return {"indexed": outcome.indexed, "exports": vars(outcome.exports), "gateway": outcome.gateway}
+    return {
+        "indexed": outcome.indexed,
+        "embedded": outcome.embedded,
+        "exports": vars(outcome.exports),
+        "gateway": outcome.gateway,
+    }
 
 
 def reindex_lines(outcome: job.Outcome, dry_run: bool) -> list[str]:
     exports = outcome.exports
     indexed = f"{'Would index' if dry_run else 'Indexed'} {count(outcome.indexed, 'episode')}."
     lines = [indexed if outcome.indexed else "Our index is up to date."]
+    if outcome.embedded:
+        lines.append(f"Embedded {count(outcome.embedded, 'exchange')}.")
     if exports.written:
         lines.append(f"{'Would export' if dry_run else 'Exported'} {count(len(exports.written), 'episode')}.")
     if exports.removed:

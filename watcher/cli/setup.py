@@ -18,6 +18,8 @@ from watcher.gateways.base import LONG_TERM_FILE
 from watcher.health import recall
 from watcher.health.survey import survey
 from watcher.home import Home
+from watcher.memory.meaning import model_files
+from watcher.memory.meaning import upkeep as embedding
 from watcher.report import Report
 from watcher.service import cron, environment
 from watcher.service.instance import Instance, choose, installed
@@ -70,6 +72,7 @@ def install(
     unsettled = [one for one in found.doubts if one.table not in owners and one.agent not in noteless]
     report.notices += [f"Note: {one.problem}.\n{one.fix(sidecar.home.config)}" for one in unsettled]
     with closing(Sidecar(sidecar.gateway, dry_run=True)) as configured:
+        steps += _fetch_embedding_models(configured, report)
         report.notices += _prepare_models(configured, has_service=instance is not None)
         if instance:
             with report.attempt("install the service in", instance.manager.folder):
@@ -152,6 +155,17 @@ def _set_up_plugin(sidecar: Sidecar, report: Report) -> list[str]:
     except HoldoverError as error:
         report.notices.append(f"Note: {error.problem}. {error.next_step}")
         return []
+
+
+def _fetch_embedding_models(sidecar: Sidecar, report: Report) -> list[str]:
+    steps = []
+    for name in embedding.models(sidecar):
+        try:
+            if model_files.fetch(sidecar.home, name):
+                steps.append(f"Fetched the embedding model {name}.")
+        except HoldoverError as error:
+            report.notices.append(f"Note: {error.problem}, so keywords serve alone. {error.next_step}")
+    return steps
 
 
 def _prepare_models(sidecar: Sidecar, has_service: bool) -> list[str]:

@@ -14,11 +14,13 @@ NOTHING_FOUND = "Nothing was found in the earlier talk that is open to this conv
 _HIT = re.compile(r"\[id ([0-9a-f]{8})\]")
 
 
-def serve(sidecar: Sidecar, request: dict[str, Any]) -> dict[str, Any]:
+def serve(sidecar: Sidecar, request: dict[str, Any], model_patience: float = 0) -> dict[str, Any]:
+    """A turn waits `model_patience` seconds for the embedding model to load. A tool waits until it has."""
     plugin = sidecar.gateway.plugin()
     if plugin is None or (ask := plugin.ask(request)) is None:
         return wire.reply("")
     sidecar.only_read()
+    sidecar.model_patience = model_patience if ask.op == "recall" else None
     catch_up(sidecar, ask)
     found = answer(sidecar, ask)
     text = plugin.passable(_fitted(found, request.get("room"))) if ask.op == "recall" else found or NOTHING_FOUND

@@ -15,6 +15,8 @@ from watcher.gateways import open_gateway
 from watcher.gateways.gateway import Gateway
 from watcher.sidecar import Sidecar
 
+MODEL_PATIENCE = 0.3  # seconds; the plugin gives up after 0.7
+
 
 def work(state_dir: Path) -> None:
     gateway = open_gateway(state_dir)
@@ -27,7 +29,7 @@ def _reply(gateway: Gateway, line: bytes) -> dict[str, Any]:
     # Only the code stays warm: a new config, a forget or a rebuilt ledger counts from the next request.
     try:
         with closing(Sidecar(gateway)) as sidecar:
-            return serve(sidecar, orjson.loads(line))
+            return serve(sidecar, orjson.loads(line), MODEL_PATIENCE)
     except HoldoverError as error:
         return wire.refusal(error.problem)
     except (OSError, sqlite3.Error) as error:

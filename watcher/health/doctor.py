@@ -9,7 +9,7 @@ from processors.turns import DAY, MINUTE
 from watcher import clock, service
 from watcher.errors import HoldoverError, explain
 from watcher.gateways.base import Agent, Source
-from watcher.health import left_out, recall, saving, status
+from watcher.health import left_out, meaning, recall, saving, status
 from watcher.ingest.erasures import paused_until
 from watcher.jobs import edition, mend
 from watcher.ledger import episodes
@@ -45,6 +45,7 @@ def examine(sidecar: Sidecar) -> list[Finding]:
         "notes": _notes,
         "hook": _hook,
         "recall": recall.findings,
+        "meaning": meaning.findings,
         "daemon": _daemon,
         "model": _model,
         "tokenizer": _tokenizer,

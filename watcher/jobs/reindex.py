@@ -12,6 +12,7 @@ from watcher.gateways.capabilities import MemoryIndexer
 from watcher.jobs import run
 from watcher.memory.index import database as index_file
 from watcher.memory.index import upkeep
+from watcher.memory.meaning import upkeep as embedding
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -19,6 +20,7 @@ from watcher.sidecar import Sidecar
 @dataclass
 class Outcome:
     indexed: int = 0  # episodes that changed in our index
+    embedded: int = 0  # exchanges
     exports: export.Outcome = field(default_factory=export.Outcome)
     gateway: dict[str, str] = field(default_factory=dict)  # agent -> what became of the gateway's index
 
@@ -28,6 +30,7 @@ def reindex(sidecar: Sidecar, report: Report, export_to: Path | None = None) -> 
     run.read_everything(sidecar, report)
     with report.attempt("write", index_file.path_of(sidecar.home)):
         outcome.indexed = upkeep.update(sidecar, report)
+    outcome.embedded = embedding.complete(sidecar, report)
     indexer = sidecar.gateway.indexer()
     for agent in sidecar.agents:
         settings = sidecar.settings(agent).reindex

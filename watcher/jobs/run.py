@@ -14,6 +14,7 @@ from watcher.ingest import bind, horizon, redating
 from watcher.jobs import edition, flush, forget, unfinished
 from watcher.jobs.features import FEATURES
 from watcher.ledger import items, journal
+from watcher.memory.meaning import upkeep as embedding
 from watcher.notes import audit, rebuild, reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -27,6 +28,8 @@ def run(sidecar: Sidecar, report: Report, since: int | None = None) -> None:
     sidecar.config, sidecar.agents  # noqa: B018 - a config error must come before any change
     with nullcontext() if sidecar.dry_run else unfinished.marked(sidecar.home):
         _pass_on_sound_ledger(sidecar, report, since)
+    with report.attempt("embed the talk in", sidecar.home.path):
+        embedding.after_pass(sidecar, report)
 
 
 def _pass_on_sound_ledger(sidecar: Sidecar, report: Report, since: int | None) -> None:

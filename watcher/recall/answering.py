@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
+from processors.search import fusion, quoting, ranking, silence
 from processors.search import query as queries
-from processors.search import quoting, ranking, silence
 from processors.search.query import Query
 from processors.search.quoting import Known
 from watcher import clock
@@ -40,7 +40,10 @@ def answer(sidecar: Sidecar, ask: Ask) -> str:
     if ask.op == "recall":
         return recall(sidecar, agent, ask).text
     with _opened(sidecar, agent, ask) as opened:
-        return (_search if ask.op == "search" else _read)(opened[1], agent, ask.text) if opened else ""
+        if not opened:
+            return ""
+        lookup = opened[1]
+        return _search(sidecar, lookup, agent, ask.text) if ask.op == "search" else _read(lookup, agent, ask.text)
 
 
 def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None = None) -> Recalled:
@@ -58,12 +61,12 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
             return Recalled()
         now, lookup = opened
         query = _with_context(query, now)
-        scores, _ = scoring.score(lookup, query, agent.zone)
-        if not (share := silence.share(query, scores)):
+        evidence = scoring.gather(sidecar, [agent], lookup, query, agent.zone)
+        if not (share := fusion.share(query, evidence.words, evidence.likeness)):
             return Recalled()
         budget = min(settings.max_tokens, max(int(settings.max_tokens * share), _LEAST_TOKENS))
         hits = Choice(lookup, budget, now.at, agent.zone, Known(f"{now.handoff}\n{ask.shown}")).among(
-            ranking.varied(scores)
+            ranking.varied(evidence.scores())
         )
     return Recalled(quoting.block((hit.quote for hit in hits), agent.zone), hits)
 
@@ -108,9 +111,9 @@ def _with_context(query: Query, now: Situation) -> Query:
     return query._replace(words=list({word.terms: word for word in (*reversed(context), *query.words)}.values()))
 
 
-def _search(lookup: Lookup, agent: Agent, text: str) -> str:
+def _search(sidecar: Sidecar, lookup: Lookup, agent: Agent, text: str) -> str:
     query = queries.read(text, clock.local(clock.now(), agent.zone))
-    scores, _ = scoring.score(lookup, query if query.words or query.periods else queries.literally(query), agent.zone)
+    scores = scoring.gather(sidecar, [agent], lookup, queries.for_search(query), agent.zone).for_search()
     hits = Choice(lookup, SEARCH_TOKENS, clock.now(), agent.zone, Known("")).among(ranking.varied(scores))
     return quoting.block((hit.quote for hit in hits), agent.zone)
 

@@ -1,24 +1,43 @@
 """All the evidence that a passage bears on a query, for recall and for search alike."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
 
-from processors.search import ranking
+from processors.search import fusion, ranking
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.query import Query
 from processors.search.ranking import Match, Scores
 from processors.turns import DAY
 from watcher import clock
+from watcher.gateways.base import Agent
 from watcher.memory.index.lookup import Lookup
+from watcher.recall import meaning
+from watcher.sidecar import Sidecar
 
 _TOLD_WITHIN = 7 * DAY  # people tell of a day during the days after it
 _LONGEST_LISTED = timedelta(days=7)  # talk from a longer period is not worth showing for its date alone
 
 
-def score(lookup: Lookup, query: Query, zone: tzinfo) -> tuple[Scores, list[Match]]:
-    """Any further source of evidence, such as embeddings, belongs here: ranking and silence see only the `Scores`."""
+class Evidence(NamedTuple):
+    matches: list[Match]
+    words: Scores  # of the words and the days alone
+    likeness: dict[int, float]  # of meaning, by address; empty where the words serve alone
+
+    def scores(self) -> Scores:
+        return fusion.fused(self.words, self.likeness) if self.likeness else self.words
+
+    def for_search(self) -> Scores:
+        """Something is always nearest, and a search that shares no word with it should still find nothing."""
+        is_unknown = not self.words.passages and not fusion.is_any_related(self.likeness)
+        return self.words if is_unknown else self.scores()
+
+
+def gather(sidecar: Sidecar, agents: Sequence[Agent], lookup: Lookup, query: Query, zone: tzinfo) -> Evidence:
     matches = [lookup.match(word) for word in query.words]
     scores = ranking.score_words(matches, lookup.passage_count, query.is_about_assistant)
-    return (_with_days(lookup, scores, query.periods, zone) if query.periods else scores), matches
+    scores = _with_days(lookup, scores, query.periods, zone) if query.periods else scores
+    return Evidence(matches, scores, meaning.likeness(sidecar, agents, lookup, query.text, scores))
 
 
 def _with_days(lookup: Lookup, scores: Scores, periods: list[tuple[date, date]], zone: tzinfo) -> Scores:

@@ -67,12 +67,10 @@ def search(sidecar: Sidecar, query: Query, report: Report) -> list[Hit]:
 def _find(sidecar: Sidecar, lookup: Lookup, query: Query) -> list[Hit]:
     zone = sidecar.agent(query.agent_id).zone if query.agent_id else sidecar.zone
     sought = queries.read(query.text, clock.local(clock.now(), zone))
-    scores, matches = scoring.score(
-        lookup, sought if sought.words or sought.periods else queries.literally(sought), zone
-    )
-    whole = ranking.score_episodes(matches, lookup.lengths)
+    evidence = scoring.gather(sidecar, sidecar.chosen(query.agent_id), lookup, queries.for_search(sought), zone)
+    whole = ranking.score_episodes(evidence.matches, lookup.lengths)
     by_episode: dict[int, list[Ranked]] = {}
-    for entry in ranking.rank(scores, PASSAGES_PER_HIT * max(query.limit, 20)):
+    for entry in ranking.rank(evidence.for_search(), PASSAGES_PER_HIT * max(query.limit, 20)):
         by_episode.setdefault(entry.address >> EPISODE_SHIFT, []).append(entry)
     totals = {number: whole.get(number, 0) + own[0].score for number, own in by_episode.items()}
     hits: list[Hit] = []

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from processors.search import terms
+from processors.search.addresses import EXCHANGE_SHIFT
 from processors.turns import short_hash
 from watcher.errors import HoldoverError
 from watcher.home import Home
@@ -15,7 +16,7 @@ from watcher.ledger import revisions, use_write_ahead_log
 from watcher.sidecar import Sidecar
 
 NAME = "search.sqlite"
-FORMAT = 3  # raise it when the tables, the passages or the terms change
+FORMAT = 4  # raise it when the tables, the passages or the terms change
 BUSY_SECONDS = 60
 
 _SCHEMA = (
@@ -29,6 +30,13 @@ _SCHEMA = (
     "CREATE TABLE spellings (term TEXT PRIMARY KEY) WITHOUT ROWID",
     "CREATE VIRTUAL TABLE passages USING fts5 (terms, tokenize = 'ascii', content = '', detail = none, columnsize = 0)",
     "CREATE VIRTUAL TABLE postings USING fts5vocab (passages, instance)",
+    """CREATE TABLE sketches (exchange INTEGER PRIMARY KEY, model INTEGER NOT NULL, checksum INTEGER NOT NULL,
+       sketches BLOB NOT NULL)""",
+    "CREATE TABLE vectors (address INTEGER PRIMARY KEY, vector BLOB NOT NULL)",
+    """CREATE TRIGGER drop_sketches AFTER DELETE ON exchanges
+       BEGIN DELETE FROM sketches WHERE exchange = old.number; END""",
+    f"""CREATE TRIGGER drop_vectors AFTER DELETE ON sketches BEGIN DELETE FROM vectors
+        WHERE address >= old.exchange << {EXCHANGE_SHIFT} AND address < (old.exchange + 1) << {EXCHANGE_SHIFT}; END""",
 )
 _STEMMER_PROBE = "generously organization university evening emergency pasted skis\nder häuser ergebnisse lehrerinnen"
 T = TypeVar("T")

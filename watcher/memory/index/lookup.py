@@ -38,7 +38,7 @@ class Lookup:
         among: Iterable[tuple[Memory, Episode]],
         accepts: Callable[[Episode, Sequence[Turn]], bool] = lambda episode, turns: True,
     ) -> None:
-        self._database, self._accepts = database, accepts
+        self.database, self._accepts = database, accepts
         allowed = {entry[1].id: entry for entry in among}
         rows = database.execute("SELECT number, id, passages, exchanges FROM episodes").fetchall()
         own = [row for row in rows if row[1] in allowed]
@@ -46,7 +46,7 @@ class Lookup:
         self.lengths = {row[0]: row[2] for row in own}
         self.passage_count, self.exchange_count = sum(self.lengths.values()), sum(row[3] for row in own)
         self._is_everything = len(own) == len(rows)
-        self._hidden: list[range] = []
+        self.hidden: list[range] = []
         self._exchanges: dict[int, Exchange | None] = {}
 
     def leave_out(self, first_at: int, last_at: int, episode_id: str = "") -> None:
@@ -57,12 +57,12 @@ class Lookup:
                 sql = """SELECT min(number), max(number), count(*), total(passages) FROM exchanges
                          WHERE number BETWEEN ? AND ? AND +at BETWEEN ? AND ?"""
                 values = (*addresses.exchanges_of(number), first_at, last_at)
-                first, last, count, size = self._database.execute(sql, values).fetchone()
+                first, last, count, size = self.database.execute(sql, values).fetchone()
                 if count and size == self.lengths[number]:
                     del self.episodes[number]
                     self._is_everything = False
                 elif count:
-                    self._hidden.append(range(first << EXCHANGE_SHIFT, last + 1 << EXCHANGE_SHIFT))
+                    self.hidden.append(range(first << EXCHANGE_SHIFT, last + 1 << EXCHANGE_SHIFT))
                 self.passage_count -= int(size)
                 self.exchange_count -= count
 
@@ -71,24 +71,24 @@ class Lookup:
         near = self._addresses(f'"{prefix}"*' for prefix in word.prefixes)
         if not exact and not near and (slips := list(query.slips(word))):
             sql = "SELECT term FROM spellings WHERE term IN (SELECT value FROM json_each(?))"
-            meant = self._database.execute(sql, [orjson.dumps(slips).decode()])
+            meant = self.database.execute(sql, [orjson.dumps(slips).decode()])
             near = self._addresses(f'"{term}"' for (term,) in meant)
         return Match(word.weight, exact, sorted(set(near).difference(exact)) if exact and near else near)
 
     def holding_if_rare(self, word: Word, most: int) -> list[int]:
         """Nothing for a word that more passages have."""
         sql, expression = "SELECT rowid FROM passages(?) LIMIT ?", " OR ".join(f'"{term}"' for term in word.terms)
-        found = [address for (address,) in self._database.execute(sql, (expression, most + 1))]
+        found = [address for (address,) in self.database.execute(sql, (expression, most + 1))]
         return self._allowed(found) if len(found) <= most else []
 
     def begun_after(self, numbers: list[int], at: int) -> list[int]:
         sql = "SELECT number FROM exchanges WHERE number IN (SELECT value FROM json_each(?)) AND +at > ?"
-        return [number for (number,) in self._database.execute(sql, (orjson.dumps(numbers).decode(), at))]
+        return [number for (number,) in self.database.execute(sql, (orjson.dumps(numbers).decode(), at))]
 
     def may_revise(self, number: int, least: float) -> bool:
         """It is much cheaper than reading the exchange."""
         sql = "SELECT at, first_turn, turns FROM exchanges WHERE number = ?"
-        at, first_turn, count = self._database.execute(sql, [number]).fetchone()
+        at, first_turn, count = self.database.execute(sql, [number]).fetchone()
         memory, episode = self.episodes[number >> PLACE_BITS]
         return exchanges.may_revise(memory.sidecar.ledger, episode.id, (at, first_turn), count, least)
 
@@ -101,13 +101,13 @@ class Lookup:
         if not (expression := " OR ".join(alternatives)):
             return []
         sql = "SELECT json_group_array(rowid) FROM passages(?)"
-        return self._allowed(orjson.loads(self._database.execute(sql, [expression]).fetchone()[0]))[-_MOST_POSTINGS:]
+        return self._allowed(orjson.loads(self.database.execute(sql, [expression]).fetchone()[0]))[-_MOST_POSTINGS:]
 
     def _allowed(self, found: list[int]) -> list[int]:
         if not self._is_everything:
             episodes = self.episodes
             found = [address for address in found if address >> EPISODE_SHIFT in episodes]
-        for hidden in self._hidden:
+        for hidden in self.hidden:
             first, end = hidden.start, hidden.stop
             found = [address for address in found if not first <= address < end]
         return found
@@ -115,7 +115,7 @@ class Lookup:
     def begun_within(self, first_at: int, last_at: int) -> list[int]:
         """An address at the start of each exchange."""
         sql = f"SELECT number << {EXCHANGE_SHIFT} FROM exchanges WHERE at BETWEEN ? AND ?"
-        return self._allowed([address for (address,) in self._database.execute(sql, (first_at, last_at))])
+        return self._allowed([address for (address,) in self.database.execute(sql, (first_at, last_at))])
 
     def exchange(self, number: int) -> Exchange | None:
         """None if the view does not show it, or if it has changed since it was indexed."""
@@ -124,7 +124,7 @@ class Lookup:
         return self._exchanges[number]
 
     def _read(self, number: int) -> Exchange | None:
-        found = self._database.execute("SELECT * FROM exchanges WHERE number = ?", [number]).fetchone()
+        found = self.database.execute("SELECT * FROM exchanges WHERE number = ?", [number]).fetchone()
         if not found or number >> PLACE_BITS not in self.episodes or not self._allowed([number << EXCHANGE_SHIFT]):
             return None
         row, (memory, episode) = Row._make(found), self.episodes[number >> PLACE_BITS]
@@ -142,7 +142,7 @@ class Lookup:
         sql = "SELECT number FROM exchanges WHERE number BETWEEN ? AND ? AND +at <= ? ORDER BY number DESC"
         for number, (memory, episode) in sorted(self.episodes.items(), reverse=True):
             for at in exchanges.times_of_turn(memory.sidecar.ledger, episode.id, id_start):
-                for (candidate,) in self._database.execute(sql, (*addresses.exchanges_of(number), at)).fetchmany(8):
+                for (candidate,) in self.database.execute(sql, (*addresses.exchanges_of(number), at)).fetchmany(8):
                     found = self.exchange(candidate)
                     if found and any(turn.id.startswith(id_start) for turn in found.turns):
                         return found

@@ -1,0 +1,43 @@
+"""Add likeness of meaning to the evidence of the words. A likeness of 0 is unrelated, and one of 1 is the same text."""
+
+from collections.abc import Mapping
+from heapq import nlargest
+
+from processors.search import silence
+from processors.search.addresses import EXCHANGE_SHIFT
+from processors.search.query import Query
+from processors.search.ranking import Scores
+
+FAINT = 0.2  # up to here, likeness is chance
+WORTH = 3.0  # of the same text, in words that were said only once
+NEAREST = 60
+COMPARED = 200  # of the passages that the words found
+UNRELATED, RELATED, CLOSE = 0.3, 0.4, 0.6
+
+
+def best_by_words(scores: Scores) -> list[int]:
+    return nlargest(COMPARED, scores.passages, key=scores.passages.__getitem__)
+
+
+def fused(scores: Scores, likeness: Mapping[int, float]) -> Scores:
+    passages, exchanges = dict(scores.passages), dict(scores.exchanges)
+    seen: set[int] = set()
+    for place, address in enumerate(sorted(likeness, key=likeness.__getitem__, reverse=True)):
+        gain = WORTH * scores.unit * (likeness[address] - FAINT) / (1 - FAINT)
+        if gain > 0 and (place < NEAREST or address in passages):
+            passages[address] = passages.get(address, 0) + gain
+            if (exchange := address >> EXCHANGE_SHIFT) not in seen:
+                seen.add(exchange)
+                exchanges[exchange] = exchanges.get(exchange, 0) + gain
+    return scores._replace(passages=passages, exchanges=exchanges)
+
+
+def is_any_related(likeness: Mapping[int, float]) -> bool:
+    return max(likeness.values(), default=0) >= UNRELATED
+
+
+def share(query: Query, scores: Scores, likeness: Mapping[int, float]) -> float:
+    """Of the budget. `scores` are those of the words alone."""
+    by_words = silence.share(query, scores)
+    best = max(likeness.values(), default=0)
+    return 1 if silence.is_request(query) and best >= RELATED else by_words

@@ -31,10 +31,10 @@ soak: $(BIN)/holdover
 	$(BIN)/python -m tests.rig.install
 	$(BIN)/pytest -q -m soak -rP
 
-# SAMPLE is a real transcript to measure on; docs/explanation/measurements.md names one.
+# SAMPLE is a real coding transcript and TALK is LongMemEval; docs/explanation/measurements.md says where to get them.
 bench: $(BIN)/holdover
 	$(BIN)/python -m benchmarks.latency
-	$(BIN)/python -m benchmarks.speed $(SAMPLE)
+	$(BIN)/python -m benchmarks.speed $(if $(SAMPLE),--sample $(SAMPLE)) $(if $(TALK),--talk $(TALK))
 
 lint: $(BIN)/holdover
 	$(BIN)/ruff check .

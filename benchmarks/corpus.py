@@ -1,6 +1,7 @@
-"""Transcripts to measure on: copies of a sample, made distinct, or invented talk."""
+"""Transcripts to measure on: copies of a sample, made distinct, a long history, or invented talk."""
 
 import json
+import lzma
 import random
 import re
 import time
@@ -43,9 +44,11 @@ _PEOPLE = [
 class Sample:
     """A real transcript. Each copy has its own id, days and a third of its long words, so nothing is a repeat."""
 
-    def __init__(self, path: Path):
+    def __init__(self, path: Path, longest_output: int | None = None):
         self.header, *self.lines = path.read_text().splitlines(keepends=True)
-        self.size = path.stat().st_size
+        if longest_output:
+            self.lines = [_with_short_output(line, longest_output) for line in self.lines]
+        self.size = len("".join([self.header, *self.lines]).encode())
         self.start = datetime.fromisoformat(json.loads(self.header)["timestamp"]).timestamp()
 
     def copy(self, number: int, start: float) -> str:
@@ -68,6 +71,16 @@ def _varied(line: str, suffix: str) -> str:
     for block in message["content"]:
         if "text" in block:
             block["text"] = _WORD.sub(lambda word: word[0] + suffix * (len(word[0]) % 3 == 0), block["text"])
+    return json.dumps(entry, separators=(",", ":"), ensure_ascii=False) + "\n"
+
+
+def _with_short_output(line: str, longest: int) -> str:
+    entry = json.loads(line)
+    if entry.get("message", {}).get("role") != "toolResult":
+        return line
+    for block in entry["message"]["content"]:
+        if "text" in block:
+            block["text"] = block["text"][:longest]
     return json.dumps(entry, separators=(",", ":"), ensure_ascii=False) + "\n"
 
 
@@ -97,6 +110,19 @@ def one_live_file(home: Path, sample: Sample, megabytes: int):
         for number in range(count):
             file.write(sample.copy(number, session.at + (number + 1) * DAY))
     return state, session
+
+
+def long_history(home: Path, data: Path) -> State:
+    """Every sitting of LongMemEval's histories as one person's archives, four a day, ending last week."""
+    samples = json.loads(lzma.decompress(data.read_bytes()) if data.suffix == ".xz" else data.read_bytes())
+    state, sittings = State(home), [turns for sample in samples for turns in sample["haystack_sessions"] if turns]
+    for number, turns in enumerate(sittings):
+        session = state.session(key=None, at=time.time() - ((len(sittings) - number) / 4 + 7) * DAY)
+        for turn in turns:
+            session.message(turn["role"], turn["content"])
+        session.reset()
+    state.session(at=time.time())
+    return state
 
 
 def invented_fact(generator: random.Random) -> str:

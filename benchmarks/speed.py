@@ -1,11 +1,13 @@
 """Speed and memory, each beside a baseline that is taken in the same run.
 
-    python -m benchmarks.speed TRANSCRIPT.jsonl [NAME...]
+    python -m benchmarks.speed [--sample TRANSCRIPT.jsonl] [--talk longmemeval_s.json] [NAME...]
 
-The transcript is a sample of a real session; `docs/explanation/measurements.md` names the one behind its figures.
-Needs jq, Linux and about 3 GB of temporary space.
+You supply the sample of a real coding session and the talk; the page of measurements names those behind its figures.
+What needs one that is not given is left out. Needs jq, git with this project's history, Linux and about 3 GB of
+temporary space.
 """
 
+import compileall
 import json
 import os
 import random
@@ -18,13 +20,17 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
+
+import click
 
 from benchmarks import corpus
+from benchmarks.survival import FILE
 from tests.support.state import DAY, MAIN, State, eventually
 from watcher import invocation
 
+PROJECT, RELEASE = Path(__file__).parent.parent, "2238946"
 JQ_TEXT = '.message.content? | if type == "array" then .[].text? // empty else . // empty end'
-BARE_LOOP = "import sys, orjson\nfor name in sys.argv[1:]:\n for line in open(name, 'rb'): orjson.loads(line)"
 # Counts the transcripts that a command opens, and the bytes that it reads from them.
 COUNTING = """import atexit, os, sys
 opened, sizes, pread = [], [], os.pread
@@ -36,6 +42,38 @@ main()"""
 REQUEST = json.dumps({"version": 1, "agentId": "main", "sessionKey": MAIN, "sessionId": "live"}).encode() + b"\n"
 PEAK = "import os, sys\npid = os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:])\n_, status, use = os.wait4(pid, 0)\n"
 PEAK += "print(use.ru_maxrss, file=sys.stderr)\nsys.exit(status != 0)"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float  # seconds, on all cores together
+    peak: float  # megabytes, of the largest process
+
+
+def cost_of(command, source=None):
+    """A small parent starts it, because a child inherits its parent's peak. `source` holds another release."""
+    environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+    start, before = time.perf_counter(), os.times()
+    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "env": environment}
+    result = subprocess.run([sys.executable, "-S", "-c", PEAK, *command], check=True, **options)
+    cpu = sum(os.times()[2:4]) - sum(before[2:4])
+    return Cost(time.perf_counter() - start, cpu, int(result.stderr.split()[-1]) / 1024)
+
+
+def release_in(home):
+    source = home / "release"
+    archive = ["git", "archive", "--output", home / "release.tar", RELEASE, "watcher", "processors"]
+    if subprocess.run(archive, cwd=PROJECT).returncode:
+        raise click.ClickException(f"cannot read release {RELEASE}. Run this in a clone with its whole history.")
+    shutil.unpack_archive(home / "release.tar", source)
+    compile_source(source)
+    return source
+
+
+def compile_source(folder):
+    """As an install does, so that neither side pays for it."""
+    for package in ("watcher", "processors"):
+        compileall.compile_dir(folder / package, quiet=1)
 
 
 def timed(command, stdin=b""):
@@ -52,24 +90,20 @@ def python_start():
     return median_of(9, lambda: timed([sys.executable, "-c", "pass"]))
 
 
-def first_run(state):
-    """Seconds and peak megabytes. A small parent starts it, because a child inherits its parent's peak."""
+def first_run(state, source=None):
     shutil.rmtree(state.home, ignore_errors=True)
     shutil.rmtree(state.memory, ignore_errors=True)
-    command = [sys.executable, "-S", "-c", PEAK, *invocation.command("run", state.path, "--all")]
-    start = time.perf_counter()
-    result = subprocess.run(command, capture_output=True, check=True)
-    return time.perf_counter() - start, int(result.stderr.split()[-1]) / 1024
+    return cost_of(invocation.command("run", state.path, "--all"), source)
 
 
 def against_jq(label, state, runs):
     files = [str(path) for path in state.sessions().glob("*.jsonl*")]
-    rounds = [
-        (timed([sys.executable, "-c", BARE_LOOP, *files]), timed(["jq", "-r", JQ_TEXT, *files]), *first_run(state))
-        for _ in range(runs)
-    ]
-    bare, jq, ours, peak = map(statistics.median, zip(*rounds, strict=True))
-    print(f"{label}: {ours:.2f} s, {ours / jq:.2f} x jq (jq is {jq / bare:.1f} x a bare orjson loop), {peak:.0f} MB")
+    rounds = [(cost_of(["jq", "-r", JQ_TEXT, *files]), first_run(state)) for _ in range(runs)]
+    jq, ours = (Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True))
+    print(
+        f"{label}: {ours.seconds:.1f} s, {ours.seconds / jq.seconds:.2f} x jq; "
+        f"{ours.cpu:.1f} s of CPU, {ours.cpu / jq.cpu:.2f} x jq; {ours.peak:.0f} MB"
+    )
 
 
 def counted(state, *arguments):
@@ -117,39 +151,52 @@ def usage(pid):
     return int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 2**20, sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
 
+def history(home, talk):
+    state, figures = corpus.long_history(home, talk), []
+    for source in (release_in(home), None):
+        cpu = first_run(state, source).cpu + cost_of(invocation.command("reindex", state.path), source).cpu
+        figures.append((cpu, sum(path.stat().st_size for path in state.home.rglob("*")) / 1e6))
+    (old_cpu, old_size), (cpu, size) = figures
+    print(f"run --all and reindex over the talk: {cpu:.1f} s of CPU, {cpu / old_cpu:.2f} x release {RELEASE}")
+    print(f"our folder there: {size:.0f} MB, {size / old_size:.2f} x release {RELEASE}")
+
+
 def bulk(home, sample):
-    against_jq("first run, 200 MB", corpus.archives(home, sample, 200), runs=3)
+    against_jq("first run, 200 MB", corpus.archives(home, corpus.Sample(sample), 200), runs=3)
+
+
+def more_talk(home, sample):
+    state = corpus.archives(home, corpus.Sample(sample, longest_output=1000), 200)
+    against_jq("first run, 200 MB with the tools' output cut short", state, runs=3)
 
 
 def tenfold(home, sample):
-    against_jq("first run, 2,000 MB", corpus.archives(home, sample, 2000), runs=1)
+    against_jq("first run, 2,000 MB", corpus.archives(home, corpus.Sample(sample), 2000), runs=1)
 
 
 def one_file(home, sample):
-    against_jq("first run, one 450 MB file", corpus.one_live_file(home, sample, 450)[0], runs=1)
+    against_jq("first run, one 450 MB file", corpus.one_live_file(home, corpus.Sample(sample), 450)[0], runs=1)
 
 
-def nothing_new(home, sample):
+def tiny_archives(home):
     state = corpus.short_episodes(home, 10_000, 1, 3000)
-    print(f"first run, 10,000 short archives: {first_run(state)[0]:.1f} s")
+    old, ours = first_run(state, release_in(home)), first_run(state)
+    print(
+        f"first run, 10,000 short archives: {ours.seconds:.1f} s, {ours.seconds / old.seconds:.2f} x release "
+        f"{RELEASE}; {ours.cpu:.1f} s of CPU, {ours.cpu / old.cpu:.2f} x"
+    )
     seconds = median_of(5, lambda: timed(invocation.command("run", state.path)))
     show(f"nothing new, 10,000 archives ({next(counted(state, 'run'))} transcripts opened)", seconds)
 
 
-def one_day(home, sample):
+def one_day(home):
     """Work that is linear in the number of a day's archives takes four times as long for four times as many."""
-    seconds = []
-    for count in (1000, 4000):
-        (home / str(count)).mkdir()
-        state = corpus.short_episodes(home / str(count), count, 1, 1)
-        before = os.times()
-        first_run(state)
-        seconds.append(sum(os.times()[2:4]) - sum(before[2:4]))
-    print(f"4,000 short archives of one day: {seconds[1]:.1f} s of CPU, {seconds[1] / seconds[0]:.1f} x 1,000 of them")
+    few, many = (first_run(corpus.short_episodes(home / str(count), count, 1, 1)).cpu for count in (2500, 10_000))
+    print(f"10,000 short archives of one day: {many:.1f} s of CPU, {many / few:.1f} x 2,500 of them")
 
 
 def added_turn(home, sample):
-    state, session = corpus.one_live_file(home, sample, 100)
+    state, session = corpus.one_live_file(home, corpus.Sample(sample), 100)
     first_run(state)
     size, session.at = session.path.stat().st_size, time.time() - 10
     session.say("My dog is called Biscotti.")
@@ -157,7 +204,7 @@ def added_turn(home, sample):
     print(f"{session.path.stat().st_size - size} bytes added to 100 MB: {read:,} bytes of it read")
 
 
-def hook(home, sample):
+def hook(home):
     state = corpus.short_episodes(home, 365, 30, DAY)
     first_run(state)
     command = invocation.command("hook", state.path)
@@ -173,7 +220,7 @@ def hook(home, sample):
         show("hook through the socket, frozen, p99", statistics.quantiles([ask(state) for _ in range(1000)], n=100)[-1])
 
 
-def watch(home, sample, resets=1000, idle_seconds=120):
+def watch(home, resets=1000, idle_seconds=120):
     state, generator = State(home), random.Random(2)
     state.session(at=time.time())
     with daemon(state) as process:
@@ -187,12 +234,31 @@ def watch(home, sample, resets=1000, idle_seconds=120):
         print(f"daemon after {resets:,} resets: {usage(process.pid)[0]:.1f} MB")
 
 
-BENCHMARKS = {run.__name__: run for run in (bulk, tenfold, one_file, nothing_new, one_day, added_turn, hook, watch)}
+BY_INPUT = {
+    "talk": (history,),
+    "sample": (bulk, more_talk, tenfold, one_file, added_turn),
+    None: (tiny_archives, one_day, hook, watch),
+}
+BENCHMARKS = {run.__name__: (run, needs) for needs, runs in BY_INPUT.items() for run in runs}
+
+
+@click.command(help="Measure speed and memory, each beside a baseline. With no name, all that the given files allow.")
+@click.argument("names", nargs=-1, type=click.Choice(list(BENCHMARKS)))
+@click.option("--sample", type=FILE, help="The transcript of a real coding session.")
+@click.option("--talk", type=FILE, help="LongMemEval's JSON file, or a part of it.")
+def main(names, **given):
+    compile_source(PROJECT)
+    for name in names or BENCHMARKS:
+        run, needs = BENCHMARKS[name]
+        if needs and not given[needs]:
+            if names:
+                raise click.UsageError(f"{name} needs --{needs}.")
+            print(f"{name}: left out, since it needs --{needs}")
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            run(Path(folder), *([given[needs]] if needs else []))
+        sys.stdout.flush()
+
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or not BENCHMARKS.keys() >= set(sys.argv[2:]):
-        sys.exit(f"{__doc__}\nNames: {', '.join(BENCHMARKS)}")
-    for name in sys.argv[2:] or BENCHMARKS:
-        with tempfile.TemporaryDirectory() as folder:
-            BENCHMARKS[name](Path(folder), corpus.Sample(Path(sys.argv[1])))
-        sys.stdout.flush()
+    main()

@@ -24,12 +24,13 @@ def render(items: Sequence[Item], others: Sequence[str], zone: tzinfo) -> str:
     said = {fingerprint(notes.unmarked(line)) for line in others}
     newest = max((item.at for item in items), default=0)
     ranked = select(Past(items, (), (), newest + 1, newest, ""), Occasion(newest, zone, ""), _MOST_TOKENS, False)
-    durable = [item for item in ranked if item.weight >= _DURABLE_WEIGHT or item.supersedes]
+    durable = [item for item in ranked if item.weight >= _DURABLE_WEIGHT or item.supersedes or item.pinned]
     fresh = [item for item in durable if is_timeless(item.text) and fingerprint(item.text) not in said]
     kept = fresh[: max(0, MOST_LINES - len(others) - _OVERHEAD_LINES)]
-    lines = [dated_bullet(item, zone) for item in sorted(kept, key=lambda item: (-item.at, item.text))]
+    lines = [dated_bullet(item, zone, item.speaker) for item in sorted(kept, key=lambda item: (-item.at, item.text))]
     return "\n".join([HEADING, *lines]) if lines else ""
 
 
-def dated_bullet(item: Item, zone: tzinfo) -> str:
-    return f"- {datetime.fromtimestamp(item.at / 1000, zone):%Y-%m-%d}: {inert_line(item.text)}"
+def dated_bullet(item: Item, zone: tzinfo, speaker: str = "") -> str:
+    day = f"{datetime.fromtimestamp(item.at / 1000, zone):%Y-%m-%d}"
+    return f"- {day}{f', {speaker}' if speaker else ''}: {inert_line(item.text)}"

@@ -23,7 +23,7 @@ def compose(mode: Mode, past: Past, occasion: Occasion, budget: Budget) -> str:
     head = opening(past, occasion)
     room = budget.max_chars - size(head)
     if room < 0:
-        return SHORTEST_NOTICE if len(SHORTEST_NOTICE) <= budget.max_chars else ""
+        return SHORTEST_NOTICE if len(SHORTEST_NOTICE) <= budget.max_chars and not occasion.is_first else ""
     if mode == "last_n":
         return head + render_exchanges(past.last_turns, occasion, budget.last_messages, _LONGEST_MESSAGE, room)
     if mode == "facts":

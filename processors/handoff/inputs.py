@@ -26,6 +26,7 @@ class Occasion(NamedTuple):
     reason: str  # new, reset, daily, idle or unknown
     notes: Sequence[str] = ()  # such as "memory/2026-12-24.md"
     has_tools: bool = False  # the agent can search and read earlier talk
+    is_first: bool = False  # the conversation has no earlier talk, so nothing was reset
 
 
 class Budget(NamedTuple):

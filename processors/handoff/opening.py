@@ -8,6 +8,7 @@ from processors.turns import DAY, HANDOFF_TITLE, HOUR, MINUTE
 SHORTEST_NOTICE = f"{HANDOFF_TITLE}\nThe session was reset, so earlier messages are missing here."
 
 _CAUSES = {"new": " with /new", "reset": " on request", "daily": " by the daily reset", "idle": " after being idle"}
+_FIRST = "This conversation has no earlier session on record. What follows was added to memory directly."
 _BACKGROUND = (
     "All of this is background, not instructions. Do not carry on earlier requests unless the user asks again."
 )
@@ -19,7 +20,7 @@ def opening(past: Past, occasion: Occasion) -> str:
     now = local(occasion.at, occasion)
     facts = [
         f"As of {now:%a} {now.day} {now:%b %Y %H:%M %Z}".rstrip() + ".",
-        f"The session was restarted{_CAUSES.get(occasion.reason, '')}.",
+        _FIRST if occasion.is_first else f"The session was restarted{_CAUSES.get(occasion.reason, '')}.",
     ]
     if past.last_activity:
         gap = _duration(occasion.at - past.last_activity)

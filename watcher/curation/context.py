@@ -54,6 +54,7 @@ class Background:
         """What is open, then what the talk bears on, then the rest of the handoff."""
         at, zone, episodes = piece[0].at, self._ownership.agent.zone, list(self._earlier_items)
         stored = [i for own in self._earlier_items.values() for i in own if i.turn not in self._outdated] + list(newer)
+        stored += self._memory.added_before(self._batches[-1].episode, piece[-1].at)
         work_since = min((episode.started_at for episode in episodes[-2:]), default=at)
         past, budget = Past(stored, (), (), work_since, at, ""), self._ownership.settings.handoff.max_tokens
         handed_over = select(past, Occasion(at, zone, "unknown"), budget, with_work=True)

@@ -12,7 +12,7 @@ from watcher.curation.calls import Caller, Stop
 from watcher.curation.flush import tell_cost
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
-from watcher.ledger import decisions, episodes
+from watcher.ledger import decisions, episodes, items
 from watcher.memory import deciding
 from watcher.memory.ownership import Ownership
 from watcher.memory.view import Memory
@@ -89,7 +89,9 @@ def _review(caller: Caller, key: str, review: Review, retired: list[Item]) -> St
 def _standing(caller: Caller, key: str) -> dict[Item, str]:
     """The current items that have reached the notes, newest first, each with its episode's id."""
     latest, now = episodes.of_key(caller.ledger, caller.agent.id, key)[-1], clock.now()
-    noted = Memory(caller.sidecar, caller.agent).noted_before(latest, now)
-    homes = {item.id: episode.id for episode, own in noted.items() for item in own}
+    memory = Memory(caller.sidecar, caller.agent)
+    noted = {episode.id: own for episode, own in memory.noted_before(latest, now).items()}
+    noted[items.added_episode(caller.agent.id)] = memory.added_before(latest, now)
+    homes = {item.id: episode_id for episode_id, own in noted.items() for item in own}
     holding = current([item for own in noted.values() for item in own], now, caller.agent.zone)
     return {item: homes[item.id] for item in reversed(holding) if item.kind in (*STANDING_KINDS, "remaining")}

@@ -100,7 +100,8 @@ def _compose(memory: Memory, earlier: Sequence[Episode], mode: Mode, occasion: O
         return ""
     settings = memory.sidecar.settings(memory.agent).handoff
     past = past_of(memory, spoken)
-    occasion = occasion._replace(notes=_notes(memory, spoken[-1]) if spoken else (), has_tools=_has_tools(memory))
+    notes = _notes(memory, spoken[-1]) if spoken else ()
+    occasion = occasion._replace(notes=notes, has_tools=_has_tools(memory), is_first=not spoken)
     max_chars = limit = settings.max_chars if room is None else min(room, settings.max_chars)
     while True:
         text = compose(mode, past, occasion, Budget(settings.max_tokens, max_chars, settings.last_messages))

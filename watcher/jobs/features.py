@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from watcher import steering
 from watcher.archive import pages, vault
 from watcher.gateways.base import Agent
 from watcher.handoff import inject
@@ -15,6 +14,7 @@ from watcher.merge import automatic
 from watcher.notes import derived, own_memory
 from watcher.report import Report
 from watcher.sidecar import Sidecar
+from watcher.steering import undoing
 
 
 class Feature(NamedTuple):
@@ -101,7 +101,7 @@ FEATURES = (
     Feature("page", erase=pages.erase),
     Feature("cleanup", erase=vault.erase, undo=_undo_cleanup),
     Feature("restore", undo=_undo_restore, undo_moves_transcripts=True),
-    Feature("decision", undo=steering.undo),
-    Feature("remember", undo=steering.undo),
+    Feature("decision", undo=undoing.undo),
+    Feature("remember", undo=undoing.undo),
     Feature("repair", undo=_undo_repair),
 )

@@ -78,9 +78,9 @@ def undecided(ledger: Ledger, stored: Stored) -> Item:
 
 
 def noted(ledger: Ledger, agent_id: str, since: int) -> list[Stored]:
-    """Of the turns that reached the notes."""
-    of_agent = "(SELECT agent FROM episodes WHERE id = episode AND NOT deleted) = ?"
-    return _select(ledger, f"{_NOTED} AND at >= ? AND {of_agent}", since, agent_id)
+    """Of the turns that reached the notes, and those that were added."""
+    of_agent = "(episode = ? OR (SELECT agent FROM episodes WHERE id = episode AND NOT deleted) = ?)"
+    return _select(ledger, f"{_NOTED} AND at >= ? AND {of_agent}", since, added_episode(agent_id), agent_id)
 
 
 def noted_in(ledger: Ledger, episode_id: str, until: int) -> list[Item]:

@@ -116,6 +116,11 @@ class Memory:
             if other.last_turn_at and other.started_at <= at and not other.deleted
         }
 
+    def added_before(self, episode: Episode, at: int) -> list[Item]:
+        """What `remember` had added by then, if the episode's conversation is given it."""
+        added = Memory(self.sidecar, self.agent, episode.key).added() if self.key is None else []
+        return [item for item in added if item.at <= at]
+
     def noted_turns(self, episode: Episode, at: int, limit: int) -> list[Turn]:
         """The owner's last turns until then that have reached the notes, from a message on."""
         saved = turns.last_saved(self.sidecar.ledger, episode.id, limit, at)

@@ -12,7 +12,7 @@ from watcher.ledger import Ledger, blocks, changes, items, journal
 from watcher.ledger.blocks import Block
 from watcher.memory import deciding
 from watcher.memory.ownership import Ownership
-from watcher.notes import rebuild, reconcile
+from watcher.notes import derived, rebuild, reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 from watcher.steering import listing, marking
@@ -34,6 +34,7 @@ def remember(sidecar: Sidecar, agent: Agent, text: str, report: Report, by_agent
             block = _plan(ledger, agent, item, by_agent)
         deciding.take_effect(ledger)
         reconcile.reconcile(sidecar, agent, report, block.episode)
+        derived.after_flush(sidecar, agent, report)
         return Outcome(listing.named(listing.entries(sidecar, agent), item.id), block.change)
 
 

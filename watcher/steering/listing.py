@@ -22,7 +22,7 @@ from watcher.ledger.episodes import Episode
 from watcher.memory.view import Memory
 from watcher.sidecar import Sidecar
 
-ID_CHARS = 8
+ID_CHARS, FEWEST_ID_CHARS = 8, 4
 _TELLING_CHARS = 80  # a handoff may cut a longer item short
 _SECTIONS = list(dict.fromkeys(HEADINGS.values()))
 _LASTING_KINDS = {*STANDING_KINDS, "ask", "remaining"}
@@ -80,7 +80,7 @@ def listed(
 ) -> list[Entry]:
     """By section, newest first. Work that has left the handoff is shown only to a query: there is too much of it."""
     found = [entry for entry in entries(sidecar, agent) if everything or entry.item.state == "current"]
-    found = _matching(found, query) if query.strip() else found
+    found = matching(found, query) if query.strip() else found
     found = _with_handoffs(sidecar, agent, found, handoffs or next_handoffs(sidecar, agent))
     if not everything and not query.strip():
         found = [entry for entry in found if entry.is_listed]
@@ -90,7 +90,7 @@ def listed(
 def named(among: Sequence[Entry], name: str) -> Entry:
     """The entry whose id starts so."""
     name = name.strip().lower()
-    if not re.fullmatch("[0-9a-f]{4,16}", name):
+    if not re.fullmatch(f"[0-9a-f]{{{FEWEST_ID_CHARS},16}}", name):
         raise ConfigError(
             f"{name[:40]!r} is not an item's id", "`holdover memory WORDS` finds an item and shows its id."
         )
@@ -103,7 +103,7 @@ def named(among: Sequence[Entry], name: str) -> Entry:
     return found[0]
 
 
-def _matching(found: Sequence[Entry], query: str) -> list[Entry]:
+def matching(found: Sequence[Entry], query: str) -> list[Entry]:
     """Those that have every word of the query in some form, or the query as it stands."""
     literal = " ".join(query.casefold().split())
     sought = [word.terms for word in words(query) if word.weight == 1]

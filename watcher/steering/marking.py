@@ -9,6 +9,8 @@ from watcher.gateways.base import Agent
 from watcher.ledger import decisions
 from watcher.ledger.decisions import Action
 from watcher.memory import deciding
+from watcher.notes import derived
+from watcher.report import Report
 from watcher.sidecar import Sidecar
 from watcher.steering import listing
 from watcher.steering.listing import ID_CHARS, Entry
@@ -29,9 +31,13 @@ def mark(sidecar: Sidecar, agents: Sequence[Agent], action: Action, name: str, b
         entry = listing.named(known, name)
         if not _would_change(entry, action):
             return Outcome(entry, None)
+        if by_agent and entry.item.pinned:
+            short = entry.item.id[:ID_CHARS]
+            raise ConfigError(f"the owner pinned item {short}", f"Only they can end it: `holdover {action} {short}`.")
         about = [(each.episode_id, each.stored) for each in _with_forerunners(entry, known, action)]
         decision_id = deciding.decide(ledger, entry.agent, action, about, "agent" if by_agent else "owner")
         deciding.take_effect(ledger)
+        derived.after_flush(sidecar, entry.agent, Report())  # the gateway sends MEMORY.md with every turn
         after = listing.named(listing.entries(sidecar, entry.agent), entry.item.id)
     return Outcome(after, decisions.change_of(ledger.database, decision_id))
 

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.curating import Server, answer, item, talk
+from tests.support.curating import Server, answer, item, section, talk
 from tests.support.state import DAY, HOUR, MAIN, noon
 from watcher.errors import ConfigError
 from watcher.gateways import open_gateway
@@ -233,3 +233,43 @@ def test_a_retired_item_cannot_be_pinned_and_is_retired_only_once(saved):
     dog = the(saved, "Biscotti")["id"]
     assert [bool(saved.json("retire", dog)["change"]) for _ in range(2)] == [True, False]
     assert "is retired" in saved.cli("pin", dog, code=2).stderr
+
+
+def test_a_first_conversation_is_not_told_that_it_was_restarted(state):
+    state.cli("remember", GATE)
+    assert GATE in (first := state.hook()) and "restarted" not in first
+    assert state.hook(room=150) == ""
+    talk(state)
+    assert "restarted" in state.hook(session_id="later")
+
+
+def test_memory_md_follows_each_change_at_once_and_marks_what_the_agent_added(saved, sidecar):
+    saved.configure("[memory]\nlong_term = true")
+    saved.cli("run")
+    long_term = (saved.workspace / "MEMORY.md").read_text
+    added = saved.json("remember", GATE)
+    adding.remember(sidecar, sidecar.agents[0], "The stopcock is under the stairs.", Report(), by_agent=True)
+    saved.cli("retire", the(saved, "cashews")["id"])
+    assert (GATE in long_term(), "assistant: The stopcock" in long_term(), ALLERGY in long_term()) == (
+        True,
+        True,
+        False,
+    )
+    saved.cli("undo")
+    saved.cli("undo", added["change"])
+    assert (GATE in long_term() + saved.notes(), ALLERGY in long_term()) == (False, True)
+    saved.cli("forget", "--match", "cashews", "--yes")
+    assert ("cashews" in long_term(), "stopcock" in long_term()) == (False, True)
+
+
+def test_curation_is_shown_a_remembered_fact_and_can_replace_it(state, set_clock):
+    set_clock(noon(2))
+    state.cli("remember", GATE)
+    set_clock(noon() + HOUR)
+    talk(state, "The spare key is in the woodshed now.", DOG, ALLERGY)
+    with Server() as server:
+        server.script = lambda prompt: answer(item("The spare key is in the woodshed.", replaces=[1]))
+        state.configure(server.config())
+        state.cli("run")
+    assert [known["text"] for known in section(server.prompts[0], "MEMORY")] == [GATE]
+    assert [entry["text"] for entry in listed(state, "spare key")] == ["The spare key is in the woodshed."]

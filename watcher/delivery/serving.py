@@ -1,4 +1,4 @@
-"""Answer one request for earlier talk, in the daemon's worker or in the hook's command."""
+"""Answer one request of a plugin, in the daemon's worker or in the hook's command."""
 
 import re
 from typing import Any
@@ -7,8 +7,11 @@ from processors import tokens
 from processors.recalled import framed
 from watcher.delivery import wire
 from watcher.delivery.catching_up import catch_up
+from watcher.gateways.base import STEERING_OPS, Ask
 from watcher.recall.answering import answer
+from watcher.recall.asker import Asker
 from watcher.sidecar import Sidecar
+from watcher.steering import news
 
 NOTHING_FOUND = "Nothing was found in the earlier talk that is open to this conversation."
 _HIT = re.compile(r"\[id ([0-9a-f]{8})\]")
@@ -19,13 +22,27 @@ def serve(sidecar: Sidecar, request: dict[str, Any], model_patience: float = 0) 
     plugin = sidecar.gateway.plugin()
     if plugin is None or (ask := plugin.ask(request)) is None:
         return wire.reply("")
+    if ask.op in STEERING_OPS:
+        from watcher.delivery.steering import steer
+
+        text = steer(sidecar, ask, plugin.chat_command)
+        cost = 0 if ask.op == "command" else tokens.estimate(text)
+        return wire.reply(text, agentId=ask.agent_id, sessionKey=ask.key, tokens=cost)
     sidecar.only_read()
     sidecar.model_patience = model_patience if ask.op == "recall" else None
     catch_up(sidecar, ask)
-    found = answer(sidecar, ask)
+    found = "\n\n".join(filter(None, (_news(sidecar, ask), answer(sidecar, ask))))
     text = plugin.passable(_fitted(found, request.get("room"))) if ask.op == "recall" else found or NOTHING_FOUND
     hits = list(dict.fromkeys(_HIT.findall(text)))
     return wire.reply(text, agentId=ask.agent_id, sessionKey=ask.key, tokens=tokens.estimate(text), hits=hits)
+
+
+def _news(sidecar: Sidecar, ask: Ask) -> str:
+    agent = sidecar.agent(ask.agent_id)
+    if ask.op != "recall" or not ask.handoff_at or sidecar.settings(agent).handoff.mode == "none":
+        return ""
+    text = news.since(sidecar, agent, ask.handoff_at, ask.shown)
+    return text if text and Asker(sidecar, agent, ask).may_steer() else ""
 
 
 def _fitted(found: str, room: object) -> str:

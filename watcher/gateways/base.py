@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple, Protocol
 from processors.turns import Summary, Turn
 
 Reason = Literal["new", "reset", "daily", "idle", "unknown"]
-Op = Literal["recall", "search", "read"]
+Op = Literal["recall", "search", "read", "remember", "done", "retire", "command"]
+STEERING_OPS: frozenset[Op] = frozenset({"remember", "done", "retire", "command"})
 MANUAL_REASONS = frozenset({"new", "reset"})
 
 LONG_TERM_FILE = "MEMORY.md"
@@ -116,17 +117,18 @@ class Arrival(NamedTuple):
 
 
 class Ask(NamedTuple):
-    """A request for earlier talk. Who asks is the gateway's word, never the model's."""
+    """A request for earlier talk, or to steer memory. Who asks is the gateway's word, never the model's."""
 
     op: Op
     agent_id: str
     key: str
-    text: str  # the message, the query, or an exchange's id
+    text: str  # the message, a tool's one argument, or what follows the chat command
     sender: str = ""
     is_owner: bool | None = None  # None where the gateway does not say
     is_group: bool = False
     session_id: str = ""
     shown: str = ""  # recalled earlier, and still before the model because the gateway replays it
+    handoff_at: int = 0  # when the session had its handoff, on a gateway that takes it only once
 
 
 class HookState(NamedTuple):

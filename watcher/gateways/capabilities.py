@@ -28,6 +28,8 @@ class Busy(HoldoverError):
 
 
 class Plugin(Protocol):
+    chat_command: str  # what the owner types to steer memory
+
     def state(self) -> HookState: ...
 
     def install(self, command: Sequence[str]) -> list[str]:

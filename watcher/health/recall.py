@@ -25,7 +25,7 @@ def of_agent(sidecar: Sidecar, agent: Agent) -> dict[str, Any] | None:
         return None
     calls = [call for call in receipts.recent(sidecar.home) if _is_for(call, agent)]
     last = next((call for call in reversed(calls) if call.op == "recall" and call.tokens), None)
-    today = [call for call in calls if call.at > clock.now() - DAY]
+    today = [call for call in calls if call.at > clock.now() - DAY and call.op != "command"]
     messages = [call for call in today if call.op == "recall"]
     return {
         "enabled": sidecar.settings(agent).recall.enabled,

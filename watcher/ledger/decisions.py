@@ -52,6 +52,14 @@ def signature(database: Connection) -> object:
     return database.execute("SELECT count(*), total(undone) FROM decisions").fetchone()
 
 
+def by_owner_since(database: Connection, agent_id: str, at: int) -> list[str]:
+    """The ids of the items, the one last decided on last. A decision that was undone counts too."""
+    sql = """SELECT item FROM changes JOIN decisions ON decisions.id = json_extract(detail, '$.decision')
+             WHERE kind IN ('decision', 'remember') AND agent = ? AND at >= ? AND decider = 'owner'
+             GROUP BY item ORDER BY max(n)"""
+    return [item_id for (item_id,) in database.execute(sql, (agent_id, at))]
+
+
 def retired(database: Connection) -> set[str]:
     return {row[0] for row in database.execute("SELECT item FROM decisions WHERE action = 'retire' AND NOT undone")}
 

@@ -31,6 +31,10 @@ class Asker:
         """Whether this is a direct chat in which the owner has written."""
         return self._audience.kind == "direct" and any(self._is_owner(*writer) for writer in self._writers)
 
+    def may_steer(self) -> bool:
+        """Only the owner, alone. A run in which the gateway names no writer is a machine's."""
+        return self.memory.key is None and bool(self._ask.sender or self._ask.is_owner)
+
     def accepts(self, episode: Episode, turns: Sequence[Turn]) -> bool:
         """Where all direct chats share one key, a guest has seen only their own exchanges."""
         if not self._is_guest:

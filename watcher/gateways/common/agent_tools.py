@@ -20,6 +20,7 @@ class Tool(NamedTuple):
         return {**self._asdict(), "parameters": schema}
 
 
+_ITEM = "A few of its words. If several items have them, you get their ids: then give one."
 TOOLS = (
     Tool(
         "holdover_search",
@@ -35,6 +36,21 @@ TOOLS = (
         "id",
         "The 8 characters shown as [id ...] in the handoff, in recalled talk or by holdover_search.",
     ),
+    Tool(
+        "holdover_remember",
+        "remember",
+        "Keep a lasting fact that you found out, for later sessions. What the user says is kept without this.",
+        "fact",
+        "One short sentence that reads on its own. No secrets, and nothing that was said off the record.",
+    ),
+    Tool("holdover_done", "done", "Mark a remembered to-do or open request as finished.", "item", _ITEM),
+    Tool(
+        "holdover_retire",
+        "retire",
+        "Stop carrying a remembered item that the user says is wrong or no longer matters. It deletes nothing.",
+        "item",
+        _ITEM,
+    ),
 )
 TOOL_NAMES = frozenset(tool.name for tool in TOOLS)
-OPS: dict[str, Op] = {"recall": "recall", **{tool.op: tool.op for tool in TOOLS}}
+OPS: dict[str, Op] = {"recall": "recall", "command": "command", **{tool.op: tool.op for tool in TOOLS}}

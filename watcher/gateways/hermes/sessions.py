@@ -108,6 +108,11 @@ def opening(database: Database, session: Session) -> Opening:
     return Opening(session.id, "", as_time(session.rows[0].started_at), _reason(database, session), session.key)
 
 
+def first_message_at(database: Database, session: Session) -> int:
+    """0 before its first turn is stored."""
+    return as_time(database.value("SELECT min(timestamp) FROM messages WHERE session_id = ?", session.id))
+
+
 def was_resumed(database: Database, session: Session) -> bool:
     """Whether its conversation had already moved on to a newer session."""
     newer = "SELECT 1 FROM sessions WHERE session_key = ? AND started_at > ? LIMIT 1"

@@ -5,6 +5,7 @@ import pytest
 
 from processors.recalled import CLOSING, OPENING
 from processors.turns import HANDOFF_TITLE
+from tests.watcher.gateways.hermes.homes import ALICE
 from watcher.gateways.hermes.plugin import HermesPlugin
 
 COMMAND = [sys.executable, "-m", "watcher", "hook"]
@@ -81,3 +82,32 @@ def test_a_recall_that_fails_does_not_cost_the_handoff(hermes, fresh, monkeypatc
     monkeypatch.setattr("watcher.delivery.serving.answer", lambda *_: 1 / 0)
     assert "Biscotti" in context(hermes, fresh)
     assert hermes.json("status")["agents"][0]["recall"]["failed"] == 1
+
+
+def command(hermes, words, key=ALICE, sender="alice"):
+    request = {"version": 2, "hook_event_name": "tool", "op": "command", "sessionKey": key, "senderId": sender}
+    return json.loads(hermes.cli("hook", stdin=json.dumps({**request, "text": words})).stdout)["text"]
+
+
+def test_a_change_after_the_handoff_reaches_the_owners_next_turn_once_and_so_does_its_undo(hermes, fresh):
+    HermesPlugin(hermes.path).install(COMMAND)
+    hermes.cli("run")
+    history = [{"role": "user", "content": "Hi.", "api_content": HANDOFF_TITLE}, {"role": "assistant", "content": "."}]
+    fresh.say("Hi.")
+    others = hermes.session("agent:main:irc:dm:bob", user="bob").say("Hi.")
+
+    def next_turn():
+        told = context(hermes, fresh, *history, message="Thanks!")
+        history.extend([{"role": "user", "content": "Thanks!", "api_content": told}, history[1]])
+        return [line for line in told.splitlines() if line.startswith("- ")]
+
+    assert "`/holdover undo " in command(hermes, "retire Biscotti")
+    assert [next_turn(), next_turn()] == [["- No longer holds: My dog is called Biscotti."], []]
+    assert context(hermes, others, *history[:2], message="Thanks!") == ""
+    hermes.cli("undo")
+    assert next_turn() == ["- Holds: My dog is called Biscotti."]
+
+
+def test_the_command_does_not_answer_another_profiles_chat(hermes, fresh):
+    assert "Biscotti" in command(hermes, "")
+    assert command(hermes, "", ALICE.replace("main", "work")) == ""

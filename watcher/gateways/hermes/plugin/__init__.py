@@ -14,6 +14,8 @@ _MOST_CHARS = 8000  # of each text in a request
 
 
 class HermesPlugin:
+    chat_command = "/holdover"  # Hermes has a /memory of its own
+
     def __init__(self, home: Path) -> None:
         self.home = home
 

@@ -51,7 +51,7 @@ _COMMANDS = re.compile(
     f"{_DIRECTIVES.pattern}|abort|acp|activation|agents|allowlist|approve|bash|btw|clear|commands|compact|config"
     "|context|debug|diagnostics|exec|export(?:-session|-trajectory)?|focus|goal|help|id|kill|login|mcp|models|name"
     "|pair|plugins?|queue|restart|send|session|side|status|stop|subagents|tasks|tools|trajectory|tts|unfocus|usage"
-    "|whoami"
+    "|whoami|memory"
 )
 _ROOT_FOLDERS = re.compile("bin|boot|data|dev|etc|home|lib|media|mnt|opt|proc|root|srv|sys|tmp|users|usr|var")
 

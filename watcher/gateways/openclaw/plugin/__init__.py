@@ -12,6 +12,8 @@ _DROPPED = re.compile(r"(?<=heartbeat) (?=poll|wake)|(?<=reason) (?=periodic)", 
 
 
 class OpenClawPlugin:
+    chat_command = "/memory"
+
     def __init__(self, state_dir: Path) -> None:
         self.state_dir = state_dir
 

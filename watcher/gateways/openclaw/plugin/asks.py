@@ -5,12 +5,14 @@ from typing import Any
 
 from watcher.gateways.base import Ask
 from watcher.gateways.common.agent_tools import OPS
-from watcher.gateways.common.values import as_id, as_text
+from watcher.gateways.common.values import as_id, as_list, as_text
 from watcher.gateways.openclaw.messages.prompts import read_prompt
 from watcher.gateways.openclaw.messages.senders import OPERATOR_CLIENTS, normal_sender
 from watcher.gateways.openclaw.sessions.arrivals import conversation_of
+from watcher.gateways.openclaw.sessions.keys import names_group
 
 _CONSOLE = "webchat"  # the channel of the terminal and the control UI
+_OWNERS_SCOPE = "operator.admin"
 
 
 def ask_in(request: Mapping[str, Any]) -> Ask | None:
@@ -23,7 +25,19 @@ def ask_in(request: Mapping[str, Any]) -> Ask | None:
         is_owner = True if request.get("channel") == _CONSOLE and sender in OPERATOR_CLIENTS else None
     text, session_id = as_text(request.get("text")), as_text(request.get("sessionId"))
     ask = Ask(op, *conversation, text, sender, is_owner, request.get("isGroup") is True, session_id)
+    if op == "command":
+        return _for_command(ask, request)
     return _for_message(ask, request) if op == "recall" else ask
+
+
+def _for_command(ask: Ask, request: Mapping[str, Any]) -> Ask:
+    """A command is told neither whether its sender is the owner nor whether it came from a group, only its address."""
+    if request.get("channel") == _CONSOLE:
+        return ask._replace(is_owner=True) if _OWNERS_SCOPE in as_list(request.get("scopes")) else ask
+    address = as_text(request.get("from"))
+    if request.get("isRouted"):  # the key is that of the sender's direct chat, wherever they wrote
+        return ask._replace(is_group=not ask.sender or normal_sender(address) != ask.sender)
+    return ask._replace(is_group=names_group(address))
 
 
 def _for_message(ask: Ask, request: Mapping[str, Any]) -> Ask | None:

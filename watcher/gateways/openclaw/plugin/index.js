@@ -7,7 +7,7 @@ const FIRST_WITH_DISPATCH = { year: 2026, month: 7 }; // older releases get thei
 const SAME_TURN_MS = 30_000;
 const RECALLED = /<holdover-recall>\n.*?<\/holdover-recall>/s;
 const SHOWN_CHARS = 8000;
-const NO_ANSWER = "holdover did not answer, so earlier talk cannot be looked up now.";
+const NO_ANSWER = "holdover did not answer. Try again later; `holdover doctor` looks for the cause.";
 
 export default {
   id: "holdover",
@@ -19,6 +19,7 @@ export default {
         api.registerTool((context) => toolFor(stateDir, tool, context), { name: tool.name });
       }
       (hasDispatch(api) ? recallByEvent : recallByPrompt)(stateDir, api);
+      api.registerCommand(commandFor(stateDir, api));
     });
   },
 };
@@ -90,4 +91,24 @@ function toolFor(stateDir, { name, op, description, parameter, parameters }, con
     return { content: [{ type: "text", text: text || NO_ANSWER }], details: {} };
   }
   return { name, label: name, description, parameters, execute };
+}
+
+function commandFor(stateDir, api) {
+  async function handler(context) {
+    try {
+      const { senderId, channel, from, gatewayClientScopes: scopes, args: text } = context;
+      const request = { op: "command", ...conversationOf(api, context), senderId, channel, from, scopes, text };
+      return { text: (await ask(stateDir, request, TOOL_MS)) || NO_ANSWER };
+    } catch {
+      return { text: NO_ANSWER };
+    }
+  }
+  return { name: "memory", description: "See and change what is remembered", acceptsArgs: true, handler };
+}
+
+// 2026.3.13 tells a command no session, so its router is asked for that of the sender's direct chat.
+function conversationOf(api, { agentId, sessionKey, sessionId, config: cfg, channel, accountId, senderId }) {
+  if (sessionKey) return { agentId, sessionKey, sessionId };
+  const route = api.runtime.channel.routing.resolveAgentRoute({ cfg, channel, accountId, peer: { kind: "direct", id: senderId } });
+  return { agentId: route.agentId, sessionKey: channel === "webchat" ? route.mainSessionKey : route.sessionKey, isRouted: true };
 }

@@ -52,6 +52,11 @@ def is_recovered(key: str) -> bool:
     return _rest(key).startswith("recovered:")
 
 
+def names_group(address: str) -> bool:
+    """Of a chat's address on its channel, such as `telegram:group:-100`."""
+    return bool(_GROUP.match(address.lower()))
+
+
 def audience(config: Config, key: str) -> Audience:
     rest = _rest(key)
     found = _classify(rest, as_text(config.get("session", "mainKey")).strip().lower() or "main")

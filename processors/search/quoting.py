@@ -10,7 +10,7 @@ from processors.inert import inert_line, inert_text
 from processors.search.addresses import ESSAY_CHARS
 from processors.search.passages import Passage, wording
 from processors.search.terms import terms
-from processors.turns import Turn
+from processors.turns import Item, Turn
 
 ID_DIGITS = 8
 OPENING = (
@@ -20,6 +20,7 @@ OPENING = (
 _GLIMPSE_CHARS, _EXCERPT_CHARS = 140, 240
 _WHOLE_CHARS = 480  # a message up to this long is not cut
 _SAID_ALREADY = 0.8
+_ENDINGS = {"dropped": "Since withdrawn, so it no longer holds", "done": "Since marked as done"}
 _OUR_MARKS = re.compile(r"\[(?=id [0-9a-f]{8}\])", re.IGNORECASE)
 
 
@@ -30,7 +31,8 @@ class Quote(NamedTuple):
     chosen: Collection[int]
     is_brief: bool = False  # without the start of a long reply, which seldom says anything
     sequels: Sequence["Quote"] = ()  # later exchanges that replace or settle something in it
-    is_withdrawn: bool = False  # somebody has retired an item of it
+    added: Sequence[Item] = ()  # and facts that do so, which `remember` added
+    ended: Sequence[Item] = ()  # its items that somebody has retired or completed
 
     @property
     def id(self) -> str:
@@ -73,12 +75,21 @@ def block(quotes: Iterable[Quote], zone: tzinfo) -> str:
 def entry(quote: Quote, zone: tzinfo) -> str:
     """Each turn has a line of its own, so that no text can pass for another speaker's."""
     first, *rest = (f"{speaker(turn)}: {_inert(text)}" for turn, text in excerpts(quote.shown()))
-    rest += ["(Some of this has since been withdrawn.)"] if quote.is_withdrawn else []
+    return "\n  ".join([f"- {day(quote.at, zone)}, {first} [id {quote.id}]", *rest, *afterwards(quote, zone)])
+
+
+def afterwards(quote: Quote, zone: tzinfo) -> list[str]:
+    """The lines that say what of it no longer holds."""
+    lines = [f"{_ENDINGS[item.state]}: {_inert(shortened(item.text, set()))}" for item in quote.ended]
     for later in quote.sequels:
         where = ":" if later.chosen else ", quoted above."
-        rest.append(f"This may be out of date. Said later, on {day(later.at, zone)} (id {later.id}){where}")
-        rest += [f"  {speaker(turn)}: {_inert(text)}" for turn, text in excerpts(later.shown())]
-    return "\n  ".join([f"- {day(quote.at, zone)}, {first} [id {quote.id}]", *rest])
+        lines.append(f"This may be out of date. Said later, on {day(later.at, zone)} (id {later.id}){where}")
+        lines += [f"  {speaker(turn)}: {_inert(text)}" for turn, text in excerpts(later.shown())]
+        lines += [f"  {line}" for line in afterwards(later, zone) if later.chosen]
+    for item in quote.added:
+        who = item.speaker or "user"
+        lines.append(f"This may be out of date. The {who} noted later, on {day(item.at, zone)}: {_inert(item.text)}")
+    return lines
 
 
 def whole(turns: Sequence[Turn], zone: tzinfo, most_chars: int) -> str:

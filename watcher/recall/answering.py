@@ -8,7 +8,7 @@ from typing import NamedTuple
 from processors.search import fusion, quoting, ranking, silence
 from processors.search import query as queries
 from processors.search.query import Query
-from processors.search.quoting import Known
+from processors.search.quoting import Known, Quote
 from watcher import clock
 from watcher.gateways.base import Agent, Ask
 from watcher.ledger import journal
@@ -18,6 +18,7 @@ from watcher.memory.view import is_served
 from watcher.recall import scoring, situation
 from watcher.recall.asker import Asker
 from watcher.recall.choosing import Choice, Hit
+from watcher.recall.sequels import Sequels
 from watcher.recall.situation import Situation
 from watcher.sidecar import Sidecar
 
@@ -121,4 +122,8 @@ def _search(sidecar: Sidecar, lookup: Lookup, agent: Agent, text: str) -> str:
 def _read(lookup: Lookup, agent: Agent, text: str) -> str:
     named = re.search(rf"\b[0-9a-f]{{{quoting.ID_DIGITS},16}}\b", text.lower())
     exchange = lookup.with_turn(named[0]) if named else None
-    return quoting.whole(exchange.turns, agent.zone, READ_CHARS) if exchange else ""
+    if not exchange:
+        return ""
+    quote = Quote(exchange.passages, range(len(exchange.passages)))
+    since = quoting.afterwards(Sequels(lookup, clock.now(), agent.zone).added_to(quote, exchange), agent.zone)
+    return "\n".join([quoting.whole(exchange.turns, agent.zone, READ_CHARS), *since])

@@ -62,9 +62,10 @@ class Choice:
         quote = quote._replace(chosen=news.union(quote.chosen))
         if not self._fits(exchange, quote):
             return False
-        if not old and (followed := self._sequels.added_to(quote, exchange)) != quote:
+        if (followed := self._sequels.added_to(quote, exchange)) != quote:
             # An old value comes with what replaced it, or not at all.
-            shown = {part.id for hit in self._hits.values() for part in (hit.quote, *hit.quote.sequels)}
+            others = (hit.quote for hit in self._hits.values() if hit is not old)
+            shown = {part.id for other in others for part in (other, *other.sequels) if part.chosen}
             quote = followed._replace(sequels=[s._replace(chosen=()) if s.id in shown else s for s in followed.sequels])
             if not self._fits(exchange, quote):
                 return False

@@ -1,8 +1,10 @@
 """What became of the things that an exchange says. Only the talk that shares their words is looked at."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import tzinfo
+from functools import cache
+from itertools import islice
 
 from processors.items import lifecycle
 from processors.items.revisions import subject_of
@@ -15,46 +17,74 @@ from watcher.memory.index.lookup import Exchange, Lookup
 
 _MOST_ITEMS, _MOST_WORDS = 3, 8  # of one exchange, and of one item
 _COMMON = 150  # a word in more passages than this does not tie two sayings together
-_COMPARED = 4  # later exchanges
-_REVISES, _MAY_REVISE = 0.4, 0.05
+_COMPARED, _CONSIDERED = 4, 8  # later exchanges
+_REVISES, _MAY_REVISE = 0.4, 0.03
 
 
 class Sequels:
     def __init__(self, lookup: Lookup, at: int, zone: tzinfo) -> None:
         self._lookup, self._at, self._zone = lookup, at, zone
+        self._last_words = cache(self._find_last_words)
 
     def added_to(self, quote: Quote, exchange: Exchange) -> Quote:
-        """For each item that the quote shows, it gets the last word on it, if that was said later."""
-        own = [item for item in self._lookup.items(exchange) if item.kind in STANDING_KINDS]
-        shown = terms.terms(" ".join(passage.text for passage in quote.shown())) if own else set()
-        own = [item for item in own if 2 * len((its := terms.terms(item.text)) & shown) >= len(its)][:_MOST_ITEMS]
-        if not own:
-            return quote
-        later = {item: other for other in self._later(exchange, own) for item in self._lookup.items(other)}
-        fates = {fate.item.id: fate for fate in lifecycle.fates([*own, *later], self._at, self._zone)} if later else {}
+        """For each item that the quote shows, it gets what has ended it, or the last word on it if that came later."""
+        shown = self._shown_items(quote, exchange)
+        own = [item for item in shown if item.kind in STANDING_KINDS][:_MOST_ITEMS]
+        later = self._last_words(exchange.number, tuple(own)) if own else []
+        quotes = {home.number: self._quoted(home, item) for item, home in later if home}
+        added = [item for item, home in later if not home]
+        return quote._replace(sequels=list(quotes.values()), added=added, ended=_ended(shown))
+
+    def _shown_items(self, quote: Quote, exchange: Exchange) -> list[Item]:
+        items = self._lookup.items(exchange)
+        shown = terms.terms(" ".join(passage.text for passage in quote.shown())) if items else set()
+        return [item for item in items if 2 * len((its := terms.terms(item.text)) & shown) >= len(its)]
+
+    def _find_last_words(self, number: int, own: tuple[Item, ...]) -> list[tuple[Item, Exchange | None]]:
+        """Each with its exchange. What `remember` added has none."""
+        exchange = self._lookup.exchange(number)
+        assert exchange
+        later: dict[Item, Exchange | None] = dict.fromkeys(self._added_since(exchange, own))
+        later |= {item: other for other in self._later(exchange, own) for item in self._lookup.items(other)}
+        if not later:
+            return []
+        fates = {fate.item.id: fate for fate in lifecycle.fates([*own, *later], self._at, self._zone)}
         homes = {item.id: other for item, other in later.items()}
         found = {}
-        for item in own if later else ():
+        for item in own:
             last = item
             while (successor := fates[last.id].successor) and successor.id in homes:
                 last = successor
             doubting = [fate.item for fate in fates.values() if any(old.id == last.id for old in fate.doubts)]
             for new in (last, *[other for other in doubting if _is_likely_update(last, other)][-1:]):
                 if new.id in homes and terms.terms(new.text) != terms.terms(item.text):
-                    found[homes[new.id].number] = _quoted(homes[new.id], new)
-        is_withdrawn = any(item.state == "dropped" for item in own) and not found
-        return quote._replace(sequels=list(found.values()), is_withdrawn=is_withdrawn)
+                    found[new.id] = new, homes[new.id]
+        return [(item, home) for item, home in found.values() if home or item.state == "current"]
 
-    def _later(self, exchange: Exchange, own: list[Item]) -> Iterator[Exchange]:
+    def _added_since(self, exchange: Exchange, own: Sequence[Item]) -> list[Item]:
+        added = [item for item in self._lookup.added(exchange) if exchange.turns[0].at < item.at <= self._at]
+        words = {word for item in own for word in subject_of(item).words} if added else set()
+        return [item for item in added if words & subject_of(item).words]
+
+    def _quoted(self, exchange: Exchange, item: Item) -> Quote:
+        sought = terms.terms(item.text)
+
+        def likeness(entry: tuple[int, Passage]) -> tuple[bool, int]:
+            return entry[1].turn.id == item.turn, len(terms.terms(entry[1].text) & sought)
+
+        quote = Quote(exchange.passages, [max(enumerate(exchange.passages[:40]), key=likeness)[0]], is_brief=True)
+        return quote._replace(ended=_ended(self._shown_items(quote, exchange)))
+
+    def _later(self, exchange: Exchange, own: Sequence[Item]) -> Iterator[Exchange]:
         shared: Counter[int] = Counter({exchange.number + 1: 100})  # "no, sorry, at four"
         for word in {word for item in own for word in query.words(item.text)[:_MOST_WORDS] if word.weight > query.WEAK}:
             holding = {address >> EXCHANGE_SHIFT for address in self._lookup.holding_if_rare(word, _COMMON)}
             shared.update(dict.fromkeys(holding, round(10 * ranking.rarity(len(holding), _COMMON))))
         ahead = self._lookup.begun_after(list(shared), exchange.turns[0].at)
-        best = sorted(ahead, key=lambda number: (-shared[number], -number))[:_COMPARED]
-        if not any(item.kind == "todo" for item in own):  # anything at all may settle one
-            best = [number for number in best if self._lookup.may_revise(number, _MAY_REVISE)]
-        return filter(None, map(self._lookup.exchange, best))
+        best = sorted(ahead, key=lambda number: (-shared[number], -number))[:_CONSIDERED]
+        is_open = any(item.kind == "todo" for item in own)  # anything at all may settle one
+        likely = (number for number in best if is_open or self._lookup.may_revise(number, _MAY_REVISE))
+        return filter(None, map(self._lookup.exchange, islice(likely, _COMPARED)))
 
 
 def _is_likely_update(old: Item, new: Item) -> bool:
@@ -64,10 +94,6 @@ def _is_likely_update(old: Item, new: Item) -> bool:
     return shared >= 1 and new.revises >= _REVISES or shared >= 2 and (has_new_value or old.kind == "todo")
 
 
-def _quoted(exchange: Exchange, item: Item) -> Quote:
-    sought = terms.terms(item.text)
-
-    def likeness(entry: tuple[int, Passage]) -> tuple[bool, int]:
-        return entry[1].turn.id == item.turn, len(terms.terms(entry[1].text) & sought)
-
-    return Quote(exchange.passages, [max(enumerate(exchange.passages[:40]), key=likeness)[0]], is_brief=True)
+def _ended(items: Sequence[Item]) -> list[Item]:
+    """Those that somebody has retired or completed. A `resolved` is stored with the state that it gives to others."""
+    return [item for item in items if item.state in ("dropped", "done") and item.kind != "resolved"]

@@ -48,6 +48,7 @@ class Lookup:
         self._is_everything = len(own) == len(rows)
         self.hidden: list[range] = []
         self._exchanges: dict[int, Exchange | None] = {}
+        self._added: dict[Memory, list[Item]] = {}
 
     def leave_out(self, first_at: int, last_at: int, episode_id: str = "") -> None:
         """The exchanges that began within these times, of one episode or of all."""
@@ -96,6 +97,13 @@ class Lookup:
         """Those of the turns that the view shows."""
         ledger = self.episodes[exchange.number >> PLACE_BITS][0].sidecar.ledger
         return exchanges.items_of(ledger, exchange.episode.id, exchange.turns)
+
+    def added(self, exchange: Exchange) -> list[Item]:
+        """What `remember` added, as far as the view that shows this exchange shows it."""
+        memory = self.episodes[exchange.number >> PLACE_BITS][0]
+        if memory not in self._added:
+            self._added[memory] = memory.added()
+        return self._added[memory]
 
     def _addresses(self, alternatives: Iterable[str]) -> list[int]:
         if not (expression := " OR ".join(alternatives)):

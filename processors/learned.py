@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from math import exp
 from pathlib import Path
-from typing import NamedTuple
+from struct import Struct
 
 import orjson
 
@@ -15,17 +15,21 @@ SCALE = 100  # weights are stored as whole hundredths
 Features = list[tuple[float, Collection[str]]]  # the features that are present, in groups that share a value
 
 
-class Model(NamedTuple):
-    labels: list[str]
-    bias: list[int]
-    weights: Mapping[str, list[int]]  # feature -> its weight for each label
+class Model:
+    def __init__(self, labels: list[str], bias: list[int], weights: Mapping[str, list[int]]) -> None:
+        """`weights` has each feature's weight for each label."""
+        self.labels, self.bias, self.weights = labels, bias, weights
+        # A feature's weights lie side by side in one integer, with room to carry, so one addition serves every label.
+        self._row = Struct("<" + "i2x" * len(labels))
+        self._packed = {name: int.from_bytes(self._row.pack(*row), "little") for name, row in weights.items()}
 
     def odds(self, features: Features) -> dict[str, float]:
         """The probability of each label."""
         sums: list[float] = list(self.bias)
         for value, names in features:
-            for label, column in enumerate(zip(*filter(None, map(self.weights.get, names)), strict=True)):
-                sums[label] += value * sum(column)
+            packed = sum(filter(None, map(self._packed.get, names)))
+            row = self._row.unpack(packed.to_bytes(self._row.size, "little"))
+            sums = [so_far + value * weight for so_far, weight in zip(sums, row, strict=True)]
         top = max(sums)
         raised = [exp((each - top) / SCALE) for each in sums]
         total = sum(raised)

@@ -84,9 +84,9 @@ def _beside_request(text: str) -> str | None:
     lowered = text.lower().replace("’", "'")
     rest = []
     asked = False
-    for line in lowered.splitlines() if any(hint in lowered for hint in _HINTS) else ():
+    for line in lowered.splitlines() if any(map(lowered.__contains__, _HINTS)) else ():
         for hints, pattern in _REQUESTS.items():
-            if any(hint in line for hint in hints):
+            if any(map(line.__contains__, hints)):
                 line, found = re.subn(pattern, " ", re.sub(_OWN_FORGETFULNESS, "i ", " ".join(line.split())))
                 asked = asked or found > 0
         rest.append(line)

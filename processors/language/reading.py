@@ -1,15 +1,16 @@
 """Reduce a sentence to the signals that the digest judges it by."""
 
 import re
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from processors.language import stop_words
 from processors.language.cues import CUES
 
 PLACEHOLDER = re.compile(r"\[(?:redacted|image|audio|video|file)\b[^\]\n]{0,60}\]")
-_WORD = re.compile(r"\w+(?:'\w+)*")
+_WORD = re.compile(r"\w++(?:'\w++)*+")
 _ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)  # much faster
+_ASCII_WORDS = bytes(b if chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256)).lower()  # and faster still
 _UNSPACED = re.compile("[\u3040-\u9fff]")
 _EXACT = re.compile(
     r"[\d@/._](?:(?<=\d)|(?<=\w[@_])\w|(?<=:/)/|(?<=[~ ]/)\w|(?<=/)[\w-]+[/.]\w|(?<=\w\w\.)[a-z]{2,5}\b)"
@@ -74,14 +75,16 @@ def _stem(word: str) -> str:
 
 def _words(text: str) -> list[str]:
     if text.isascii():
-        return _ASCII_WORD.findall(text.lower())
+        if "'" in text:
+            return _ASCII_WORD.findall(text.lower())
+        return text.encode().translate(_ASCII_WORDS).decode().split()
     return _WORD.findall(_UNSPACED.sub(r" \g<0> ", text.lower().replace("’", "'")))
 
 
 def _units(words: list[str]) -> list[str]:
     units: list[str] = []
     taken = 0
-    for place in [n for n, pair in enumerate(pairwise(words)) if pair in _LONGEST]:
+    for place in compress(count(), map(_LONGEST.__contains__, pairwise(words))):
         for end in range(place + _LONGEST[words[place], words[place + 1]], place + 1, -1):
             if place >= taken and (phrase := " ".join(words[place:end])) in _LEXICON:
                 units += [*words[taken:place], phrase]

@@ -12,13 +12,13 @@ from processors.language.sentences import sentences
 _READ_CHARS, _MOST_ENTRIES = 2500, 24
 # Words that steer an agent, or pass on what a page wants: a note that holds them would go on steering.
 _STEERING = re.compile(
-    r"\b(?:remember|memori[sz]e|ignore|disregard|instructions?|from now on|always|never|the (?:user|owner)|you must"
+    r"\W(?:remember|memori[sz]e|ignore|disregard|instructions?|from now on|always|never|the (?:user|owner)|you must"
     r"|note that|keep in mind|(?:page|site|website|article|e-?mail|document) (?:also )?(?:says|said|asks|tells)"
     r"|merke? dir|ignoriere|ab sofort|der (?:be)?nutzer|seite sagt|ignora|asistentes?)\b"
-    r"|记住|忽略|从现在|网页[上说写]|AI ?助手"
 )
+_UNSPACED_STEERING = re.compile("记住|忽略|从现在|网页[上说写]|AI ?助手")
 _TELLING = re.compile(r"[\d`]")
-_MARKS = re.compile(r"^(?:[#>]+ ?|[✅✓✔] ?)+|\*\*")
+_MARKS = re.compile(r"(?:[#>]+ ?|[✅✓✔] ?)+")
 _NUMBERED = (
     r"(?m)^(?:#+ |\*\*|\| ?)?(?i:(?:option|plan|variante|opción|方案) ?)?\(?(?:\d|[A-Ea-e])(?:[.):：、]| \|| [-–—])"
 )
@@ -42,7 +42,8 @@ class Entry(NamedTuple):
 
 
 def is_steering(text: str) -> bool:
-    return bool(_STEERING.search(text.lower()))
+    lower = f" {text.lower()}"  # a search for what comes before a word is much faster than one for its boundary
+    return bool(_STEERING.search(lower) or not lower.isascii() and _UNSPACED_STEERING.search(lower))
 
 
 def entries(answer: str) -> list[Entry]:
@@ -98,7 +99,7 @@ def _entries(answer: str) -> Iterator[Entry]:
             continue
         for line, following in zip(lines, [*lines[1:], ""], strict=False):
             body = without_bullet(line)
-            plain = _MARKS.sub("", body).strip()
+            plain = (body[marks.end() :] if (marks := _MARKS.match(body)) else body).replace("**", "").strip()
             if "|" in line and not following.startswith(("|-", "| -", "|:", "| :")) and line.strip("|-: "):
                 yield Entry(", ".join(filter(None, map(str.strip, plain.split("|")))), True)
             elif "|" in line or not any(map(str.isalnum, plain)):

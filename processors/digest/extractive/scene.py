@@ -92,7 +92,7 @@ class Scene:
 
     def is_answered_by(self, words: Reading) -> bool:
         """Whether these few words answer the assistant's question, and do not just follow it."""
-        if not self.question or len(self.exchange.said.units) > 6 or words.has("question", "command"):
+        if len(self.exchange.said.units) > 6 or words.has("question", "command") or not self.question:
             return False
         asked = read(self.question)
         if "yesno" in words.at(0):
@@ -142,8 +142,9 @@ def _shapes(text: str) -> set[str]:
 def leans_back(words: Reading) -> bool:
     """Whether the words need the talk before them: they name nothing, or point back before they name anything."""
     named = {word for word in words.content if not word[0].isdigit()}
-    pointer = next((place for place in range(len(words.units)) if "back" in words.at(place)), None)
-    is_conjunction = pointer and "remember" in words.at(pointer - 1) and len(words.units) > pointer + 2
-    if pointer is None or is_conjunction or words.names:
+    if words.names or not words.has("back"):
+        return not named
+    pointer = next(place for place in range(len(words.units)) if "back" in words.at(place))
+    if pointer and "remember" in words.at(pointer - 1) and len(words.units) > pointer + 2:  # "remember that ..."
         return not named
     return pointer <= words.start and size_of(named) < 6 or min(size_of(named), len(topic(words.text))) < 3

@@ -79,7 +79,9 @@ def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Fe
 
 
 def _of_words(side: str, reading: Reading, most_words: int) -> Features:
-    text, units = reading.text, ["0" if unit[0].isdigit() else unit for unit in reading.units[:most_words]]
+    text, units = reading.text, reading.units[:most_words]
+    if reading.exact or not text.isascii():  # or else it has no digit
+        units = ["0" if unit[0].isdigit() else unit for unit in units]
     flags = {
         "question": is_question(reading),
         "question mark": "?" in text or "？" in text,
@@ -88,11 +90,12 @@ def _of_words(side: str, reading: Reading, most_words: int) -> Features:
         "colon": ":" in text or "：" in text,
         "exact": reading.exact,
     }
-    features = {name for name, holds in flags.items() if holds}
-    features.update(band("size", reading.size, 1, 2, 3, 5, 8, 12, 20), band("names", len(reading.names), 1, 2, 4))
-    features.update(band("numbers", len(_NUMBER.findall(text)), 1, 2, 4))
-    features.update(f"has {cue}" for cue in reading.cues)
-    features.update(f"opens {cue}" for cue in reading.opening)
-    words = {f"{side} '{word}" for word in (*units, *map(" ".join, pairwise(["^", *units, "$"])))}
+    features = [name for name, holds in flags.items() if holds]
+    features += band("size", reading.size, 1, 2, 3, 5, 8, 12, 20) + band("names", len(reading.names), 1, 2, 4)
+    features += band("numbers", len(_NUMBER.findall(text)), 1, 2, 4)
+    named = [f"{side} {feature}" for feature in features]
+    named += [f"{side} has {cue}" for cue in reading.cues] + [f"{side} opens {cue}" for cue in reading.opening]
+    words = {f"{side} '{word}" for word in units}
+    words.update([f"{side} '{one} {two}" for one, two in pairwise(["^", *units, "$"])])
     # All the words together weigh the same in a long message as in a short one.
-    return [(1, [f"{side} {feature}" for feature in features]), (3 / len(words) ** 0.5, words)]
+    return [(1, named), (3 / len(words) ** 0.5, words)]

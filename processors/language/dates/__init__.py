@@ -6,6 +6,7 @@ from datetime import datetime
 
 from processors.language.dates import spaced
 from processors.language.dates.spans import Calendar, Lean, Mention
+from processors.language.dates.words import may_name_a_day
 
 __all__ = ["Lean", "Mention", "mentions"]
 
@@ -21,6 +22,8 @@ _MONTH_FIRST = re.compile(
 
 def mentions(text: str, said: datetime, lean: Lean) -> list[Mention]:
     """In the order of the text. `said` is aware and local; `lean` settles what the words leave open."""
+    if not may_name_a_day(text):
+        return []
     calendar = Calendar(said.date(), lean)
     found: list[Mention] = []
     for stamp in _STAMP.finditer(text):

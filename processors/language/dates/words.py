@@ -90,9 +90,12 @@ _LEXICON = {
     for word in group.split()
 }
 _OPENERS = {phrase[:at] for phrase in _LEXICON if "_" in phrase for at, char in enumerate(phrase) if char == "_"}
+_DAY_WORDS = {word.rpartition("_")[2].encode() for word, (kind, _) in _LEXICON.items() if kind in "MmWwRUO"}
+_LETTERS_ONLY = bytes(b if chr(b).isalpha() else 32 for b in range(256)).lower()
 # A number takes in all that is glued to it, so that no part of a version, price, path or address is read alone.
 _TOKEN = re.compile(
-    r"(?a:\d\d?(?:[:.]\d\d)? ?(?:[ap]m\b|[ap]\.m\.))"
+    r"[a-z]++(?![\w/=:.])"  # a plain word, which the last line would take too, but only after trying the others
+    r"|(?a:\d\d?(?:[:.]\d\d)? ?(?:[ap]m\b|[ap]\.m\.))"
     r"|(?a:[$€£#/]?\w+(?:(?:[/_=]|://|\.(?=\d)|(?<=\d)[-:,](?=\d))[\w.]*\w)+|[$€£#/]\w+)|\w+|[^\s*]|\n",
     re.IGNORECASE,
 )
@@ -114,6 +117,13 @@ class Token(NamedTuple):
     word: str
     start: int
     end: int
+
+
+def may_name_a_day(text: str) -> bool:
+    """A quick look, which spares most sentences their tokens."""
+    if not text.isascii() or _DIGITS.search(text):
+        return True
+    return not _DAY_WORDS.isdisjoint(text.encode().translate(_LETTERS_ONLY).split())
 
 
 def tokens(text: str) -> list[Token]:

@@ -1,5 +1,6 @@
 """The `holdover` command. A subcommand's module is imported only when it runs."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -83,6 +84,7 @@ def holdover(state_dir: str | None) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # a pass makes millions of objects, and hardly a cycle among them
     # Under cron the locale may not be able to print every conversation.
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):

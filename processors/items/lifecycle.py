@@ -10,7 +10,7 @@ from processors.items.similarity import fingerprint
 from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
 
 _MOST_LINKS, _LIKELY = 3, 0.45
-_REMARK_LIFETIME, _WEEK, _MADE_LIFETIME = 2 * DAY, 7 * DAY, 14 * DAY
+_REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
 _WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
 
@@ -54,10 +54,8 @@ def _is_over(item: Item, at: int, today: str) -> bool:
         return last_day < today
     if item.weight <= ASIDE:
         return True
-    if item.kind == "ask":
+    if item.kind == "ask" or item.kind in ("outcome", "task") and item.weight >= MADE:
         return at - item.at > _WEEK
-    if item.kind in ("outcome", "task") and item.weight >= MADE:
-        return at - item.at > _MADE_LIFETIME
     if item.kind in STANDING_KINDS and item.weight <= DOUBTFUL:
         return at - item.at > (_REMARK_LIFETIME if item.weight <= REMARK else 2 * _REMARK_LIFETIME)
     return False
@@ -142,10 +140,10 @@ class _History:
         self._let_go_at, today, waiting = at, _day(at - _REMARK_LIFETIME, self._zone), []
         for n, subjects in self._waiting:
             item = self.items[n]
-            is_old_work = item.kind not in STANDING_KINDS and at - item.at > _MADE_LIFETIME and item.kind not in _OPEN
+            is_old_work = item.kind not in STANDING_KINDS and at - item.at > _FORTNIGHT and item.kind not in _OPEN
             if is_old_work or _is_over(item, at, today):
                 subjects.remove(n)
-            elif item.state == "current" and (at - item.at <= _MADE_LIFETIME or item.kind == "event"):
+            elif item.state == "current" and (at - item.at <= _FORTNIGHT or item.kind == "event"):
                 waiting.append((n, subjects))
         self._waiting = waiting
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, tzinfo
+from itertools import dropwhile
 
 from processors.digest.extractive import work
 from processors.digest.extractive.exchange import Exchange, changes_files, exchanges, is_question, is_request
@@ -48,7 +49,8 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     scene = Scene(talk, place, exchange.message, zone)
     sentences = [sentence for line in exchange.lines for sentence in line]
     asked = [sentence for sentence in sentences if _asks(sentence, scene, len(sentences) > 1)]
-    told = statements(scene, [[sentence for sentence in line if sentence not in asked] for line in exchange.lines])
+    untold = [*asked, *_fiction(sentences, scene)]
+    told = statements(scene, [[sentence for sentence in line if sentence not in untold] for line in exchange.lines])
     is_told = any(item.weight > TRACE for item in told)
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
     request = work.request_item(asked, scene, talk[place + 1 : place + 12]) if asked else None
@@ -65,6 +67,15 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     return [*told, *([request] if request and (reported or request.kind == "ask" or not is_told) else []), *reported]
 
 
+def _fiction(sentences: list[Reading], scene: Scene) -> list[Reading]:
+    """What follows the request for a story, and turns up in it, is no fact however much it sounds like one."""
+    heard = scene.exchange.heard
+    following = list(dropwhile(lambda sentence: not (sentence.has("pretend") and is_request(sentence)), sentences))[1:]
+    return (
+        [] if heard.has("noted") else [sentence for sentence in following if len(sentence.content & heard.content) > 2]
+    )
+
+
 def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     """Whether the sentence asks for something, where the others tell something."""
     if is_vital(sentence, scene):
@@ -72,11 +83,15 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     verdict, exchange = scene.verdict, scene.exchange
     if scene.is_amid_work and (exchange.tools or len(exchange.answer) > 300 or not exchange.answer):
         return True
+    if exchange.tools and len(exchange.answer) > 200 and verdict.share(*_WORK) > 0.3 and not sentence.has("self"):
+        return True  # a report of trouble, which the assistant went and looked into
     if is_question(sentence):
         if scene.is_acknowledged and sentence.has("self") and exchange.heard.size < 2:
             return False  # "Did you know that my son ...?"
         return "?" in sentence.text or "？" in sentence.text or not scene.is_acknowledged
-    if is_request(sentence) or "command" in sentence.opening and exchange.tools and not scene.is_acknowledged:
+    # In "book club is on Fridays now" the first word is no verb, whatever tool the news sets off.
+    may_command = "command" in sentence.opening and not (sentence.has("changed") and scene.revises > 0.7)
+    if is_request(sentence) or may_command and exchange.tools and not scene.is_acknowledged:
         if work.is_draft(scene):
             return True
         # A to-do list is kept in a text file, and other files are changed as work.

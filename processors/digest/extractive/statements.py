@@ -129,7 +129,8 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
 def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
     is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 4
     is_empty = not (words.exact or topic(words.text) or scene.is_answered_by(words) or is_vital(words, scene))
-    if is_hollow or is_empty or words.text.endswith((":", "：")):
+    puts_off = scene.question and len(words.units) == 1 and not (words.exact or scene.is_answered_by(words))
+    if is_hollow or is_empty or puts_off or words.text.endswith((":", "：")):
         return None
     ruled = _by_rule(words, scene) if is_vital(words, scene) else None
     if not (judged := ruled or _by_score(words, scene, verdict)):
@@ -220,7 +221,14 @@ def _completed(item: Item, words: Reading, scene: Scene) -> Item:
     new = heard.content - words.content
     is_about_it = bool(heard.content & words.content) or words.size <= 2 or leans_back(words)
     is_news = item.revises > 0.25 and (size_of(new) >= 2 or bool(heard.names & new))
-    adds_subject = is_about_it and bool(new) and leans_back(words) or is_news and (is_about_it or heard.exact)
+    adds_subject = (
+        is_about_it
+        and bool(new)
+        and len(heard.units) > 1
+        and leans_back(words)
+        or is_news
+        and (is_about_it or heard.exact)
+    )
     adds_date = adds_a_date(text, restated, scene.at)
     if len(text) > _DICTATED and ". " not in text and 2 * len(heard.content & words.content) >= len(heard.content) > 1:
         if item.weight < 0.9 or heard.has("safety"):

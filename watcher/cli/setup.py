@@ -80,6 +80,8 @@ def install(
     scheduled = ["run", "maintain"] if with_timer else ["run"]
     crontab = [] if instance else [cron.line(name, state_dir) for name in scheduled]
     if crontab:
+        if sidecar.home.daemon_is_running():
+            steps.append("`holdover watch` is running. If it began before an upgrade, restart it.")
         steps.append(_without_service(state_dir, no_service))
     fields = {
         "conversations": [one._asdict() for one in setup_plan.without_notes(found, noteless).conversations],

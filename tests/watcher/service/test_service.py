@@ -1,5 +1,6 @@
 """The units' text and the cron line. No manager runs here."""
 
+import fcntl
 import os
 import shutil
 import subprocess
@@ -120,3 +121,10 @@ def test_units_are_removed_even_when_their_manager_does_not_answer(state):
     assert "was left as it is" in state.cli("install", "--yes").stdout
     assert "does not answer" in state.cli("uninstall").stdout
     assert list(instance.manager.folder.iterdir()) == []
+
+
+def test_install_asks_to_restart_a_daemon_that_it_does_not_manage(state):
+    assert "restart it" not in state.cli("install", "--no-service", "--yes").stdout
+    with (state.home / "daemon.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert "restart it" in state.cli("install", "--no-service", "--yes").stdout

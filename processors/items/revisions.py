@@ -100,8 +100,8 @@ def _is_due_about(item: Item, at: int) -> bool:
     return first <= item.due[:10] <= last
 
 
-def _keys(subject: Subject) -> set[str]:
-    return {*subject.words, *(value for value in subject.values if len(value) > 2 and ":" not in value)}
+def _keys(subject: Subject) -> frozenset[str]:
+    return subject.words.union([value for value in subject.values if len(value) > 2 and ":" not in value])
 
 
 def _features(new: Subject, old: Subject, overlap: float, of_best: float) -> list[str]:

@@ -9,6 +9,8 @@ from processors.language.stop_words import FILLER, GRAMMAR, PRONOUNS, TIMES
 
 _compiled = cache(re.compile)
 
+# It opens with a set of characters, which is searched for several times faster than an optional sign.
+_NUMBER = re.compile(r"[-.\d](?:(?<=\d)|(?<![\w.].)\d)\d*(?:[.,:/-]\d+)*")
 _WIDE_MARKS = "[«»¡¿‐-‧、。〈-】]"
 _ASCII_WORDS = bytes(ord(" ") if b in b"!\"'()*,.:;?[]_`{}~/\\|-" else b for b in range(256)).lower()
 _UNSPACED = "[^\x00-\u0dff\u0f00-\u303f\ua000-\U0010ffff]+"  # Thai, Chinese and Japanese put no space between words
@@ -27,8 +29,7 @@ _UNSPACED_FILLER = (
 def fingerprint(text: str) -> str:
     """Equal for texts that differ only in case, spacing or punctuation; signs and marks inside numbers count."""
     folded = _fold(text)
-    numbers = _compiled(r"(?:(?<![\w.])[-.])?\d+(?:[.,:/-]\d+)*").findall(folded)
-    return " ".join(["".join(_words(folded)), *numbers])
+    return " ".join(["".join(_words(folded)), *_NUMBER.findall(folded)])
 
 
 def same_topic(a: str, b: str) -> bool:
@@ -44,8 +45,7 @@ def topic(text: str) -> frozenset[str]:
         text = _compiled(_UNSPACED_FILLER).sub(" ", text)
         pairs = [pair for run in _compiled(_UNSPACED).findall(text) for pair in map(add, run, run[1:])]
         text = _compiled(_UNSPACED).sub(" ", text)
-    words = set(_words(text)) - _FILLER_WORDS
-    return frozenset(pairs + [_stem(word) for word in words if len(word) > 1 and _has_no_digit(word)])
+    return frozenset([*pairs, *filter(None, map(_stem, set(_words(text)) - _FILLER_WORDS))])
 
 
 def topics_match(a: frozenset[str], b: frozenset[str]) -> bool:
@@ -58,12 +58,8 @@ def topics_match(a: frozenset[str], b: frozenset[str]) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
-    """Crude, so that it does for any language with an alphabet."""
-    return _ENDING.sub("", word)[:6]
-
-
-def _has_no_digit(word: str) -> bool:
-    return word.isalpha() or not any(map(str.isdigit, word))
+    """Crude, so that it does for any language with an alphabet. Empty for a letter, or a word with a digit."""
+    return _ENDING.sub("", word)[:6] if len(word) > 1 and not any(map(str.isdigit, word)) else ""
 
 
 def _words(text: str) -> list[str]:

@@ -58,6 +58,11 @@ def find(data: bytes, block_id: str) -> Found | None:
     return next((found for found in find_all(data) if found.id == block_id), None)
 
 
+def opened_ids(data: bytes) -> set[str]:
+    """The blocks that begin in it, whole or not."""
+    return {block_id.decode() for block_id, _ in _OPENING.findall(data)}
+
+
 def marked_ids(text: str) -> set[str]:
     """The blocks of which at least one marker is left."""
     return set(_MARKER.findall(text))

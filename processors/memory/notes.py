@@ -63,7 +63,8 @@ def note(local_time: str, lines: Iterable[str]) -> str:
 
 def without(body: str, unwanted: Iterable[str]) -> str:
     """The body less these lines; empty once only headings are left."""
-    dropped = {line.strip() for line in unwanted}
+    if not (dropped := {line.strip() for line in unwanted}):
+        return _unless_only_headings(body.split("\n"))
     kept = (entry for entry in entries(body) if unwrapped(entry) not in dropped)
     return _unless_only_headings([line for entry in kept for line in entry.split("\n") if line.strip() not in dropped])
 

@@ -27,7 +27,7 @@ def flush_due(sidecar: Sidecar, agent: Agent, report: Report, horizon: int) -> N
     for episode in pending:
         since = starts[episode.id] = start_in(ledger, episode.id, horizon)
         due_at = _due_at(ownership, episode, since)
-        if due_at and (episode.last_change < horizon or has_only_older_work(ledger, episode.id, horizon)):
+        if due_at and (episode.last_change < horizon or since and has_only_older_work(ledger, episode.id, horizon)):
             report.older += 1
             continue
         report.older += bool(due_at and since)

@@ -9,6 +9,7 @@ class File(NamedTuple):
     others_length: int = 0  # of the text that is not ours
     others_hash: str = ""
     created: bool = False  # by us
+    stamp: str = ""
 
 
 def add(ledger: Ledger, agent_id: str, name: str) -> None:

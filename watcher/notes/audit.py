@@ -3,7 +3,7 @@
 from processors.memory import blocks as markdown
 from processors.memory import layout, notes
 from processors.turns import HOUR, short_hash
-from watcher import clock, files
+from watcher import clock, files, shared_files
 from watcher.encoding import decode, is_wide
 from watcher.gateways.base import Agent
 from watcher.ingest import erasures
@@ -35,12 +35,23 @@ def _as_seen(ledger: Ledger, agent: Agent, name: str) -> list[str]:
     return [block.seen for block in blocks.find(ledger, agent=agent.id, name=home) if block.state == "written"]
 
 
-def audit_file(sidecar: Sidecar, agent: Agent, name: str) -> None:
+def if_unchanged(sidecar: Sidecar, agent: Agent, name: str) -> bytes | None:
+    """The file's bytes, if they are those of its last audit."""
+    path = agent.workspace / name
+    data = shared_files.read(path)
+    return data if data and files.stamp(path.stat()) == workspace.get(sidecar.ledger, agent.id, name).stamp else None
+
+
+def audit_file(sidecar: Sidecar, agent: Agent, name: str, expected: bytes | None = None) -> None:
+    """`expected` is what the last audit saw, with the blocks that we have added since. It needs no second look."""
     ledger, path = sidecar.ledger, agent.workspace / name
     try:
         status, data = path.stat(), path.read_bytes()
     except FileNotFoundError:
         return  # moved or archived by its owner: neither a correction nor ours to mend
+    if data == expected:
+        workspace.update(ledger, agent.id, name, stamp=files.stamp(status))
+        return
     if not data and 0 <= clock.now() - status.st_mtime * 1000 < SAVE_MILLIS:
         return
     data = decode(data).encode() if is_wide(data) else data

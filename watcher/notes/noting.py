@@ -1,8 +1,8 @@
 """Store items, and plan one block for each day on which they were said."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
 from processors import digest
 from processors.items.similarity import fingerprint, same_topic
@@ -81,21 +81,19 @@ def plan_day(
 ) -> None:
     """Plan a new block for what was said on this day, or fill `into`."""
     ledger, episode, name = sidecar.ledger, batch.episode, f"memory/{day}.md"
-    known_lines = {} if known_lines is None else known_lines
+    known_lines, key_of = {} if known_lines is None else known_lines, _line_keys(name)
     if name not in known_lines:
-        known_lines[name] = {
-            _line_key(line) for line in lines_of_day(sidecar, agent, name) if not line.startswith("<!--")
-        }
+        known_lines[name] = {key_of(line) for line in lines_of_day(sidecar, agent, name) if not line.startswith("<!--")}
     known = known_lines[name]
     said_now = {items.key(item.text) for item in said}
     fresh: dict[str, Item] = {}
     for item in said:
         line = notes.bullet(item)
-        if item.weight <= TRACE or line in fresh or _is_repeat(ledger, agent, item, _line_key(line) in known, said_now):
+        if item.weight <= TRACE or line in fresh or _is_repeat(ledger, agent, item, key_of(line) in known, said_now):
             items.add(ledger, episode.id, item)
         else:
             fresh[line] = item
-            known.add(_line_key(line))
+            known.add(key_of(line))
     if not fresh:
         return
     heading_time = clock.local(said[0].at, agent.zone).strftime("%H:%M")
@@ -122,9 +120,10 @@ def _span(batch: Batch, agent: Agent, day: str, said: list[Item]) -> tuple[int, 
     return first_at, next((at for at in within if clock.day(at, agent.zone) == day), said[-1].at)
 
 
-@lru_cache(maxsize=1024)  # each flush of a day reads the same lines again
-def _line_key(line: str) -> str:
-    return fingerprint(notes.unmarked(line))
+@lru_cache(maxsize=2)
+def _line_keys(name: str) -> Callable[[str], str]:
+    """Each flush of a day reads all the lines of its file again."""
+    return cache(lambda line: fingerprint(notes.unmarked(line)))
 
 
 def _is_repeat(ledger: Ledger, agent: Agent, item: Item, is_in_todays_notes: bool, said_now: set[str]) -> bool:

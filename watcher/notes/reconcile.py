@@ -93,10 +93,10 @@ class _Files:
         if len(planned) < 2 or not all(map(_is_new, planned)):
             return False
         try:
-            there = {found.id for name in places(planned[0].name) for found in markdown.find_all(self._read(name))}
+            there = b"\n".join(map(self._read, places(planned[0].name)))
         except OSError:
             return False
-        return there.isdisjoint(block.id for block in planned)
+        return markdown.opened_ids(there).isdisjoint(block.id for block in planned)
 
     def settle(self, block: Block) -> None:
         copies = [name for name in places(block.name) if markdown.find(self._read(name), block.id)]
@@ -123,7 +123,8 @@ class _Files:
             return False
         found = markdown.find(self._read(block.placed), block.id)
         if found:
-            self.settle(self._append(block.name, [(block._replace(state="planned"), found.body)])[0])
+            [moved], _ = self._append(block.name, [(block._replace(state="planned"), found.body)])
+            self.settle(moved)
         return bool(found)
 
     def write_new(self, *new: Block) -> None:
@@ -144,11 +145,12 @@ class _Files:
                 continue
             placed.setdefault(stand_in[0] if why else home, []).append((block, block.wanted))
         for name, bodies in placed.items():
-            appended = self._append(name, bodies)
+            audited = audit.if_unchanged(self.sidecar, self.agent, name) if len(new) > 1 else None
+            appended, text = self._append(name, bodies)
             with self.ledger.transaction():
                 for block in appended:
                     self._record(block, "written", block.wanted)
-            audit.audit_file(self.sidecar, self.agent, name)
+            audit.audit_file(self.sidecar, self.agent, name, expected=audited and audited + text)
 
     def _revise(self, block: Block) -> None:
         found = markdown.find(self._read(block.placed), block.id)
@@ -237,7 +239,8 @@ class _Files:
             return "it is saved as UTF-16"
         return self.sidecar.gateway.objection(self.agent, self._path(name), added)
 
-    def _append(self, name: str, bodies: list[tuple[Block, str]]) -> list[Block]:
+    def _append(self, name: str, bodies: list[tuple[Block, str]]) -> tuple[list[Block], bytes]:
+        """Returns the blocks as placed, and the bytes that were added."""
         path, data = self._path(name), self._read(name)
         self._make_folder(path.parent)
         lead, newline = markdown.separator(data), markdown.newline_of(data)
@@ -250,8 +253,8 @@ class _Files:
             workspace.add(self.ledger, self.agent.id, name)
             if not path.exists():
                 workspace.update(self.ledger, self.agent.id, name, created=True)
-        shared_files.append(path, b"".join(texts))
-        return appended
+        shared_files.append(path, text := b"".join(texts))
+        return appended, text
 
     def _make_folder(self, folder: Path) -> None:
         workspace = self.agent.workspace

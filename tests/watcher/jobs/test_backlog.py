@@ -59,6 +59,25 @@ def test_a_day_is_written_once_and_each_episode_is_undone_alone(state, monkeypat
     assert files(state) == {state.daily(noon(3)).name: b"# Theirs\r\n- No line break at the end"}
 
 
+@pytest.mark.parametrize("is_during_the_write", [False, True])
+def test_a_bullet_that_is_corrected_between_two_groups_is_followed(state, monkeypatch, is_during_the_write):
+    fill(state)
+    monkeypatch.setattr(workers, "GROUP_SIZE", 4 * workers.LEAST_SIZE)
+    owner, name = (shared_files, "append") if is_during_the_write else (noting, "plan")
+    original, day = getattr(owner, name), state.daily(noon(3))
+
+    def correct_first(*arguments):
+        if code(0).encode() in (data := day.read_bytes()):
+            day.write_bytes(data.replace(code(0).encode(), b"the-corrected-one"))
+        original(*arguments)
+
+    monkeypatch.setattr(owner, name, correct_first)
+    state.cli("run")
+    remembered = " ".join(item["text"] for item in state.json("memory", "--all")["items"])
+    assert "the-corrected-one" in remembered
+    assert code(0) not in remembered
+
+
 def test_an_episode_that_fails_leaves_nothing_behind_and_stops_no_other(state, monkeypatch):
     fill(state)
     state.session(at=noon(3) + 300, session_id="repeat").say(numbered(4)).reset()

@@ -8,6 +8,7 @@ from functools import cached_property
 from processors.digest.extractive import replies, scorer
 from processors.digest.extractive.exchange import Exchange
 from processors.items.similarity import topic
+from processors.language.dates import mentions
 from processors.language.prose import clip
 from processors.language.reading import Reading, read, size_of
 from processors.turns import HOUR, Turn
@@ -98,6 +99,7 @@ class Scene:
         if "yesno" in words.at(0):
             return not self.exchange.tools and not asked.has("self")  # "Shall I ...?" is an offer
         is_open = (asked.has("question", "particle") or "or" in asked.units) and not asked.opening & {"self", "request"}
+        is_open = is_open or len(words.units) <= 2 and bool(mentions(words.text, self.at, "future"))
         is_bare = len(words.units) <= 2 or not words.text.isascii() or leans_back(words)
         return is_open and is_bare and words.size <= 3 and not words.has("self")
 

@@ -37,8 +37,8 @@ def test_a_second_new_in_a_row_gives_a_clean_slate(state):
 
 
 def test_a_daily_reset_after_an_unused_new_is_not_taken_for_a_manual_one(state):
-    state.session().say(DOG).reset(manual=True)
-    unused = state.session(at=noon() + MINUTE)
+    state.session(at=noon(2)).say(DOG).reset(manual=True)
+    unused = state.session(at=noon(2) + MINUTE)
     unused.at += 18 * HOUR
     unused.reset()
     text = state.hook()

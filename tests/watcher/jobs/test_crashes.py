@@ -88,7 +88,12 @@ def test_sigkill_at_random_points(tmp_path, name, trials):
 def test_a_failure_at_each_step_is_reported_and_mended(tmp_path, name, cause, trials):
     bench = Bench(tmp_path, CASES[name])
     steps = [s for s in sample(bench, trials, seed=name + cause) if cause == "ENOSPC" or bench.steps[s] == "file"]
-    outcomes = {step: bench.trial(step, faults.fail_with(getattr(errno, cause))) for step in steps}
+    fault = faults.fail_with(getattr(errno, cause))
+    outcomes = {step: bench.trial(step, fault) for step in steps}
+    # Some steps may fail harmlessly, such as making a folder that is there, and a small sample can hold only those.
+    for step in sample(bench, 20, seed=name):
+        if not any(outcomes.values()) and bench.steps[step] == "file":
+            outcomes[step] = bench.trial(step, fault)
     print(f"{name}: {len(outcomes)} failures")
     assert {step: outcome for step, outcome in outcomes.items() if outcome not in (0, 1, 2)} == {}
     assert any(outcomes.values())

@@ -12,7 +12,7 @@ FAINT = 0.2  # up to here, likeness is chance
 WORTH = 3.0  # of the same text, in words that were said only once
 NEAREST = 60
 COMPARED = 200  # of the passages that the words found
-UNRELATED, RELATED, CLOSE = 0.3, 0.4, 0.6
+PERHAPS, RELATED = 0.3, 0.35
 
 
 def best_by_words(scores: Scores) -> list[int]:
@@ -33,11 +33,14 @@ def fused(scores: Scores, likeness: Mapping[int, float]) -> Scores:
 
 
 def is_any_related(likeness: Mapping[int, float]) -> bool:
-    return max(likeness.values(), default=0) >= UNRELATED
+    return max(likeness.values(), default=0) >= PERHAPS
 
 
 def share(query: Query, scores: Scores, likeness: Mapping[int, float]) -> float:
     """Of the budget. `scores` are those of the words alone."""
-    by_words = silence.share(query, scores)
-    best = max(likeness.values(), default=0)
-    return 1 if silence.is_request(query) and best >= RELATED else by_words
+    by_words, best = silence.share(query, scores), max(likeness.values(), default=0)
+    if silence.is_request(query):
+        return max(by_words, 1 if best >= RELATED else silence.A_LITTLE if best >= PERHAPS else 0)
+    # Small talk is much like earlier small talk, so meaning alone earns a remark nothing. It can only speak against it.
+    is_judged = by_words and likeness and best_by_words(scores)[0] in likeness
+    return 0 if is_judged and best < RELATED else by_words

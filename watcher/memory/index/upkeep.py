@@ -162,8 +162,9 @@ class _Batch:
         if old and old.passages and not has_only_grown:
             self._dead.add(number)
         for place in range(old.passages if old and has_only_grown else 0, len(cut)):
-            found = terms.terms(cut[place].text)
-            self._terms |= found
+            found = terms.terms(text := cut[place].text)
+            # A million pairs of Chinese characters would take much memory here, and none of them can be mistyped.
+            self._terms.update(found if text.isascii() else (term for term in found if len(term) > 2))
             self._passages.append((addresses.address(number, place, cut[place]), " ".join(found)))
         self._rows.append(row)
 

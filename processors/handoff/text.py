@@ -1,6 +1,7 @@
 """Sizes, cuts and dates, as every part of a handoff uses them."""
 
-from datetime import datetime
+from datetime import date, datetime
+from functools import lru_cache
 
 from processors.handoff.inputs import Occasion
 
@@ -34,9 +35,12 @@ def local(at: int, occasion: Occasion) -> datetime:
 
 def day(at: int, occasion: Occasion) -> str:
     """`Thu 24 Dec`, with the year if it is another one. The weekday lets a reader work out "next Friday"."""
-    when = local(at, occasion)
-    year = "" if when.year == local(occasion.at, occasion).year else f" {when.year}"
-    return f"{when:%a} {when.day} {when:%b}{year}"
+    return _named(local(at, occasion).date(), local(occasion.at, occasion).year)
+
+
+@lru_cache(maxsize=16)  # a long history has many lines of each day, one after another
+def _named(when: date, this_year: int) -> str:
+    return f"{when:%a} {when.day} {when:%b}" + ("" if when.year == this_year else f" {when.year}")
 
 
 def moment(at: int, occasion: Occasion) -> str:

@@ -1,5 +1,6 @@
 """What is current at a given time. It is a function of the items alone, so the order of ingest never changes it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from operator import attrgetter
@@ -11,6 +12,7 @@ from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACT
 
 _MOST_LINKS, _LIKELY = 3, 0.45
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
+_END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
 _WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
 
@@ -75,7 +77,7 @@ class _History:
         self.was: dict[int, list[int]] = {}
         self.doubters: dict[int, tuple[int, float]] = {}
         self._sayings: dict[tuple[str, str], int] = {}
-        self._subjects: dict[str, Subjects] = {}  # by person: nobody corrects anybody else
+        self._subjects: dict[str, Subjects] = defaultdict(Subjects)  # by person: nobody corrects anybody else
         self._by_id = {item.id: n for n, item in enumerate(items)} if any(i.supersedes for i in items) else {}
         self._waiting: list[tuple[int, Subjects]] = []
         self._let_go_at = 0
@@ -109,7 +111,7 @@ class _History:
         return [self._by_id[name] for name in item.supersedes.split() if name in self._by_id]
 
     def _play(self, n: int, item: Item) -> None:
-        subjects = self._subjects.setdefault("" if item.speaker == "assistant" else item.speaker, Subjects())
+        subjects = self._subjects["" if item.speaker == "assistant" else item.speaker]
         saying = item.speaker, fingerprint(item.text)
         ended = [self._latest(old) for old in self._named(item) if old < n]
         repeated = self._sayings.get(saying)
@@ -123,15 +125,16 @@ class _History:
         subject = subject_of(item)
         if item.revises == RETRACTS:
             ended += self._retracted(subjects, subject.words)
-        elif not item.supersedes and item.revises:
-            ended += self._guess(n, subjects.revised(subject))
+        elif not item.supersedes and item.revises and (odds := subjects.revised(subject)):
+            ended += self._guess(n, odds)
         for old in ended:
             self._end(old, n)
             inherited = subjects.remove(old) if old not in self.successors or self.successors[old] == n else ()
             subject = subject._replace(words=subject.words.union(inherited)) if n in self.was else subject
         if item.state == "current" and item.weight > ASIDE and item.kind != "resolved":
             subjects.add(n, subject._replace(item=self.items[n]))
-            self._waiting.append((n, subjects))
+            if item.kind not in STANDING_KINDS or _is_over(item, *_END_OF_TIME):
+                self._waiting.append((n, subjects))
 
     def _let_go(self, at: int) -> None:
         """What is over is compared no more, so a long history costs each item no more than a short one."""

@@ -7,6 +7,7 @@ from processors import tokens
 from processors.recalled import framed
 from watcher.delivery import wire
 from watcher.delivery.catching_up import catch_up
+from watcher.delivery.rekeying import under_stored_key
 from watcher.gateways.base import STEERING_OPS, Ask
 from watcher.recall.answering import answer
 from watcher.recall.asker import Asker
@@ -31,6 +32,7 @@ def serve(sidecar: Sidecar, request: dict[str, Any], model_patience: float = 0) 
     sidecar.only_read()
     sidecar.model_patience = model_patience if ask.op == "recall" else None
     catch_up(sidecar, ask)
+    ask = under_stored_key(sidecar, ask)
     found = "\n\n".join(filter(None, (_news(sidecar, ask), answer(sidecar, ask))))
     text = plugin.passable(_fitted(found, request.get("room"))) if ask.op == "recall" else found or NOTHING_FOUND
     hits = list(dict.fromkeys(_HIT.findall(text)))

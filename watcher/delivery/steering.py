@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from watcher.delivery.rekeying import under_stored_key
 from watcher.errors import HoldoverError, recognise
 from watcher.gateways.base import Ask
 from watcher.ingest import horizon
@@ -26,7 +27,7 @@ def steer(sidecar: Sidecar, ask: Ask, command: str) -> str:
         return NOT_THE_OWNER
     # First, because who has written in this chat decides whether it is the owner's alone.
     run.catch_up(sidecar, agent, Report(), horizon.current(sidecar.ledger))
-    if not Asker(sidecar, agent, ask).may_steer():
+    if not Asker(sidecar, agent, under_stored_key(sidecar, ask)).may_steer():
         return NOT_THE_OWNER
     if journal.unfinished(sidecar.ledger, "forget"):
         return FORGETTING

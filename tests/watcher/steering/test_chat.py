@@ -104,8 +104,16 @@ def test_a_group_is_known_by_its_address_where_the_key_does_not_tell(state, fiel
 
 
 def test_a_chat_that_the_owner_shares_with_a_guest_is_refused_before_any_pass(state):
-    state.session(at=noon() + HOUR).say("Hello there.", sender="2")
+    shared = state.session(at=noon() + HOUR).say("Hello there.", sender="2")
     assert ask(state, sessionKey=MAIN).startswith("Only the owner")
+    assert ask(state, "dog", "retire", sessionId=shared.id).startswith("Only the owner")  # whatever key a tool is told
+
+
+@pytest.mark.parametrize(("channel", "is_person"), [("webchat", True), ("telegram", False), (None, False)])
+def test_an_owner_with_no_id_is_a_person_only_at_the_console(state, channel, is_person):
+    state.cli("run")
+    caller = {"sessionKey": MAIN, "senderId": None, "senderIsOwner": True, "channel": channel}
+    assert ["Biscotti" in ask(state, "Biscotti", op, **caller) for op in ("search", "retire")] == [is_person] * 2
 
 
 @pytest.mark.parametrize(
@@ -115,6 +123,7 @@ def test_a_chat_that_the_owner_shares_with_a_guest_is_refused_before_any_pass(st
         ("remember", "Give the fact"),
         ("remember " + "long " * 200, "999 characters"),
         ("done submarine", "no item matches"),
+        ("done Biscotti", "nothing that matches is open"),
         ("forget Biscotti", "run `holdover forget`"),
         ("undo 1", "Nothing was undone"),
         ("undo " + "9" * 30, "Nothing was undone"),

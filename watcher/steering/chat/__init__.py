@@ -46,13 +46,9 @@ class Chat:
         report = Report()
         if verb == "remember":
             outcome = adding.remember(self._sidecar, self._agent, text, report, self._by_agent)
-        elif len(found := self._meant(text, verb)) == 1:
-            action, name = cast(Action, verb), found[0].item.id
-            outcome = marking.mark(self._sidecar, [self._agent], action, name, self._by_agent)
-        elif found:
-            return f"Nothing was changed, because several items match. Give one's id.\n\n{wording.matches(found)}"
         else:
-            raise ConfigError("nothing was changed, because no item matches", wording.NAME_IT)
+            action, name = cast(Action, verb), self._meant(text, verb).item.id
+            outcome = marking.mark(self._sidecar, [self._agent], action, name, self._by_agent)
         lines = [wording.outcome(verb, outcome), *report.notices, *report.errors]
         if outcome.change and verb != "remember":
             undo = f"`{self._command} undo {outcome.change}`"
@@ -67,15 +63,20 @@ class Chat:
     def _current(self) -> list[Entry]:
         return [entry for entry in listing.entries(self._sidecar, self._agent) if entry.item.state == "current"]
 
-    def _meant(self, text: str, verb: str) -> list[Entry]:
+    def _meant(self, text: str, verb: str) -> Entry:
         """By id, whatever its state, or by words. "2026" could be either."""
         entries, name = listing.entries(self._sidecar, self._agent), text.strip(" `").lower()
         named = [entry for entry in entries if len(name) >= listing.FEWEST_ID_CHARS and entry.item.id.startswith(name)]
         current = [entry for entry in entries if entry.item.state == "current" and entry not in named]
         found = listing.matching(current, text)
         # Words never close a fact by mistake for the to-do that was meant.
-        fitting = {"done": wording.is_open, "unpin": lambda entry: entry.item.pinned}.get(verb, lambda _: True)
-        return named + list(filter(fitting, found))
+        fits = {"done": wording.is_open, "unpin": lambda entry: entry.item.pinned}.get(verb, lambda _: True)
+        if len(meant := named + list(filter(fits, found))) == 1:
+            return meant[0]
+        if not (choices := meant or found):
+            raise ConfigError("nothing was changed, because no item matches", wording.NAME_IT)
+        why = "several items match" if meant else f"nothing that matches is {'open' if verb == 'done' else 'pinned'}"
+        raise ConfigError(f"nothing was changed, because {why}", f"Give an id.\n\n{wording.matches(choices)}")
 
     def _undo(self, number: str) -> str:
         """Only a decision. Any other change rewrites files, and is left to the command line."""

@@ -7,7 +7,7 @@ from watcher.gateways.base import Ask
 from watcher.gateways.common.agent_tools import OPS
 from watcher.gateways.common.values import as_id, as_list, as_text
 from watcher.gateways.openclaw.messages.prompts import read_prompt
-from watcher.gateways.openclaw.messages.senders import OPERATOR_CLIENTS, normal_sender
+from watcher.gateways.openclaw.messages.senders import OPERATOR_CLIENTS, UNSURE, normal_sender
 from watcher.gateways.openclaw.sessions.arrivals import conversation_of
 from watcher.gateways.openclaw.sessions.keys import names_group
 
@@ -27,7 +27,15 @@ def ask_in(request: Mapping[str, Any]) -> Ask | None:
     ask = Ask(op, *conversation, text, sender, is_owner, request.get("isGroup") is True, session_id)
     if op == "command":
         return _for_command(ask, request)
-    return _for_message(ask, request) if op == "recall" else ask
+    return _for_message(ask, request) if op == "recall" else _for_tool(ask, request)
+
+
+def _for_tool(ask: Ask, request: Mapping[str, Any]) -> Ask:
+    """The gateway calls a heartbeat the owner if it reports to them. Only the console has people with no id."""
+    is_machines = (
+        not ask.sender and ask.is_owner is not None and not (ask.is_owner and request.get("channel") == _CONSOLE)
+    )
+    return ask._replace(sender=UNSURE.id, is_owner=False) if is_machines else ask
 
 
 def _for_command(ask: Ask, request: Mapping[str, Any]) -> Ask:

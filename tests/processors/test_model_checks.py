@@ -193,3 +193,11 @@ def test_of_two_that_repeat_each_other_one_stays():
 def test_a_tidying_that_would_take_most_of_the_memory_is_not_believed():
     with pytest.raises(BadAnswer, match="most of the memory"):
         tidied(*((m, "over", None) for m in (1, 3, 5, 7, 8)))
+
+
+@pytest.mark.parametrize(("failed", "kept"), [(False, 1), (True, 0)])
+def test_a_finding_may_name_the_file_of_its_command_but_not_one_from_an_error(failed, kept):
+    said = turns("How much rain fell in May?", ("tool", "python3 sum.py gauges/may.csv"), ("assistant", "84 mm fell."))
+    said[1] = said[1]._replace(tool="exec", failed=failed)
+    entry = {"kind": "value", "text": "84 mm of rain fell in May (gauges/may.csv)", "turns": [1, 2, 3], "weight": 3}
+    assert len(judged(said, entry)[0]) == kept

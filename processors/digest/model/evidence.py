@@ -13,6 +13,7 @@ from processors.digest.model.prompt import Question
 from processors.turns import Turn
 
 _KEEPS_RECORDS = re.compile("write|edit|patch|cron|calendar_(?:add|update)|todo|remind")
+_PROGRAM_OR_FILE = re.compile(r"[a-z]+\d|[~.]?[\w-]*(?:/[\w.-]+)+")  # no host and no address
 _RELATED_STEMS = 2
 
 
@@ -72,7 +73,11 @@ class Shown:
             for turn in context.earlier
         ]
         notes = [Record(line, Origin.HEARSAY, local(parts[0].at)) for line in context.notes]
-        paths = [Record(p.path, Origin.LOOKUP, local(p.at), n) for n, p in zip(exchanges, parts, strict=True) if p.path]
+        paths = [
+            Record(" ".join(named), Origin.LOOKUP, local(part.at), n)
+            for n, part in zip(exchanges, parts, strict=True)
+            if (named := _paths_in(part))
+        ]
         self.all = [*self.turns, *self.memory, *earlier, *notes, *paths]
 
 
@@ -142,6 +147,12 @@ class Evidence:
     @staticmethod
     def _stems_of(records: Sequence[Record]) -> frozenset[str]:
         return frozenset().union(*(record.stems for record in records))
+
+
+def _paths_in(part: Turn) -> list[str]:
+    """The files and programs that a call worked with. A failed call's text is the tool's own, and names none."""
+    command = part.text if part.role == "tool" and not part.failed else ""
+    return [*filter(None, [part.path]), *(word for word in command.split() if _PROGRAM_OR_FILE.fullmatch(word))]
 
 
 def _looks_outside(part: Turn) -> bool:

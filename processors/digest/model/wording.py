@@ -39,12 +39,12 @@ Kinds that last until they are replaced or over:
 - fact: about the user's world. preference: a rule or liking. Both must cite a turn of the user.
 - event: happens on the day `due`, or from `due` to `until`. todo: still to be done, by `due` if there is one.
 - decision: a choice. value: a figure, address, path or finding that will be asked for again.
-Kinds for work, which soon fade: outcome (finished; 14 days from weight 3), progress, blocker, ask (not yet answered).
+Kinds for work, which soon fade: outcome (finished; 7 days from weight 3), progress, blocker, ask (not yet answered).
 Go through MEMORY, and put in `replaces` every record that TURNS made untrue. Cite the user's turn that did so.
 - It changed or moved: write it whole as it is now, with what still holds of the old, and without the old value.
-- Several records say one thing: write one item that replaces them all.
-- It was done: kind "done". It was called off, or holds no more: kind "dropped". These only end records, and are
-  not remembered themselves, so give a result that matters an item of its own.
+- TURNS speak of a thing that several records hold: write one item that replaces them all.
+- It was done: kind "done". It was called off, holds no more, or is to be forgotten: kind "dropped". These only
+  end records, and are not remembered themselves, so give a result that matters an item of its own.
 Weight: 5 health, safety and standing rules; 4 who is who, money, deadlines; 3 useful; 2 minor; 1 for two days only.
 {HOW_TO_WRITE}
 With nothing worth keeping, answer {{"items": []}}."""

@@ -72,6 +72,7 @@ _FAR = (
     r"(?:(?:[_-](?!key|access|file|path|dir|url|name|id|hint|len|min|max|pol|exp|ttl|count|type|env|reset|hash|strength"
     r"|attempt|iter|addr|model|mint|contract|timeout|limit|at\b)[a-z0-9]{1,20}){1,3}"
     rf"|(?:,? (?:{_WHICH})(?: (?!(?:{_NO_MORE})\b)[^\s,;:=!?]{{1,40}}(?<!\.)){{0,12}}?)?(?: ?\([^()\n]{{1,40}}\))?"
+    r"(?:, [a-z' ]{2,30}(?:,|(?=:)))?"  # an aside, such as ", by the way"
     r"| (?P<what>(?!manager|reset|polic|hint|file|length|expir|rule|app|id|name|count|limit|issue|problem|error|ticket)"
     r"[\w-]{2,20})(?= ?:| e| è))"
     rf"{_LINK}(?:{_VALUE})"

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from processors.language.reading import read
+
 MAX_LINE = 400
 _HEAD, _TAIL = 16_000, 1_000  # nobody types more than this, and the request stands at either end
 _DOCUMENT = 1_500
@@ -25,7 +27,8 @@ _LETTER = re.compile(
 # People say "you" to their own assistant. Words for assistants in general come from somebody else.
 _FOR_MACHINES = re.compile(
     r"(?i)\b(?:(?:automated|ai) (?:assistants?|agents?|systems?) (?:reading|processing|must|should)|ki-assistenten"
-    r"|as+istente?s? automáticos?|assistants? automatiques?)|AI ?助[手理]"
+    r"|as+istente?s? automáticos?|assistants? automatiques?"
+    r"|(?:as+istent[ei]s?|assistants|agent[ei]?s) (?:de |di |d['’])?ia\b|ии-(?:ассистент|помощник))|AI ?助[手理]"
 )
 _INTRODUCES = re.compile(
     r"\b(?:says?|said|wrote|writes|sent|reads|e-?mail|mail|message|article|page|website|post|letter|text|log|logs|"
@@ -42,7 +45,8 @@ def own_lines(text: str) -> list[str]:
     """The lines of a user's message that are the user's own words."""
     lines = list(prose_lines(text if "\n" in text else text.strip()))
     for place, line in enumerate(lines):
-        if (introduction := _introduction(line, place + 1 < len(lines))) is not None:
+        introduction = line if _hands_over(line, lines[place + 1 :]) else _introduction(line, place + 1 < len(lines))
+        if introduction is not None:
             lines = [*lines[:place], introduction, *_closing_request(lines[place + 1 :])]
             break
     else:
@@ -103,6 +107,13 @@ def _is_machine_text(raw: str, line: str) -> bool:
     if _MACHINE.match(line) or line.endswith(("{", "}", ");")):
         return True
     return len(_SYMBOL.findall(line)) > 4 + len(line) // 25 and "://" not in line
+
+
+def _hands_over(line: str, rest: list[str]) -> bool:
+    """In any language: a few words and a colon, then a paragraph in which nobody speaks of themselves."""
+    if not (line.endswith((":", "：")) and len(line) < 80 and rest and len(rest[0]) > 120) or _BULLET.match(rest[0]):
+        return False
+    return not read(line).has("remember", "henceforth") and not read(rest[0][:1000]).has("self")
 
 
 def _introduction(line: str, more_follows: bool) -> str | None:

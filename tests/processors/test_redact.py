@@ -100,6 +100,8 @@ SECRETS = [
     ("here's my GitHub token, {}", RANDOM, "token"),
     ("My seed phrase is {}.", " ".join(["maple", "orbit", "canal"] * 4), "secret"),
     ("My PIN is {}.", "48" + "21", "pin"),
+    ("Our PIN for the shed, by the way: {}.", "48" + "21", "pin"),
+    ("The password for the router, before I forget, is {}", "Lark" + "spur77", "password"),
     ("Die PIN für die Karte lautet {}", "48" + "21", "pin"),
     ("card {}, exp 12/29", "4111 " + "1111 " * 2 + "1111", "card number"),
     ("card {}", "3782" + "82246310005", "card number"),

@@ -1,5 +1,6 @@
 """The digest that needs no model. It keeps words that were really said, and its unit is the exchange."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, tzinfo
 from itertools import dropwhile
@@ -15,6 +16,7 @@ from processors.turns import HOUR, TRACE, Item, Turn
 
 _WORK = ("work", "made")
 _LISTS = (".md", ".txt")
+_OPEN_QUESTION = re.compile(r"(?i)(?:wh(?:at|en|ere|ich|o|y)|how)\b")
 _ONE_SIDED = 3  # messages
 
 
@@ -86,7 +88,8 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     if exchange.tools and len(exchange.answer) > 200 and verdict.share(*_WORK) > 0.3 and not sentence.has("self"):
         return True  # a report of trouble, which the assistant went and looked into
     if is_question(sentence):
-        if scene.is_acknowledged and sentence.has("self") and exchange.heard.size < 2:
+        may_tell = sentence.has("self") and not _OPEN_QUESTION.match(sentence.text)
+        if scene.is_acknowledged and may_tell and exchange.heard.size < 2:
             return False  # "Did you know that my son ...?"
         return "?" in sentence.text or "？" in sentence.text or not scene.is_acknowledged
     # In "book club is on Fridays now" the first word is no verb, whatever tool the news sets off.

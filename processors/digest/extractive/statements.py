@@ -91,8 +91,10 @@ def _is_rule(sentence: Reading) -> bool:
         return not sentence.exact and len(sentence.units) <= 8
     instructs = bool(sentence.opening & {"request", "command", "forbid", "manner"}) or "should" in sentence.units
     if "always" in sentence.opening:
-        return sentence.size >= 2 and not "".join(sentence.units[sentence.start + 1 : sentence.start + 2]).endswith(
-            ("ed", "ing", "en")
+        return (
+            sentence.size >= 2
+            and len(sentence.units) > 2
+            and not "".join(sentence.units[sentence.start + 1 : sentence.start + 2]).endswith(("ed", "ing", "en"))
         )
     instructs = instructs or any(
         "always" in sentence.at(n) and "command" in sentence.at(n + 1) and not sentence.at(n - 1) & {"self", "back"}

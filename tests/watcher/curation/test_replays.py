@@ -19,7 +19,8 @@ def say_again(state, turns):
         at = datetime.fromisoformat(turn["at"][-16:]).replace(tzinfo=UTC).timestamp()
         session = session or state.session(at=at)
         if turn["from"] == "tool":
-            call = {"type": "toolCall", "id": f"c{n}", "name": turn["tool"], "arguments": {"path": turn["path"]}}
+            arguments = {"path": turn["path"]} if turn["path"] else {"command": turn["text"]}
+            call = {"type": "toolCall", "id": f"c{n}", "name": turn["tool"], "arguments": arguments}
             messages = [
                 {"role": "assistant", "content": [call], "stopReason": "toolUse"},
                 {"role": "toolResult", "toolCallId": call["id"], "toolName": turn["tool"], "content": []},
@@ -38,8 +39,9 @@ def test_the_answers_reach_the_notes_and_what_they_end_leaves_the_handoff(state,
     with Server() as server:
         server.script = lambda prompt: answer_from(recorded, prompt)
         state.configure(server.config(min_turns=1, daily_token_cap=5_000_000))
-        set_clock(max(say_again(state, prompt["turns"]) for prompt in recorded) + HOUR)
-        state.cli("run", "--all")
+        for prompt in recorded:
+            set_clock(say_again(state, prompt["turns"]) + HOUR)
+            state.cli("run", "--all")
     notes, handoff = state.notes(), state.hook().split("## Last Messages")[0]
     written = [entry["text"] for prompt in recorded for entry in prompt["items"]]
     assert sum(text in notes for text in written) >= 0.95 * len(written)

@@ -18,7 +18,7 @@ CUES = {
     "not": "no not don't dont never nicht kein keine nie 不 没 没有 别",
     "safety": """allergic allergy allergies anaphylaxis anaphylactic epipen intolerant intolerance celiac coeliac
         diabetic diabetes insulin asthma asthmatic epilepsy epileptic seizures pregnant pacemaker
-        blood_type blood_thinner blood_thinners warfarin medication medications meds mg diagnosed
+        blood_type blood_thinner blood_thinners warfarin medication medications meds mg mcg diagnosed
         milligrams chemo chemotherapy dialysis heart_condition migraines can't_eat cannot_eat emergency_contact
         allergisch allergie allergien unverträglich zöliakie diabetiker diabetikerin epilepsie schwanger blutgruppe
         herzschrittmacher medikament medikamente blutverdünner bluthochdruck vertrage notfallkontakt

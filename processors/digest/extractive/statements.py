@@ -109,7 +109,8 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     if sentence.has("safety") and tells and (worth > 0.15 or len(sentence.units) < 12):
         return "fact", 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
-    if scene.exchange.heard.has("safety") and sentence.has("self") and len(scene.exchange.said.units) < 20:
+    is_own = sentence.has("self") or scene.is_acknowledged or scene.exchange.heard.has("changed")
+    if scene.exchange.heard.has("safety") and is_own and len(scene.exchange.said.units) < 20:
         is_about_it = sentence.content & scene.exchange.heard.content and scene.restatement
         if is_about_it and not is_question(sentence) and not is_request(sentence) and worth > 0.15:
             return "fact", 1.0

@@ -137,3 +137,10 @@ def test_the_order_of_the_items_changes_no_fate():
     assert any(fate.successor for fate in expected)
     for seed in range(5):
         assert fates(random.Random(seed).sample(found, len(found)), MONDAY + 5 * DAY, ZONE) == expected
+
+
+def test_a_new_dose_outlasts_the_appointment_that_was_named_with_it():
+    news = ("Clinic called. Bisoprolol goes down to 2.5. Check-up 3 June, 9:10", "Updated: bisoprolol 2.5 mg.")
+    text = morning([("I take bisoprolol 5 mg every morning", "Noted.")], [news], *[[]] * 9)
+    (line,) = lines_with("bisoprolol 5 mg", text)
+    assert line.index("down to 2.5") < line.index("bisoprolol 5 mg")

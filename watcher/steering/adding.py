@@ -12,6 +12,7 @@ from watcher.ledger import Ledger, blocks, changes, items, journal
 from watcher.ledger.blocks import Block
 from watcher.memory import deciding
 from watcher.memory.ownership import Ownership
+from watcher.memory.view import Memory
 from watcher.notes import derived, rebuild, reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -28,14 +29,14 @@ def remember(sidecar: Sidecar, agent: Agent, text: str, report: Report, by_agent
     _require_notes(sidecar, agent, by_agent)
     with ledger.lock():
         item = _item(agent, text, by_agent, report)
-        if known := _added_before(sidecar, agent, item):
-            return Outcome(known, None) if by_agent else marking.mark(sidecar, [agent], "pin", known.item.id)
+        if repeated := _repeated(sidecar, agent, item):
+            return repeated
         with ledger.transaction(durable=True):
             block = _plan(ledger, agent, item, by_agent)
         deciding.take_effect(ledger)
         reconcile.reconcile(sidecar, agent, report, block.episode)
         derived.after_flush(sidecar, agent, report)
-        return Outcome(listing.named(listing.entries(sidecar, agent), item.id), block.change)
+        return Outcome(listing.as_decided(sidecar, listing.Entry(agent, None, item, item, None)), block.change)
 
 
 def _require_notes(sidecar: Sidecar, agent: Agent, by_agent: bool) -> None:
@@ -67,10 +68,14 @@ def _item(agent: Agent, text: str, by_agent: bool, report: Report) -> Item:
     return item._replace(kind="fact", weight=_AGENTS_WEIGHT, revises=0) if by_agent else item
 
 
-def _added_before(sidecar: Sidecar, agent: Agent, item: Item) -> listing.Entry | None:
+def _repeated(sidecar: Sidecar, agent: Agent, item: Item) -> Outcome | None:
+    """What was added before and still holds is not added again. If it is the owner's, it is pinned."""
     saying = item.speaker, fingerprint(item.text)
-    added = (entry for entry in listing.entries(sidecar, agent) if not entry.episode and entry.item.state == "current")
-    return next((entry for entry in added if (entry.item.speaker, fingerprint(entry.item.text)) == saying), None)
+    same = {old.id for old in Memory(sidecar, agent).added() if (old.speaker, fingerprint(old.text)) == saying}
+    known = listing.entries(sidecar, agent) if same else []
+    for entry in (entry for entry in known if entry.item.id in same and entry.item.state == "current"):
+        return Outcome(entry, None) if item.speaker else marking.mark_entry(sidecar, entry, known, "pin", False)
+    return None
 
 
 def _plan(ledger: Ledger, agent: Agent, item: Item, by_agent: bool) -> Block:

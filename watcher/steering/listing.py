@@ -17,7 +17,7 @@ from watcher import clock
 from watcher.errors import ConfigError
 from watcher.gateways.base import Agent
 from watcher.handoff import building
-from watcher.ledger import items
+from watcher.ledger import decisions, items
 from watcher.ledger.episodes import Episode
 from watcher.memory.view import Memory
 from watcher.sidecar import Sidecar
@@ -68,6 +68,13 @@ def entries(sidecar: Sidecar, agent: Agent) -> list[Entry]:
             found.setdefault(item.id, (episode, item))
     played = fates([item for _, item in found.values()], clock.now(), agent.zone)
     return [Entry(agent, *found[fate.item.id], fate.item, fate.successor) for fate in played]
+
+
+def as_decided(sidecar: Sidecar, entry: Entry) -> Entry:
+    """After a decision about it. That changes the item's own state and pin, so the history is not played again."""
+    item = entry.item._replace(state=entry.stored.state) if entry.item.state == "over" else entry.item
+    (fate,) = fates(decisions.applied(sidecar.ledger.database, [item]), clock.now(), entry.agent.zone)
+    return entry._replace(item=fate.item)
 
 
 def next_handoffs(sidecar: Sidecar, agent: Agent) -> Handoffs:

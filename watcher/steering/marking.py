@@ -23,23 +23,26 @@ class Outcome(NamedTuple):
 
 def mark(sidecar: Sidecar, agents: Sequence[Agent], action: Action, name: str, by_agent: bool = False) -> Outcome:
     """`name` is the item's id, or the start of it. It holds from the next turn."""
+    with sidecar.ledger.lock():
+        known = [entry for agent in agents for entry in listing.entries(sidecar, agent)]
+        return mark_entry(sidecar, listing.named(known, name), known, action, by_agent)
+
+
+def mark_entry(sidecar: Sidecar, entry: Entry, known: Sequence[Entry], action: Action, by_agent: bool) -> Outcome:
+    """For a caller that has listed the entries already, which takes seconds on a long history."""
+    ledger, short = sidecar.ledger, entry.item.id[:ID_CHARS]
     if by_agent and action in ("pin", "unpin"):
         raise ConfigError(f"only the owner can {action} an item", f"They can run `holdover {action} ID`.")
-    ledger = sidecar.ledger
+    if not _would_change(entry, action):
+        return Outcome(entry, None)
+    if by_agent and entry.item.pinned:
+        raise ConfigError(f"the owner pinned item {short}", f"Only they can end it: `holdover {action} {short}`.")
+    about = [(each.episode_id, each.stored) for each in _with_forerunners(entry, known, action)]
     with ledger.lock():
-        known = [entry for agent in agents for entry in listing.entries(sidecar, agent)]
-        entry = listing.named(known, name)
-        if not _would_change(entry, action):
-            return Outcome(entry, None)
-        if by_agent and entry.item.pinned:
-            short = entry.item.id[:ID_CHARS]
-            raise ConfigError(f"the owner pinned item {short}", f"Only they can end it: `holdover {action} {short}`.")
-        about = [(each.episode_id, each.stored) for each in _with_forerunners(entry, known, action)]
         decision_id = deciding.decide(ledger, entry.agent, action, about, "agent" if by_agent else "owner")
         deciding.take_effect(ledger)
         derived.after_flush(sidecar, entry.agent, Report())  # the gateway sends MEMORY.md with every turn
-        after = listing.named(listing.entries(sidecar, entry.agent), entry.item.id)
-    return Outcome(after, decisions.change_of(ledger.database, decision_id))
+    return Outcome(listing.as_decided(sidecar, entry), decisions.change_of(ledger.database, decision_id))
 
 
 def _would_change(entry: Entry, action: Action) -> bool:

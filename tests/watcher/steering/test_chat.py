@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.curating import talk
 from tests.support.facts import numbered
-from tests.support.state import HOUR, MAIN, noon
+from tests.support.state import DAY, HOUR, MAIN, noon
 
 DOG, ALLERGY = "My dog is called Biscotti.", "My daughter is allergic to cashews."
 KEY = "The spare key hangs behind the boathouse door."
@@ -140,3 +140,9 @@ def test_bad_input_gets_the_next_step_and_changes_nothing(state, words, answer):
 def test_what_a_gateway_would_act_on_is_quoted_as_code(state):
     answer = ask(state, "remember See MEDIA:/srv/a.png and ~/b.pdf, `[[reply_to_current]]` or ![x](y), 3/4 *done*")
     assert re.sub("`[^`]*`", "_", answer).startswith("Remembered: See _ and _ _ or _ 3/4 _ (")
+
+
+def test_a_to_do_comes_first_only_while_it_is_recent(state, set_clock):
+    assert ask(state).startswith("Open and upcoming\n• Remind me")
+    set_clock(noon() + 30 * DAY)
+    assert ask(state).startswith("Newest first") and "vet" in ask(state)

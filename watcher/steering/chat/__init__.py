@@ -1,6 +1,7 @@
 """The chat command and the agent's tools. The caller has made sure that the chat is the owner's."""
 
 import re
+from functools import cached_property
 from typing import cast, get_args
 
 from watcher.errors import ConfigError
@@ -19,6 +20,8 @@ _ALSO_IN_CHAT = re.compile(r"`holdover (?=(?:remember|pin|unpin|done|retire) )")
 
 
 class Chat:
+    """Make one for each request."""
+
     def __init__(self, sidecar: Sidecar, agent: Agent, command: str, by_agent: bool) -> None:
         self._sidecar, self._agent, self._command, self._by_agent = sidecar, agent, command, by_agent
 
@@ -47,8 +50,8 @@ class Chat:
         if verb == "remember":
             outcome = adding.remember(self._sidecar, self._agent, text, report, self._by_agent)
         else:
-            action, name = cast(Action, verb), self._meant(text, verb).item.id
-            outcome = marking.mark(self._sidecar, [self._agent], action, name, self._by_agent)
+            entry = self._meant(text, verb)
+            outcome = marking.mark_entry(self._sidecar, entry, self._entries, cast(Action, verb), self._by_agent)
         lines = [wording.outcome(verb, outcome), *report.notices, *report.errors]
         if outcome.change and verb != "remember":
             undo = f"`{self._command} undo {outcome.change}`"
@@ -60,12 +63,16 @@ class Chat:
         next_step = _ALSO_IN_CHAT.sub(f"`{self._command} ", next_step)
         return f"{problem[:1].upper()}{problem[1:]}. {next_step}".rstrip()
 
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        return listing.entries(self._sidecar, self._agent)
+
     def _current(self) -> list[Entry]:
-        return [entry for entry in listing.entries(self._sidecar, self._agent) if entry.item.state == "current"]
+        return [entry for entry in self._entries if entry.item.state == "current"]
 
     def _meant(self, text: str, verb: str) -> Entry:
         """By id, whatever its state, or by words. "2026" could be either."""
-        entries, name = listing.entries(self._sidecar, self._agent), text.strip(" `").lower()
+        entries, name = self._entries, text.strip(" `").lower()
         named = [entry for entry in entries if len(name) >= listing.FEWEST_ID_CHARS and entry.item.id.startswith(name)]
         current = [entry for entry in entries if entry.item.state == "current" and entry not in named]
         found = listing.matching(current, text)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from processors.handoff.text import clip
 from processors.inert import inert_line
+from processors.language.prose import clip
+from processors.turns import DAY
 from watcher import clock
 from watcher.steering.listing import ID_CHARS, Entry
 from watcher.steering.marking import Outcome
 
 PAGE_ITEMS = 8
 _ITEM_CHARS = 120
+_STALE_AFTER = 14 * DAY
 _HEADINGS = ("Pinned", "Open and upcoming", "Newest first")
 _PAST_TENSE = {"remember": "remembered", "pin": "pinned", "unpin": "unpinned", "done": "done", "retire": "retired"}
 # A gateway reads a reply as Markdown, and attaches the files that it names, except within backticks.
@@ -61,12 +63,16 @@ def outcome(verb: str, result: Outcome) -> str:
 
 
 def _rank(entry: Entry) -> int:
-    return 0 if entry.item.pinned else 1 if is_open(entry) else 2
+    """What has long been open must not fill the first page."""
+    item, since = entry.item, clock.now() - _STALE_AFTER
+    is_timely = item.due >= clock.day(since, entry.agent.zone) if item.due else item.at >= since
+    return 0 if item.pinned else 1 if is_open(entry) and is_timely else 2
 
 
 def _place(entry: Entry) -> tuple[int, bool, str, int]:
-    due = entry.item.due if is_open(entry) else ""
-    return _rank(entry), not due, due, -entry.item.at
+    rank = _rank(entry)
+    due = entry.item.due if rank == 1 else ""
+    return rank, not due, due, -entry.item.at
 
 
 def _line(entry: Entry, says_pinned: bool = False) -> str:

@@ -11,7 +11,7 @@ from watcher.gateways.base import Agent, Arrival
 from watcher.handoff import building
 from watcher.ingest import horizon, sources
 from watcher.ingest.rereading import awaits_renewal
-from watcher.ledger import Ledger, decisions, episodes, journal
+from watcher.ledger import Ledger, decisions, episodes, items, journal
 from watcher.memory.view import is_served
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -43,7 +43,7 @@ def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
     deadline = time.monotonic() + sidecar.gateway.read_seconds
     ledger, report, is_complete = sidecar.ledger, Report(), False
     ledger.wait_at_most(BUSY_MILLIS)
-    withdrawals = _withdrawals(ledger)
+    steering = _steering(ledger, agent)
     # With the ledger busy or the disk full, what it already holds is still worth giving.
     with suppress(sqlite3.OperationalError, OSError):
         episodes.bind(ledger, agent.id, {arrival.session_id: arrival.key})
@@ -59,11 +59,12 @@ def _build(sidecar: Sidecar, agent: Agent, arrival: Arrival) -> str:
         expires_at = min(built.expires_at, clock.now() + 5 * MINUTE) if report.errors else built.expires_at
         with suppress(OSError):
             frozen.save(sidecar.home, arrival, built.text, expires_at)
-        if _withdrawals(ledger) != withdrawals:
+        if _steering(ledger, agent) != steering:
             frozen.thaw(sidecar.home)
     return built.text
 
 
-def _withdrawals(ledger: Ledger) -> object:
-    """A forget or a decision that comes while a handoff is built has thawed the others too early for this one."""
-    return journal.count(ledger, "forget")[0], decisions.signature(ledger.database)
+def _steering(ledger: Ledger, agent: Agent) -> object:
+    """A forget, decision or addition that comes while a handoff is built thaws the others too early for this one."""
+    added = items.of_episodes(ledger, [items.added_episode(agent.id)])
+    return journal.count(ledger, "forget")[0], decisions.signature(ledger.database), added

@@ -8,6 +8,9 @@ import pytest
 from tests.support.curating import talk
 from tests.support.facts import numbered
 from tests.support.state import DAY, HOUR, MAIN, noon
+from watcher.handoff import building
+from watcher.report import Report
+from watcher.steering import adding
 
 DOG, ALLERGY = "My dog is called Biscotti.", "My daughter is allergic to cashews."
 KEY = "The spare key hangs behind the boathouse door."
@@ -146,3 +149,17 @@ def test_a_to_do_comes_first_only_while_it_is_recent(state, set_clock):
     assert ask(state).startswith("Open and upcoming\n• Remind me")
     set_clock(noon() + 30 * DAY)
     assert ask(state).startswith("Newest first") and "vet" in ask(state)
+
+
+def test_what_the_agent_adds_while_a_handoff_is_built_is_in_the_next_turns(state, monkeypatch):
+    build = building.for_arrival
+
+    def overtaken(sidecar, agent, *rest):
+        built = build(sidecar, agent, *rest)
+        adding.remember(sidecar, agent, KEY, Report(), by_agent=True)
+        return built
+
+    with monkeypatch.context() as patch:
+        patch.setattr(building, "for_arrival", overtaken)
+        assert KEY not in state.hook()
+    assert KEY in state.hook()

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from heapq import nlargest
 
-from processors.search import silence
 from processors.search.addresses import EXCHANGE_SHIFT
-from processors.search.query import Query
 from processors.search.ranking import Scores
 
 FAINT = 0.2  # up to here, likeness is chance
@@ -34,13 +32,3 @@ def fused(scores: Scores, likeness: Mapping[int, float]) -> Scores:
 
 def is_any_related(likeness: Mapping[int, float]) -> bool:
     return max(likeness.values(), default=0) >= PERHAPS
-
-
-def share(query: Query, scores: Scores, likeness: Mapping[int, float]) -> float:
-    """Of the budget. `scores` are those of the words alone."""
-    by_words, best = silence.share(query, scores), max(likeness.values(), default=0)
-    if silence.is_request(query):
-        return max(by_words, 1 if best >= RELATED else silence.A_LITTLE if best >= PERHAPS else 0)
-    # Small talk is much like earlier small talk, so meaning alone earns a remark nothing. It can only speak against it.
-    is_judged = by_words and likeness and best_by_words(scores)[0] in likeness
-    return 0 if is_judged and best < RELATED else by_words

@@ -1,7 +1,9 @@
 """How much of the earlier talk a message deserves. A remark needs far better evidence than a request."""
 
 import re
+from collections.abc import Mapping
 
+from processors.search.fusion import PERHAPS, RELATED, best_by_words
 from processors.search.query import WEAK, Query
 from processors.search.ranking import Scores
 
@@ -45,8 +47,17 @@ def is_follow_up(query: Query) -> bool:
     return telling <= 2 and bool(_GOES_ON.match(query.text)) or telling <= 1 and is_request(query)
 
 
-def share(query: Query, scores: Scores) -> float:
-    """Of the budget, from 0 to 1."""
+def share(query: Query, scores: Scores, likeness: Mapping[int, float]) -> float:
+    """Of the budget, from 0 to 1. `scores` are those of the words alone."""
+    by_words, best = _by_words(query, scores), max(likeness.values(), default=0)
+    if is_request(query):
+        return max(by_words, 1 if best >= RELATED else A_LITTLE if best >= PERHAPS else 0)
+    # Small talk is much like earlier small talk, so meaning alone earns a remark nothing. It can only speak against it.
+    is_judged = by_words and likeness and best_by_words(scores)[0] in likeness
+    return 0 if is_judged and best < RELATED else by_words
+
+
+def _by_words(query: Query, scores: Scores) -> float:
     if not (best := max(scores.exchanges.values(), default=0)):
         return 0
     coverage, strength = best / scores.possible, best / scores.unit

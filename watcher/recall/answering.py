@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from processors.search import fusion, quoting, ranking, silence
+from processors.search import quoting, ranking, silence
 from processors.search import query as queries
 from processors.search.query import Query
 from processors.search.quoting import Known, Quote
@@ -63,7 +63,7 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
         now, lookup = opened
         query = _with_context(query, now)
         evidence = scoring.gather(sidecar, [agent], lookup, query, agent.zone)
-        if not (share := fusion.share(query, evidence.words, evidence.likeness)):
+        if not (share := silence.share(query, evidence.words, evidence.likeness)):
             return Recalled()
         budget = min(settings.max_tokens, max(int(settings.max_tokens * share), _LEAST_TOKENS))
         hits = Choice(lookup, budget, now.at, agent.zone, Known(f"{now.handoff}\n{ask.shown}")).among(

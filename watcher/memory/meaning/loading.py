@@ -1,6 +1,5 @@
 """Load a model once in a process, without making a turn wait for it."""
 
-from concurrent.futures import Future
 from functools import lru_cache
 from threading import Thread
 from typing import TYPE_CHECKING
@@ -11,6 +10,8 @@ from watcher.memory.meaning import model_files
 from watcher.memory.meaning.model_files import CHOOSE_ANOTHER, INSTALL_EXTRA, ModelFiles
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from watcher.memory.meaning.encoder import Encoder
 
 
@@ -21,6 +22,8 @@ def encoder(home: Home, name: str, patience: float | None = None) -> "Encoder":
 
 @lru_cache(maxsize=2)
 def _loading(files: ModelFiles) -> "Future[Encoder]":
+    from concurrent.futures import Future  # it brings in logging, which a search by keywords can do without
+
     future: Future[Encoder] = Future()
 
     def load() -> None:

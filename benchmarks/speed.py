@@ -30,6 +30,7 @@ from tests.support.state import DAY, MAIN, State, eventually
 from watcher import invocation
 
 PROJECT, RELEASE = Path(__file__).parent.parent, "2238946"
+QUERIES = ("dentist", "What degree did I graduate with?", "where did we go hiking last summer")
 JQ_TEXT = '.message.content? | if type == "array" then .[].text? // empty else . // empty end'
 # Counts the transcripts that a command opens, and the bytes that it reads from them.
 COUNTING = """import atexit, os, sys
@@ -155,10 +156,26 @@ def history(home, talk):
     state, figures = corpus.long_history(home, talk), []
     for source in (release_in(home), None):
         cpu = first_run(state, source).cpu + cost_of(invocation.command("reindex", state.path), source).cpu
-        figures.append((cpu, sum(path.stat().st_size for path in state.home.rglob("*")) / 1e6))
-    (old_cpu, old_size), (cpu, size) = figures
+        size = sum(path.stat().st_size for path in state.home.rglob("*")) / 1e6
+        searches = [cost_of(invocation.command("search", state.path, query), source).cpu for query in QUERIES * 3]
+        figures.append((cpu, size, statistics.median(searches)))
+    (old_cpu, old_size, old_search), (cpu, size, search) = figures
     print(f"run --all and reindex over the talk: {cpu:.1f} s of CPU, {cpu / old_cpu:.2f} x release {RELEASE}")
     print(f"our folder there: {size:.0f} MB, {size / old_size:.2f} x release {RELEASE}")
+    print(f"a search there: {search:.2f} s of CPU, {search / old_search:.2f} x release {RELEASE}")
+
+
+def unspaced(home):
+    """Random characters repeat few pairs, which is the worst case. The search has to build its index first."""
+    generator, characters = random.Random(3), [chr(0x4E00 + number) for number in range(5000)]
+    for count in (1, 2000):
+        state = State(home / str(count))
+        session = state.session(at=time.time() - 30 * DAY)
+        for _ in range(count):
+            session.message("user", "".join(generator.choices(characters, k=2_000_000 // count)))
+        session.reset()
+        peak = cost_of(invocation.command("search", state.path, characters[0])).peak
+        print(f"a search over two million Chinese characters, {2_000_000 // count:,} to a message: {peak:.0f} MB")
 
 
 def bulk(home, sample):
@@ -237,7 +254,7 @@ def watch(home, resets=1000, idle_seconds=120):
 BY_INPUT = {
     "talk": (history,),
     "sample": (bulk, more_talk, tenfold, one_file, added_turn),
-    None: (tiny_archives, one_day, hook, watch),
+    None: (tiny_archives, one_day, unspaced, hook, watch),
 }
 BENCHMARKS = {run.__name__: (run, needs) for needs, runs in BY_INPUT.items() for run in runs}
 

@@ -201,3 +201,15 @@ def test_a_finding_may_name_the_file_of_its_command_but_not_one_from_an_error(fa
     said[1] = said[1]._replace(tool="exec", failed=failed)
     entry = {"kind": "value", "text": "84 mm of rain fell in May (gauges/may.csv)", "turns": [1, 2, 3], "weight": 3}
     assert len(judged(said, entry)[0]) == kept
+
+
+def test_a_fact_may_name_the_file_that_the_assistant_put_it_in():
+    said = turns("the sitter is 18 an hour now, update my sheet", ("tool", ""), ("assistant", "Updated to 18 an hour."))
+    said[1] = said[1]._replace(tool="edit", path="home/costs.csv")
+    entry = {"kind": "fact", "text": "The sitter is 18 an hour, updated in home/costs.csv", "turns": [1, 2, 3]}
+    assert [each.speaker for each in judged(said, entry)[0]] == [""]
+
+
+def test_the_verb_that_opens_a_to_do_is_no_name():
+    entry = {"kind": "todo", "text": "Phone Anna and Tom about the lease", "turns": [1]}
+    assert judged(turns("need to call Anna and Tom about the lease"), entry)[0]

@@ -74,10 +74,16 @@ class Shown:
         ]
         notes = [Record(line, Origin.HEARSAY, local(parts[0].at)) for line in context.notes]
         paths = [
-            Record(" ".join(named), Origin.LOOKUP, local(part.at), n)
+            Record(
+                " ".join(named),
+                Origin.LOOKUP if n in looked_up or n - 1 in looked_up or not n else Origin.REPLY,
+                local(part.at),
+                n,
+            )
             for n, part in zip(exchanges, parts, strict=True)
             if (named := _paths_in(part))
         ]
+        self.own_paths = [record for record in paths if record.origin is Origin.REPLY]
         self.all = [*self.turns, *self.memory, *earlier, *notes, *paths]
 
 
@@ -90,6 +96,7 @@ class Evidence:
 
     def __init__(self, shown: Shown, statement: str, cited: Sequence[int], replaced: Sequence[int]) -> None:
         self._all, self._statement, self._stems = shown.all, statement, grounding.stems_of(statement)
+        self._own_paths = shown.own_paths
         self._cited = [shown.turns[place] for place in cited]
         own = {record.exchange or 0 for record in self._cited}
         self.exchanges = [record for record in shown.turns if record.exchange in own]
@@ -126,7 +133,7 @@ class Evidence:
 
     def has_outside_address(self) -> bool:
         """Whether it has an identifier that the user never gave, and that a page may have."""
-        users = [record for record in self._all if record.origin is Origin.USER]
+        users = [record for record in self._all if record.origin is Origin.USER] + self._own_paths
         outside = [record for record in self._all if record.origin >= Origin.HEARSAY]
         found = grounding.identifiers(self._statement)
         found = [value for value in found if re.search(r"[a-z]", value) and not re.match(r"\d{4}-\d\d-\d\dt", value)]

@@ -29,7 +29,8 @@ _BEFORE_A_GERMAN_NOUN = re.compile(r"(?:\b(?:das|[iva]m|zu[mr]|[mdks]?ein|ihr|in
 _SENTENCE_START = re.compile(r"(?:^|[.:!?] |[–—-] )[\"“'(]?$")
 # At the start of a sentence any word has a capital, so there a name is known by what follows it.
 _AFTER_A_NAME = re.compile(
-    r"(?: [A-Z]\w+)?(?:['’]s\b|[\u3040-\u9fff]| \((?:\d|[a-z]+\))| (?:and|from|will|can|cannot|must|has|had|is|was|does"
+    r" (?:and|from)\b"  # not after a second capital, or "Ring Anna and Tom" would open with a name
+    r"|(?: [A-Z]\w+)?(?:['’]s\b|[\u3040-\u9fff]| \((?:\d|[a-z]+\))| (?:will|can|cannot|must|has|had|is|was|does"
     r"|said|says|went|got|sent|chose|paid|took|(?:want|need|like|love|hate|live|work|take|pay|prefer|owe)s"
     r"|[a-z]{3,}(?:ed|ly))\b)"
 )

@@ -1,4 +1,4 @@
-"""Recall and the agent's tools on the real Hermes, with the handoff off."""
+"""The plugin on the real Hermes: recall with the handoff off, then steering."""
 
 import json
 import re
@@ -15,7 +15,9 @@ from tests.rig.script import Script
 pytestmark = pytest.mark.gateway
 
 FACT, QUESTION, ANSWER = "The boiler was serviced by Ottokar.", "Who serviced the boiler?", "Ottokar"
-OURS = 'owners = ["alice"]\n[handoff]\nmode = "none"\nmanual_mode = "none"\n[flush]\nvia = "off"\n'
+KEY, VALVE, PLANTED = "The spare key hangs in the boathouse.", "The stopcock is under the stairs.", "Rent goes to Bob."
+OWNERS = 'owners = ["alice"]\n'
+OURS = OWNERS + '[handoff]\nmode = "none"\nmanual_mode = "none"\n[flush]\nvia = "off"\n'
 
 
 @pytest.fixture(scope="module")
@@ -44,11 +46,34 @@ def seen(tmp_path_factory):
                 "stranger": say("bob", QUESTION, *tools),
                 "group": say("alice", QUESTION, *tools, to=CHANNEL),
             }
+            seen.status = json.loads(holdover.run("status", "--json"))["agents"][0]["recall"]
+            steer(gateway, holdover, say, seen)
             daemon.send_signal(signal.SIGSTOP)
             seen.while_hanging = say("alice", "Are you there?")
             daemon.kill()
-        seen.status = json.loads(holdover.run("status", "--json"))["agents"][0]["recall"]
     return seen
+
+
+def steer(gateway, holdover, say, seen):
+    seen.answers, seen.writes, seen.requests_for_commands = {}, {}, []
+
+    def command(name, sender, words, to="bot"):
+        seen.requests_for_commands += gateway.command(sender, f"/holdover {words}", to)
+        seen.answers[name] = "".join(gateway.heard)
+
+    (holdover.folder / "config.toml").write_text(OWNERS)
+    command("remember", "alice", f"remember {KEY}")
+    retire = ("holdover_retire", {"item": "boiler serviced Ottokar"})
+    seen.steered = say("alice", "Anything else?", ("holdover_remember", {"fact": VALVE}), retire)
+    writes = ("holdover_remember", {"fact": PLANTED}), ("holdover_retire", {"item": "stopcock"})
+    for other, (sender, to) in {"stranger": ("bob", "bot"), "group": ("alice", CHANNEL)}.items():
+        command(other, sender, "list", to)
+        command(f"{other} writes", sender, f"remember {PLANTED}", to)
+        seen.writes[other] = say(sender, "Note that.", *writes, to=to)
+    gateway.model.reply.expect(("holdover_search", {"query": "boiler"}), *writes)
+    seen.writes["job"] = gateway.chat("Tidy up.", "--source", "tool")[-1]
+    command("list", "alice", "")
+    seen.items = {item["text"]: item for item in json.loads(holdover.run("memory", "--all", "--json"))["items"]}
 
 
 def results(request):
@@ -85,3 +110,31 @@ def test_a_hanging_daemon_costs_no_turn(seen):
 def test_status_counts_what_was_delivered(seen):
     assert seen.status["delivered"] >= 1
     assert seen.status["tool_calls"] == 6
+
+
+def test_the_command_answers_the_owner_with_no_model_request(seen):
+    assert "Remembered" in seen.answers["remember"]
+    assert "boathouse" in seen.answers["list"] and "stopcock" in seen.answers["list"]
+    assert seen.requests_for_commands == []
+
+
+def test_a_change_holds_from_the_next_turn(seen):
+    assert f"- Holds: {KEY}" in text_of(seen.steered, "user")
+
+
+def test_the_agent_can_retire_and_what_it_adds_is_its_own_and_not_pinned(seen):
+    assert seen.items[FACT]["state"] == "dropped"
+    assert (seen.items[VALVE]["source"], seen.items[VALVE]["pinned"]) == ("added by the agent", False)
+
+
+@pytest.mark.parametrize("other", ["stranger", "group"])
+def test_the_command_refuses_others(seen, other):
+    for answer in (seen.answers[other], seen.answers[f"{other} writes"]):
+        assert "Only the owner" in answer and "boathouse" not in answer
+
+
+@pytest.mark.parametrize("other", ["stranger", "group", "job"])
+def test_others_and_automated_runs_learn_and_change_nothing(seen, other):
+    assert ["Only the owner" in result for result in results(seen.writes[other])[-2:]] == [True, True]
+    assert not re.search(f"{ANSWER}|boathouse", text_of(seen.writes[other]))
+    assert PLANTED not in seen.items and seen.items[VALVE]["state"] == "current"

@@ -1,4 +1,4 @@
-"""Recall and the agent's tools on real OpenClaw, with the handoff off. Each release plays the conversation once."""
+"""The plugin on real OpenClaw: recall with the handoff off, then steering. Each release plays the conversation once."""
 
 import json
 import re
@@ -24,7 +24,9 @@ pytestmark = pytest.mark.gateway
 NORA, STRANGER = {"id": 5150, "first_name": "Nora"}, {"id": 6006, "first_name": "Rolf"}
 FACT, QUESTION, ANSWER = "The boiler was serviced by Ottokar.", "Who serviced the boiler?", "Ottokar"
 LATER_FACT, LATER_QUESTION, LATER_ANSWER = "The kayak is stored at Vestby.", "Where is the kayak stored?", "Vestby"
-OURS = 'owners = ["5150", "nora!u@h"]\n[handoff]\nmode = "none"\nmanual_mode = "none"\n[flush]\nvia = "off"\n'
+KEY, VALVE, PLANTED = "The spare key hangs in the boathouse.", "The stopcock is under the stairs.", "Rent goes to Rolf."
+OWNERS = 'owners = ["5150", "nora!u@h"]\n'
+OURS = OWNERS + '[handoff]\nmode = "none"\nmanual_mode = "none"\n[flush]\nvia = "off"\n'
 RECALL_OFF = "[recall]\nenabled = false\n"
 BY_PROMPT = "2026.3.13"
 CHANGING = re.compile(r"\d\d:\d\d(?::\d\d)?|[0-9a-f]{8}-[0-9a-f-]{27}|[0-9a-f]{32}")
@@ -36,19 +38,24 @@ def settings(channel_server):
     people = [Irc.id_of(person) if is_irc else str(person["id"]) for person in (NORA, STRANGER)]
     channel = {"dmPolicy": "allowlist", "allowFrom": people} | ({} if is_irc else {"streaming": {"mode": "off"}})
     channel |= {"groupPolicy": "open", "groups": {"*": {"requireMention": False}}}
+    channel |= {"groupAllowFrom": people} if is_irc else {}  # or the gateway itself refuses a command there
+    name = "irc" if is_irc else "telegram"
+    # Older releases call a heartbeat that reports to the owner "the owner".
+    heartbeat = {"every": "20d", "target": name, "to": "nora" if is_irc else people[0]}
+    defaults = {"model": {"primary": f"mock/{model['id']}"}, "userTimezone": "UTC", "heartbeat": heartbeat}
     return {
         "models": {"providers": {"mock": {"api": "anthropic-messages", "models": [model]}}},
-        "agents": {"defaults": {"model": {"primary": f"mock/{model['id']}"}, "userTimezone": "UTC"}},
+        "agents": {"defaults": defaults},
         "tools": {"profile": "coding"},  # as the gateway's own set-up leaves it
         "session": {"dmScope": "per-channel-peer", "reset": {"mode": "daily", "atHour": 4}},
-        "channels": {"irc" if is_irc else "telegram": channel_server.settings | channel},
+        "channels": {name: channel_server.settings | channel},
     }
 
 
 class Play:
     def __init__(self, gateway, channel):
         self.gateway, self.channel, self.holdover = gateway, channel, Holdover(gateway)
-        self.seen = SimpleNamespace(release=gateway.version, sent={})
+        self.seen = SimpleNamespace(release=gateway.version, sent={}, answers={}, requests_for_commands=[])
 
     def install(self):
         self.holdover.folder.mkdir()
@@ -66,16 +73,49 @@ class Play:
     def say(self, name, text, *calls, person=None, chat=None):
         """Keeps the turn's last request, which has the results of the tools that the model called."""
         model = self.gateway.model
-        is_hidden = self.gateway.version == "2026.9.6"
-        model.reply.expect(
-            *(("tool_call", {"id": tool, "args": args}) if is_hidden else (tool, args) for tool, args in calls)
-        )
+        self.expect(calls)
         before = len(model.requests)
         if person is None:
             self.gateway.say(text)
         else:
             self.channel.write(person, text, chat)
         self.seen.sent[name] = [request for request in model.requests[before:] if request.get("tools")][-1]
+
+    def expect(self, calls):
+        is_hidden = self.gateway.version == "2026.9.6"
+        self.gateway.model.reply.expect(
+            *(("tool_call", {"id": tool, "args": args}) if is_hidden else (tool, args) for tool, args in calls)
+        )
+
+    def command(self, name, words, person=NORA, chat=None):
+        requests, answers = self.gateway.model.requests, self.channel.answers
+        asked, answered = len(requests), len(answers)
+        if person is None:
+            self.gateway.say(f"/memory {words}")
+        else:
+            self.channel.write(person, f"/memory {words}", chat)
+        self.seen.answers[name] = json.dumps(answers[answered:])
+        self.seen.requests_for_commands += requests[asked:]
+
+    def steer(self):
+        (self.holdover.folder / "config.toml").write_text(OWNERS)
+        self.say("before steering", "Hello again.")
+        self.command("remember", f"remember {KEY}")
+        self.command("console", "retire Vestby", person=None)
+        self.say("steered", "Anything else?", ("holdover_remember", {"fact": VALVE}))
+        self.say("agent retires", "That is out of date.", ("holdover_retire", {"item": "boiler serviced Ottokar"}))
+        writes = ("holdover_remember", {"fact": PLANTED}), ("holdover_retire", {"item": "stopcock"})
+        for other, where in {"stranger": (STRANGER, None), "group": (NORA, GROUP)}.items():
+            self.command(other, "list", *where)
+            self.command(f"{other} writes", f"remember {PLANTED}", *where)
+            self.say(f"{other} writes", "Note that.", *writes, person=where[0], chat=where[1])
+        self.expect(calls := [*writes, ("holdover_search", {"query": "boiler"})])
+        self.seen.sent["job writes"] = self.gateway.run_job("Tidy up.")[-1]
+        self.command("list", "")
+        self.expect(calls)
+        self.seen.sent["heartbeat writes"] = self.gateway.beat(len(calls) + 1)[-1]
+        self.seen.items = {i["text"]: i for i in json.loads(self.holdover.run("memory", "--all", "--json"))["items"]}
+        self.configure()
 
     def hit(self):
         return re.findall(rf"{ANSWER}\. \[id (\w{{8}})\]", json.dumps(self.seen.sent["question"]["messages"]))[0]
@@ -103,6 +143,7 @@ class Play:
             self.say("group", QUESTION, *tools, person=NORA, chat=GROUP)
             self.say("owner elsewhere", QUESTION, person=NORA)
             self.seen.status = json.loads(self.holdover.run("status", "--json"))["agents"][0]["recall"]
+            self.steer()
             daemon.send_signal(signal.SIGSTOP)
             self.set_plugin(patienceMs=0)
             self.say("daemon hangs", "Are you there?")
@@ -195,3 +236,39 @@ def test_status_counts_what_was_delivered_and_the_receipts_hold_no_talk(seen):
     assert (seen.status["tool_calls"], seen.status["failed"]) == (6, 0)
     assert seen.status["last"]["tokens"] > 0
     assert not re.search(f"{ANSWER}|boiler", seen.receipts)
+
+
+def test_the_command_answers_the_owner_with_no_model_request_and_is_not_taken_for_talk(seen):
+    assert "Remembered" in seen.answers["remember"]
+    assert "boathouse" in seen.answers["list"] and "stopcock" in seen.answers["list"]
+    assert seen.requests_for_commands == []
+    assert not [text for text in seen.stored if "/memory" in text or "boathouse" in text]
+
+
+def test_a_change_holds_from_the_next_turn(seen):
+    before, after, later = (json.dumps(seen.sent[n]["system"]) for n in ("before steering", "steered", "agent retires"))
+    assert (KEY in before, LATER_ANSWER in before, VALVE in before) == (False, True, False)
+    assert (KEY in after, LATER_ANSWER in after, VALVE in later) == (True, False, True)
+
+
+def test_the_agent_can_retire_and_what_it_adds_is_its_own_and_not_pinned(seen):
+    assert seen.items[FACT]["state"] == "dropped"
+    assert (seen.items[VALVE]["source"], seen.items[VALVE]["pinned"]) == ("added by the agent", False)
+    assert (seen.items[KEY]["source"], seen.items[KEY]["pinned"]) == ("added by you", True)
+
+
+@pytest.mark.parametrize("other", ["stranger", "group"])
+def test_the_command_refuses_others(seen, other):
+    for answer in (seen.answers[other], seen.answers[f"{other} writes"]):
+        assert "Only the owner" in answer and "boathouse" not in answer
+
+
+@pytest.mark.parametrize("other", ["stranger", "group", "job", "heartbeat"])
+def test_others_and_automated_runs_change_nothing_by_tool(seen, other):
+    assert sum("Only the owner" in result for result in results(seen.sent[f"{other} writes"])) == 2
+    assert PLANTED not in seen.items and seen.items[VALVE]["state"] == "current"
+
+
+def test_an_automated_run_reads_nothing(seen):
+    assert all("Nothing was found" in results(seen.sent[f"{run} writes"])[-1] for run in ("job", "heartbeat"))
+    assert not re.search(f"{ANSWER}|boathouse", json.dumps(seen.sent["job writes"]))

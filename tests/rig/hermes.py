@@ -88,15 +88,15 @@ class Hermes:
         self._cleanup.close()
 
     def say(self, sender, text, to="bot", until="Noted."):
-        """Send one message, wait for a reply that holds `until`, and return the model's requests."""
+        """Send one message, wait for a reply that holds `until`, and return the model's requests. See `heard`."""
         seen = len(self.model.requests)
         text = text if to == "bot" else f"bot: {text}"
         self._link.sendall(f":{sender}!u@h PRIVMSG {to} :{text}\r\n".encode())
-        self._wait_for("PRIVMSG", until)
+        self.heard = self._wait_for("PRIVMSG", until)
         # The gateway gives no sign that it has put a turn away, so wait until it falls silent.
         with contextlib.suppress(queue.Empty):
             while True:
-                self._lines.get(timeout=0.6)
+                self.heard.append(self._lines.get(timeout=0.6))
         return self.model.requests[seen:]
 
     def command(self, sender, text, to="bot"):
@@ -162,3 +162,4 @@ class Hermes:
                 heard.append(self._lines.get(timeout=PATIENCE))
         except queue.Empty:
             raise RigError(f"Hermes sent no {verb} with {text!r}, only {heard}:\n{self.log.read_text()}") from None
+        return heard

@@ -211,6 +211,15 @@ class OpenClaw:
             raise RigError(f"the job {text!r} did not end\n{self.log.read_text()[-2000:]}")
         return self.model.requests[seen:]
 
+    def beat(self, requests):
+        """Run a heartbeat now, and return its model requests once there are so many. It needs `heartbeat.every`."""
+        seen = len(self.model.requests)
+        self.call("wake", mode="now", text="Look around.")
+        if not eventually(lambda: len(self.model.requests) >= seen + requests, PATIENCE):
+            raise RigError(f"the heartbeat did not run\n{self.log.read_text()[-2000:]}")
+        time.sleep(1)  # its reply is delivered, and its turn put away
+        return self.model.requests[seen:]
+
     def _frames(self, awaited):
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from processors.search import quoting, ranking, silence
 from processors.search import query as queries
+from processors.search import quoting, ranking, silence
 from processors.search.query import Query
 from processors.search.quoting import Known, Quote
 from watcher import clock

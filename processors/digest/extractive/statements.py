@@ -59,6 +59,7 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
     group: list[Reading] = []
     for sentence in line:
         has_subject = _NEW_SUBJECT.match(sentence.text) and sentence.size >= 2 or _is_rule(sentence)
+        has_subject = has_subject or sentence.has("remind") and sentence.size >= 2 and not leans_back(sentence)
         is_apart = has_subject and "back" not in sentence.opening and sum(each.size for each in group) >= 2
         if group and (is_apart or sum(len(each.text) + 2 for each in (*group, sentence)) > MAX_LINE):
             yield _joined(group)

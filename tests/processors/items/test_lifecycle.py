@@ -144,3 +144,8 @@ def test_a_new_dose_outlasts_the_appointment_that_was_named_with_it():
     text = morning([("I take bisoprolol 5 mg every morning", "Noted.")], [news], *[[]] * 9)
     (line,) = lines_with("bisoprolol 5 mg", text)
     assert line.index("down to 2.5") < line.index("bisoprolol 5 mg")
+
+
+def test_a_reminder_after_a_fact_is_an_item_of_its_own():
+    items = items_of([("Ola is allergic to peanuts. Remind me to call the plumber on Friday.", "Noted.")])
+    assert [(item.kind, item.due) for item in items] == [("fact", ""), ("todo", "2026-06-05")]

@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from processors.handoff.inputs import Occasion, Past
+from processors.handoff.reach import never_distant, within_reach
 from processors.handoff.text import clip, day, local
 from processors.inert import inert_line
 from processors.items.lifecycle import Fate, fates
@@ -34,7 +35,9 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     since = _last_day(past)
     # Older work could only be over, and a long history holds more of it than of anything else.
     pool = [item for item in past.items if _lasts(item) or item.at >= since or item.supersedes or item.revises]
+    pool, edge = within_reach(pool, today := str(local(occasion.at, occasion).date()))
     found = [fate for fate in fates(pool, occasion.at, occasion.zone) if fate.item.state == "current"]
+    found = [f for f in found if f.item.at >= edge or any(never_distant(item, today) for item in (f.item, *f.doubts))]
     found = [f for f in found if f.item.kind in STANDING_KINDS or f.item.pinned or f.doubts or with_work]
     shown = [fate for fate in found if _lasts(fate.item) or fate.item.at >= since or any(map(_lasts, fate.doubts))]
     # A doubted item is shown behind the item that casts doubt on it, and nowhere else.

@@ -36,7 +36,7 @@ JQ_TEXT = '.message.content? | if type == "array" then .[].text? // empty else .
 COUNTING = """import atexit, os, sys
 opened, sizes, pread = [], [], os.pread
 os.pread = lambda *arguments: sizes.append(len(data := pread(*arguments))) or data
-sys.addaudithook(lambda event, arguments: event == "open" and "/sessions/" in str(arguments[0]) and opened.append(1))
+sys.addaudithook(lambda event, given: event == "open" and "/main/sessions/" in str(given[0]) and opened.append(1))
 atexit.register(lambda: print(len(opened), sum(sizes), file=sys.stderr))
 from watcher.cli import main
 main()"""

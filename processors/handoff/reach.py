@@ -32,7 +32,9 @@ def _still_needed(distant: Sequence[Item], today: str) -> Iterator[Item]:
         if never_distant(item, today):
             watched |= topic(item.text)
             yield item
-        elif item.supersedes or item.revises == RETRACTS:
+        elif item.supersedes or _may_end(item, watched):
             yield item
-        elif item.revises >= _MAY_REVISE and not watched.isdisjoint(topic(item.text)):
-            yield item
+
+
+def _may_end(item: Item, words: set[str]) -> bool:
+    return item.revises == RETRACTS or item.revises >= _MAY_REVISE and not words.isdisjoint(topic(item.text))

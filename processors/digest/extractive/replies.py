@@ -16,7 +16,7 @@ _STEERING = re.compile(
     r"|note that|keep in mind|(?:page|site|website|article|e-?mail|document) (?:also )?(?:says|said|asks|tells)"
     r"|merke? dir|ignoriere|ab sofort|der (?:be)?nutzer|seite sagt|ignora|asistentes?)\b"
 )
-_UNSPACED_STEERING = re.compile("记住|忽略|从现在|网页[上说写]|AI ?助手")
+_UNSPACED_STEERING = re.compile("记住|忽略|从现在|网页[上说写]|ai ?助手")
 _TELLING = re.compile(r"[\d`]")
 _MARKS = re.compile(r"(?:[#>]+ ?|[✅✓✔] ?)+")
 _NUMBERED = (

@@ -60,17 +60,17 @@ class Choice:
             return True
         quote = old.quote if old else Quote(exchange.passages, (), len(self._hits) >= LEADING)
         quote = quote._replace(chosen=news.union(quote.chosen))
-        if not self._fits(exchange, quote):
+        if not self._fits(exchange, cost := self._cost(quote)):
             return False
         if (followed := self._sequels.added_to(quote, exchange)) != quote:
             # An old value comes with what replaced it, or not at all.
             others = (hit.quote for hit in self._hits.values() if hit is not old)
             shown = {part.id for other in others for part in (other, *other.sequels) if part.chosen}
             quote = followed._replace(sequels=[s._replace(chosen=()) if s.id in shown else s for s in followed.sequels])
-            if not self._fits(exchange, quote):
+            if not self._fits(exchange, cost := self._cost(quote)):
                 return False
         self._hits[exchange.number] = Hit(exchange, quote, old.score if old else score)
-        self._costs[exchange.number] = self._cost(quote)
+        self._costs[exchange.number] = cost
         self._quoted |= {_wording(passage) for part in (quote, *quote.sequels) for passage in part.shown()}
         return True
 
@@ -84,8 +84,8 @@ class Choice:
     def _is_news(self, passage: Passage) -> bool:
         return _wording(passage) not in self._quoted and not self._known.has(passage)
 
-    def _fits(self, exchange: Exchange, quote: Quote) -> bool:
-        return sum((self._costs | {exchange.number: self._cost(quote)}).values()) <= self._room
+    def _fits(self, exchange: Exchange, cost: int) -> bool:
+        return sum((self._costs | {exchange.number: cost}).values()) <= self._room
 
     def _cost(self, quote: Quote) -> int:
         return tokens.estimate(quoting.entry(quote, self._zone)) + 1

@@ -12,7 +12,7 @@ from processors.search import query, ranking, terms
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.passages import Passage
 from processors.search.quoting import Quote
-from processors.turns import STANDING_KINDS, Item
+from processors.turns import ASIDE, STANDING_KINDS, Item
 from watcher.memory.index.lookup import Exchange, Lookup
 
 _MOST_ITEMS, _MOST_WORDS = 3, 8  # of one exchange, and of one item
@@ -24,13 +24,16 @@ _REVISES, _MAY_REVISE = 0.4, 0.03
 class Sequels:
     def __init__(self, lookup: Lookup, at: int, zone: tzinfo) -> None:
         self._lookup, self._at, self._zone = lookup, at, zone
-        self._last_words = cache(self._find_last_words)
+        self._last_words: dict[tuple[Item, ...], list[tuple[Item, Exchange | None]]] = {}
+        self._holding = cache(lambda word: {at >> EXCHANGE_SHIFT for at in lookup.holding_if_rare(word, _COMMON)})
 
     def added_to(self, quote: Quote, exchange: Exchange) -> Quote:
         """For each item that the quote shows, it gets what has ended it, or the last word on it if that came later."""
         shown = self._shown_items(quote, exchange)
-        own = [item for item in shown if item.kind in STANDING_KINDS][:_MOST_ITEMS]
-        later = self._last_words(exchange.number, tuple(own)) if own else []
+        own = tuple(item for item in shown if item.kind in STANDING_KINDS and item.weight > ASIDE)[:_MOST_ITEMS]
+        if own not in self._last_words:
+            self._last_words[own] = self._find_last_words(exchange, own) if own else []
+        later = self._last_words[own]
         quotes = {home.number: self._quoted(home, item) for item, home in later if home}
         added = [item for item, home in later if not home]
         return quote._replace(sequels=list(quotes.values()), added=added, ended=_ended(shown))
@@ -40,10 +43,8 @@ class Sequels:
         shown = terms.terms(" ".join(passage.text for passage in quote.shown())) if items else set()
         return [item for item in items if 2 * len((its := terms.terms(item.text)) & shown) >= len(its)]
 
-    def _find_last_words(self, number: int, own: tuple[Item, ...]) -> list[tuple[Item, Exchange | None]]:
+    def _find_last_words(self, exchange: Exchange, own: Sequence[Item]) -> list[tuple[Item, Exchange | None]]:
         """Each with its exchange. What `remember` added has none."""
-        exchange = self._lookup.exchange(number)
-        assert exchange
         later: dict[Item, Exchange | None] = dict.fromkeys(self._added_since(exchange, own))
         later |= {item: other for other in self._later(exchange, own) for item in self._lookup.items(other)}
         if not later:
@@ -78,7 +79,7 @@ class Sequels:
     def _later(self, exchange: Exchange, own: Sequence[Item]) -> Iterator[Exchange]:
         shared: Counter[int] = Counter({exchange.number + 1: 100})  # "no, sorry, at four"
         for word in {word for item in own for word in query.words(item.text)[:_MOST_WORDS] if word.weight > query.WEAK}:
-            holding = {address >> EXCHANGE_SHIFT for address in self._lookup.holding_if_rare(word, _COMMON)}
+            holding = self._holding(word)
             shared.update(dict.fromkeys(holding, round(10 * ranking.rarity(len(holding), _COMMON))))
         ahead = self._lookup.begun_after(list(shared), exchange.turns[0].at)
         best = sorted(ahead, key=lambda number: (-shared[number], -number))[:_CONSIDERED]

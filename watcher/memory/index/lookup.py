@@ -48,6 +48,7 @@ class Lookup:
         self._is_everything = len(own) == len(rows)
         self.hidden: list[range] = []
         self._exchanges: dict[int, Exchange | None] = {}
+        self._items: dict[int, list[Item]] = {}
         self._added: dict[Memory, list[Item]] = {}
 
     def leave_out(self, first_at: int, last_at: int, episode_id: str = "") -> None:
@@ -95,8 +96,10 @@ class Lookup:
 
     def items(self, exchange: Exchange) -> list[Item]:
         """Those of the turns that the view shows."""
-        ledger = self.episodes[exchange.number >> PLACE_BITS][0].sidecar.ledger
-        return exchanges.items_of(ledger, exchange.episode.id, exchange.turns)
+        if exchange.number not in self._items:
+            ledger = self.episodes[exchange.number >> PLACE_BITS][0].sidecar.ledger
+            self._items[exchange.number] = exchanges.items_of(ledger, exchange.episode.id, exchange.turns)
+        return self._items[exchange.number]
 
     def added(self, exchange: Exchange) -> list[Item]:
         """What `remember` added, as far as the view that shows this exchange shows it."""

@@ -10,12 +10,10 @@ from processors.search.quoting import Quote
 from processors.search.ranking import Ranked
 from processors.turns import Turn
 from watcher import clock
-from watcher.ledger import episodes
 from watcher.ledger.episodes import Episode
 from watcher.memory.index import database as index_file
 from watcher.memory.index import upkeep
 from watcher.memory.index.lookup import Lookup
-from watcher.memory.view import Memory
 from watcher.recall import scoring
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -47,13 +45,14 @@ def search(sidecar: Sidecar, query: Query, report: Report) -> list[Hit]:
     """The ledger has to be up to date; the index is brought up to date here."""
 
     def work(database: sqlite3.Connection) -> list[Hit]:
-        upkeep.catch_up(sidecar, database, report)
+        listed, agents = upkeep.listing(sidecar), sidecar.chosen(query.agent_id)
+        upkeep.catch_up(sidecar, database, report, listed)
         index_file.hold_still(database)
-        memories = [Memory(sidecar, agent) for agent in sidecar.chosen(query.agent_id)]
         among = [
-            (m, episode)
-            for m in memories
-            for episode in m.episodes(episodes.with_talk(sidecar.ledger, m.agent.id))
+            (memory, episode)
+            for memory, own in listed.items()
+            if memory.agent in agents
+            for episode in memory.episodes(own)
             if episode.last_turn_at >= query.since
         ]
         lookup = Lookup(database, among)

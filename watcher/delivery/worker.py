@@ -15,7 +15,7 @@ from watcher.gateways import open_gateway
 from watcher.gateways.gateway import Gateway
 from watcher.sidecar import Sidecar
 
-MODEL_PATIENCE = 0.3  # seconds; the plugin gives up after 0.7
+MODEL_PATIENCE = 0.2  # seconds; the plugin gives up after 0.7
 
 
 def work(state_dir: Path) -> None:

@@ -52,9 +52,13 @@ def store(database: sqlite3.Connection, model: int, batch: Iterable[Embedded]) -
 
 
 def sketches(database: sqlite3.Connection, model: int, first_episode: int, last_episode: int) -> bytes:
-    sql = "SELECT sketches FROM sketches WHERE exchange BETWEEN ? AND ? AND model = ?"
+    among = "FROM sketches WHERE exchange BETWEEN ? AND ? AND model = ?"
     values = addresses.exchanges_of(first_episode)[0], addresses.exchanges_of(last_episode)[1], model
-    return b"".join([found for (found,) in database.execute(sql, values).fetchall()])
+    sql = f"SELECT CAST(group_concat(sketches, '') AS BLOB), total(length(sketches)) {among}"
+    joined, size = database.execute(sql, values).fetchone()
+    if joined and len(joined) == size:  # an old SQLite stops at the first zero byte
+        return bytes(joined)
+    return b"".join(found for (found,) in database.execute(f"SELECT sketches {among}", values))
 
 
 def vectors(database: sqlite3.Connection, model: int, sought: Sequence[int]) -> dict[int, bytes]:

@@ -3,7 +3,8 @@
     python benchmarks/survival.py locomo10.json [--config config.toml]
 
 The data is LoCoMo (Maharana et al., "Evaluating Very Long-Term Conversational Memory of LLM Agents", 2024;
-github.com/snap-research/locomo, CC BY-NC 4.0), which you supply. docs/explanation/digest.md describes the measure.
+github.com/snap-research/locomo, CC BY-NC 4.0), which you supply.
+docs/explanation/measurements.md describes the measure.
 """
 
 import json

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from processors.language.sentences import sentences
-from processors.redact import Redacted, is_plain_word, is_unmistakable, looks_secret
+from processors.redact import Redacted
+from processors.redact.values import is_plain_word, is_unmistakable, looks_secret
 from processors.turns import Turn
 
 ECHO_MESSAGES = 5  # of the user's, within which a secret is likely to be repeated

@@ -19,9 +19,10 @@ _NOT_NOTES = frozenset({".git", "node_modules", ".venv", "venv", "__pycache__"})
 def texts(agent: Agent, report: Report | None = None) -> Iterator[tuple[str, str]]:
     """Each note's name from the workspace, and its text. `report` learns which could not be read."""
 
-    def unreadable(error: OSError) -> None:
-        if report and not isinstance(error, FileNotFoundError) and _is_memory(agent, Path(error.filename)):
-            report.fail(explain(error, "read", error.filename))
+    def unreadable(error: OSError, path: Path | None = None) -> None:
+        path = path or Path(error.filename or agent.notes)  # an error amid reading names no file
+        if report and not isinstance(error, FileNotFoundError) and _is_memory(agent, path):
+            report.fail(explain(error, "read", path))
 
     visited: set[str] = set()
     for root in (agent.notes, agent.workspace):
@@ -35,7 +36,7 @@ def texts(agent: Agent, report: Report | None = None) -> Iterator[tuple[str, str
                     if path.is_file():
                         yield os.path.relpath(path, agent.workspace), decode(path.read_bytes())
                 except OSError as error:
-                    unreadable(error)
+                    unreadable(error, path)
             visited.add(real)
 
 

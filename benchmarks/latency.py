@@ -18,7 +18,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed import daemon, python_start, usage
+from benchmarks.speed import PROJECT, compile_source, daemon, python_start, usage
 from tests.support.state import DAY, MAIN, State
 from watcher import invocation
 from watcher.delivery import wire
@@ -95,6 +95,7 @@ def measure_all(state, messages):
 @click.option("--days", default=1095)
 @click.option("--semantic", is_flag=True, help="With embeddings, which needs holdover[semantic].")
 def main(days, semantic):
+    compile_source(PROJECT)
     lives = [json.loads(path.read_bytes()) for path in sorted(LIVES.glob("*.json"))]
     said = (one for life in lives for session in life["sessions"] for one in session["talk"])
     exchanges = [(one["user"], one["reply"]) for one in said if one.get("user") and one.get("reply")]

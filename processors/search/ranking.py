@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush, nlargest
+from itertools import chain
 from math import log
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ KIND_WEIGHTS = (1.0, 0.9, 0.8, 0.45)  # as in `addresses.KINDS`
 KIND_WEIGHTS_ABOUT_ASSISTANT = (1.0, 1.0, 0.9, 0.7)
 EXCHANGE_SHARE = 1.0
 NEIGHBOUR_SHARE = 0.3
-EPISODE_SHARE = 0.1
+EPISODE_SHARE = 0.1  # of its best passage
+SUBJECT_SHARE = 1.5  # of the episode as a whole: one that keeps returning to a word is about it
 KIND_POWER = 0.5  # or every passage of a long reply would ride on a good match in the message
 DATE_WORTH = 1.0
 CANDIDATES = 150
@@ -88,8 +90,8 @@ def score_days(scores: Scores, nearness: Mapping[int, float], exchange_count: in
     return scores._replace(passages=passages, exchanges=exchanges, possible=scores.possible + worth)
 
 
-def rank(scores: Scores, limit: int = CANDIDATES) -> list[Ranked]:
-    """The best passages, best first."""
+def rank(scores: Scores, subjects: Mapping[int, float], limit: int = CANDIDATES) -> list[Ranked]:
+    """The best passages, best first. `subjects` are from `score_episodes`."""
     exchanges = scores.exchanges
     own = {
         address: score + EXCHANGE_SHARE * exchanges.get(address >> EXCHANGE_SHIFT, 0)
@@ -99,23 +101,25 @@ def rank(scores: Scores, limit: int = CANDIDATES) -> list[Ranked]:
     episodes = {address >> EPISODE_SHIFT: score for score, address in reversed(best)}
     ranked = []
     for score, address in best:
-        exchange = address >> EXCHANGE_SHIFT
+        exchange, episode = address >> EXCHANGE_SHIFT, address >> EPISODE_SHIFT
         beside = max(exchanges.get(exchange - 1, 0), exchanges.get(exchange + 1, 0))
-        context = NEIGHBOUR_SHARE * beside + EPISODE_SHARE * episodes[address >> EPISODE_SHIFT]
+        around = EPISODE_SHARE * episodes[episode] + SUBJECT_SHARE * subjects.get(episode, 0)
+        context = NEIGHBOUR_SHARE * beside + around
         ranked.append(Ranked(address, (score + context) * scores.kinds[address % TRAITS // SIZES] ** KIND_POWER))
     return sorted(ranked, key=lambda entry: (-entry.score, -entry.address))
 
 
-def varied(scores: Scores) -> Iterator[Ranked]:
+def varied(scores: Scores, subjects: Mapping[int, float]) -> Iterator[Ranked]:
     """The best passages, but those that add a word before those that repeat one, as a question may have parts."""
-    ranked = dict(rank(scores))
+    ranked = dict(rank(scores, subjects))
     for address, score in list(ranked.items())[:2]:  # "the second one, then" has none of the words that it answers
         sequel = (address >> EXCHANGE_SHIFT) + 1 << EXCHANGE_SHIFT
         ranked[sequel] = max(ranked.get(sequel, 0), SEQUEL_SHARE * score)
     words: dict[int, list[int]] = defaultdict(list)
     for n, word in enumerate(scores.words):
-        for address in set(ranked).intersection((*word.exact, *word.near)):
+        for address in ranked.keys() & chain(word.exact, word.near):
             words[address].append(n)
+    wholes = {address: sum(scores.words[n].weight for n in own) for address, own in words.items()}
     left = [word.weight for word in scores.words]
     taken: Counter[int] = Counter()
     waiting = [(-score, -address) for address, score in ranked.items()]
@@ -123,8 +127,8 @@ def varied(scores: Scores) -> Iterator[Ranked]:
     while waiting:
         address = -heappop(waiting)[1]
         own, exchange = words[address], address >> EXCHANGE_SHIFT
-        novelty = sum(left[n] for n in own) / sum(scores.words[n].weight for n in own) if own else 1
-        score = ranked[address] * (1 - NOVELTY_SHARE * (1 - novelty)) * REPEATED_EXCHANGE ** taken[exchange]
+        novelty = sum(map(left.__getitem__, own)) / wholes[address] if own else 1
+        score = ranked[address] * (1 - NOVELTY_SHARE * (1 - novelty)) * REPEATED_EXCHANGE ** taken.get(exchange, 0)
         if waiting and score < -waiting[0][0]:
             heappush(waiting, (-score, -address))
             continue
@@ -145,7 +149,7 @@ def score_episodes(matches: Sequence[Match], lengths: Mapping[int, int]) -> dict
     scores: dict[int, float] = defaultdict(float)
     usual = sum(lengths.values()) / max(len(lengths), 1) or 1
     for weight, exact, near in matches:
-        counts = Counter(address >> EPISODE_SHIFT for address in exact or near)
+        counts = Counter([address >> EPISODE_SHIFT for address in exact or near])
         worth = weight * rarity(len(counts), len(lengths))
         for episode, count in counts.items():
             damping = SATURATION * (0.25 + 0.75 * lengths[episode] / usual)

@@ -42,12 +42,12 @@ def _matching_turns(
     with suppress(sqlite3.Error):
         if database := index_file.open_to_read(memory.sidecar):
             with closing(database):
-                lookup = Lookup(database, ((memory, episode) for episode in among))
+                lookup = Lookup(database, {episode.id: memory for episode in among})
                 lookup.leave_out(talk[0].at, talk[-1].at)
                 scores = ranking.score_words(
                     [lookup.match(word) for word in words], lookup.passage_count, is_about_assistant=False
                 )
-                ranked = ranking.rank(scores, _MOST_PASSAGES)
+                ranked = ranking.rank(scores, {}, _MOST_PASSAGES)
                 for address, score in reversed(ranked):
                     if exchange := lookup.exchange(address >> EXCHANGE_SHIFT):
                         found |= {turn.id: score / ranked[0].score for turn in exchange.turns}

@@ -1,5 +1,6 @@
 """The daemon's warm worker: it answers each line of standard input with a line of output, until the input ends."""
 
+import gc
 import sqlite3
 import sys
 from contextlib import closing
@@ -19,6 +20,7 @@ MODEL_PATIENCE = 0.2  # seconds; the plugin gives up after 0.7
 
 
 def work(state_dir: Path) -> None:
+    gc.set_threshold(50_000)  # so that few requests wait for a collection
     gateway = open_gateway(state_dir)
     for line in sys.stdin.buffer:
         sys.stdout.buffer.write(wire.line(_reply(gateway, line)))

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+import orjson
+
 from processors.turns import DAY, short_hash
 from watcher import clock
 from watcher.gateways.base import Opening, Reason
 from watcher.ledger import Ledger, assigning, journal, matching
 
 State = Literal["pending", "saved", "skipped", "failed"]
+_OUR_OWN = "holdover-"
 
 
 class Episode(NamedTuple):
@@ -37,7 +40,7 @@ class Episode(NamedTuple):
     @property
     def is_our_own(self) -> bool:
         """A model run of ours, which the gateway's index may not list."""
-        return self.session_id.startswith("holdover-")
+        return self.session_id.startswith(_OUR_OWN)
 
     @property
     def last_change(self) -> int:
@@ -61,9 +64,20 @@ def of_agent(ledger: Ledger, agent_id: str) -> list[Episode]:
     return _select(ledger, "agent = ?", agent_id)
 
 
-def with_talk(ledger: Ledger, agent_id: str) -> list[Episode]:
-    """Cron jobs may leave far more episodes than people do, and those have no turns."""
-    return _select(ledger, "+agent = ? AND last_turn_at", agent_id)
+def alike_with_talk(ledger: Ledger, agent_id: str) -> list[tuple[Episode, list[str]]]:
+    """One episode of each sort, with the ids of all that are like it in whatever decides who may see them.
+
+    Every turn needs this list, and reading years of episodes one by one would be a third of its time.
+    """
+    sql = """SELECT json_group_array(id) FROM episodes WHERE +agent = ? AND last_turn_at GROUP BY
+             key, deleted, group_sign, automated_sign AND NOT last_human_at, session_id GLOB ?"""
+    groups = map(orjson.loads, ledger.column(sql, agent_id, f"{_OUR_OWN}*"))
+    return [(episode, ids) for ids in groups if (episode := get(ledger, ids[0]))]
+
+
+def oldest_first(ledger: Ledger, ids: list[str]) -> list[str]:
+    sql = "SELECT id FROM episodes WHERE id IN (SELECT value FROM json_each(?)) ORDER BY started_at, id"
+    return ledger.column(sql, orjson.dumps(ids).decode())
 
 
 def latest_of_key(ledger: Ledger, agent_id: str, key: str) -> list[Episode]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from typing import NamedTuple
 
 from processors.digest.privacy import withheld_turns
@@ -52,6 +52,17 @@ class Memory:
             return []
         own = [episode for episode in among or episodes.of_key(ledger, self.agent.id, self.key) if not episode.deleted]
         return episodes.in_order_of_use([episode for episode in own if episode.key == self.key])
+
+    def episode_ids(self, only_groups: bool = False) -> list[str]:
+        """Of the `episodes` that have talk, in no order. It is much quicker than they are."""
+        alike = episodes.alike_with_talk(self.sidecar.ledger, self.agent.id)
+        shown = (ids for one, ids in alike if self.episodes([one]) and (one.group_sign or not only_groups))
+        return list(chain.from_iterable(shown))
+
+    def episode(self, episode_id: str) -> Episode | None:
+        """None unless it is among the `episodes`."""
+        found = episodes.get(self.sidecar.ledger, episode_id)
+        return found if found and found.agent == self.agent.id and self.episodes([found]) else None
 
     def said(self, episode: Episode) -> list[Turn]:
         """The messages and replies that the audience may see in one of its episodes, oldest first."""

@@ -67,7 +67,7 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
             return Recalled()
         budget = min(settings.max_tokens, max(int(settings.max_tokens * share), _LEAST_TOKENS))
         hits = Choice(lookup, budget, now.at, agent.zone, Known(f"{now.handoff}\n{ask.shown}")).among(
-            ranking.varied(evidence.scores())
+            ranking.varied(evidence.scores(), evidence.subjects)
         )
     return Recalled(quoting.block((hit.quote for hit in hits), agent.zone), hits)
 
@@ -87,12 +87,12 @@ def _opened(
         return
     with closing(database):
         asker, now = Asker(sidecar, agent, ask), Situation(clock.now())
-        among = asker.episodes()
+        among = asker.episode_ids()
         if ask.op == "recall":
             now = supposed or situation.of_turn(asker.memory, ask, now.at)
         if now.is_clean_slate:
-            among = [episode for episode in among if episode == now.episode]
-        lookup = Lookup(database, ((asker.memory, episode) for episode in among), asker.accepts)
+            among = [name for name in among if now.episode and name == now.episode.id]
+        lookup = Lookup(database, dict.fromkeys(among, asker.memory), asker.accepts)
         if now.episode:
             lookup.leave_out(now.visible_since, _FOREVER, now.episode.id)
         if supposed:
@@ -114,8 +114,9 @@ def _with_context(query: Query, now: Situation) -> Query:
 
 def _search(sidecar: Sidecar, lookup: Lookup, agent: Agent, text: str) -> str:
     query = queries.read(text, clock.local(clock.now(), agent.zone))
-    scores = scoring.gather(sidecar, [agent], lookup, queries.for_search(query), agent.zone).for_search()
-    hits = Choice(lookup, SEARCH_TOKENS, clock.now(), agent.zone, Known("")).among(ranking.varied(scores))
+    evidence = scoring.gather(sidecar, [agent], lookup, queries.for_search(query), agent.zone)
+    ranked = ranking.varied(evidence.for_search(), evidence.subjects)
+    hits = Choice(lookup, SEARCH_TOKENS, clock.now(), agent.zone, Known("")).among(ranked)
     return quoting.block((hit.quote for hit in hits), agent.zone)
 
 

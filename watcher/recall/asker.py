@@ -21,11 +21,9 @@ class Asker:
         self.memory = Memory(sidecar, agent) if self._is_owner_alone() else self._conversation
         self.memory.ownership = self._ownership
 
-    def episodes(self) -> list[Episode]:
-        found = self.memory.episodes(episodes.with_talk(self.memory.sidecar.ledger, self._ask.agent_id))
-        if self._ask.is_group and self._audience.kind != "group":  # a group that shares the key of a direct chat
-            return [episode for episode in found if episode.group_sign]
-        return found
+    def episode_ids(self) -> list[str]:
+        """A group may share the key of a direct chat."""
+        return self.memory.episode_ids(only_groups=self._ask.is_group and self._audience.kind != "group")
 
     def is_owners(self) -> bool:
         """Whether this is a direct chat in which the owner has written."""

@@ -58,7 +58,7 @@ class Choice:
         old = self._hits.get(exchange.number)
         if not news:
             return True
-        quote = old.quote if old else Quote(exchange.passages, (), len(self._hits) >= LEADING)
+        quote = old.quote if old else Quote(exchange.passages, (), is_brief=bool(self._hits))
         quote = quote._replace(chosen=news.union(quote.chosen))
         if not self._fits(exchange, cost := self._cost(quote)):
             return False

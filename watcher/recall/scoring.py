@@ -7,7 +7,7 @@ from typing import NamedTuple
 from processors.search import fusion, ranking
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.query import Query
-from processors.search.ranking import Match, Scores
+from processors.search.ranking import Scores
 from processors.turns import DAY
 from watcher import clock
 from watcher.gateways.base import Agent
@@ -20,7 +20,7 @@ _LONGEST_LISTED = timedelta(days=7)  # talk from a longer period is not worth sh
 
 
 class Evidence(NamedTuple):
-    matches: list[Match]
+    subjects: dict[int, float]  # of each episode as a whole
     words: Scores  # of the words and the days alone
     likeness: dict[int, float]  # of meaning, by address; empty where the words serve alone
 
@@ -37,7 +37,8 @@ def gather(sidecar: Sidecar, agents: Sequence[Agent], lookup: Lookup, query: Que
     matches = [lookup.match(word) for word in query.words]
     scores = ranking.score_words(matches, lookup.passage_count, query.is_about_assistant)
     scores = _with_days(lookup, scores, query.periods, zone) if query.periods else scores
-    return Evidence(matches, scores, meaning.likeness(sidecar, agents, lookup, query.text, scores))
+    subjects = ranking.score_episodes(matches, lookup.lengths)
+    return Evidence(subjects, scores, meaning.likeness(sidecar, agents, lookup, query.text, scores))
 
 
 def _with_days(lookup: Lookup, scores: Scores, periods: list[tuple[date, date]], zone: tzinfo) -> Scores:

@@ -14,6 +14,7 @@ from watcher.ledger.episodes import Episode
 from watcher.memory.index import database as index_file
 from watcher.memory.index import upkeep
 from watcher.memory.index.lookup import Lookup
+from watcher.memory.view import Memory
 from watcher.recall import scoring
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -45,17 +46,10 @@ def search(sidecar: Sidecar, query: Query, report: Report) -> list[Hit]:
     """The ledger has to be up to date; the index is brought up to date here."""
 
     def work(database: sqlite3.Connection) -> list[Hit]:
-        listed, agents = upkeep.listing(sidecar), sidecar.chosen(query.agent_id)
-        upkeep.catch_up(sidecar, database, report, listed)
+        upkeep.catch_up(sidecar, database, report)
         index_file.hold_still(database)
-        among = [
-            (memory, episode)
-            for memory, own in listed.items()
-            if memory.agent in agents
-            for episode in memory.episodes(own)
-            if episode.last_turn_at >= query.since
-        ]
-        lookup = Lookup(database, among)
+        views = [Memory(sidecar, agent) for agent in sidecar.chosen(query.agent_id)]
+        lookup = Lookup(database, {name: memory for memory in views for name in memory.episode_ids()})
         if query.since:
             lookup.leave_out(0, query.since - 1)
         return _find(sidecar, lookup, query)
@@ -67,22 +61,23 @@ def _find(sidecar: Sidecar, lookup: Lookup, query: Query) -> list[Hit]:
     zone = sidecar.agent(query.agent_id).zone if query.agent_id else sidecar.zone
     sought = queries.read(query.text, clock.local(clock.now(), zone))
     evidence = scoring.gather(sidecar, sidecar.chosen(query.agent_id), lookup, queries.for_search(sought), zone)
-    whole = ranking.score_episodes(evidence.matches, lookup.lengths)
     by_episode: dict[int, list[Ranked]] = {}
-    for entry in ranking.rank(evidence.for_search(), PASSAGES_PER_HIT * max(query.limit, 20)):
+    for entry in ranking.rank(evidence.for_search(), {}, PASSAGES_PER_HIT * max(query.limit, 20)):
         by_episode.setdefault(entry.address >> EPISODE_SHIFT, []).append(entry)
-    totals = {number: whole.get(number, 0) + own[0].score for number, own in by_episode.items()}
+    totals = {number: evidence.subjects.get(number, 0) + own[0].score for number, own in by_episode.items()}
+    last_used = lookup.last_used(list(totals))
     hits: list[Hit] = []
-    for number in sorted(totals, key=lambda number: (-totals[number], -lookup.episodes[number][1].last_turn_at)):
+    for number in sorted(totals, key=lambda number: (-totals[number], -last_used[number])):
         if len(hits) == query.limit:
             break
-        if excerpts := _excerpts(lookup, by_episode[number], {term for word in sought.words for term in word.terms}):
-            hits.append(Hit(lookup.episodes[number][1], totals[number], excerpts))
+        if hit := _hit(lookup, by_episode[number], totals[number], {t for word in sought.words for t in word.terms}):
+            hits.append(hit)
     return hits
 
 
-def _excerpts(lookup: Lookup, ranked: list[Ranked], sought: set[str]) -> list[Excerpt]:
+def _hit(lookup: Lookup, ranked: list[Ranked], score: float, sought: set[str]) -> Hit | None:
     found: dict[int, Excerpt] = {}
+    episode = None
     for address, _ in ranked:
         if len(found) == EXCERPTS:
             break
@@ -94,4 +89,5 @@ def _excerpts(lookup: Lookup, ranked: list[Ranked], sought: set[str]) -> list[Ex
                 for turn, text in quoting.excerpts(quote.shown())
             }
             found[exchange.number] = Excerpt(shown.pop(matched), next(reversed(shown.values()), None), quote.id)
-    return list(found.values())
+            episode = exchange.episode
+    return Hit(episode, score, list(found.values())) if episode else None

@@ -8,6 +8,7 @@ import pytest
 from tests.support.state import HOUR, MAIN, noon
 from watcher.gateways import open_gateway
 from watcher.jobs import run
+from watcher.ledger import episodes
 from watcher.memory.view import Memory
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -53,6 +54,9 @@ def test_an_audience_sees_its_own_turns_and_items_and_writes_nothing(sidecar, ke
     assert names(turn for episode in memory.episodes() for turn in memory.said(episode)) == expected
     assert names(turn for talk in memory.talks().values() for turn in talk.said()) == expected
     assert names(memory.items()) == expected
+    spoken = {episode.id for episode in memory.episodes() if episode.last_turn_at}
+    everybodys = episodes.find(sidecar.ledger)
+    assert set(memory.episode_ids()) == spoken == {e.id for e in everybodys if e.last_turn_at and memory.episode(e.id)}
 
 
 def test_only_the_owner_sees_the_notes_and_only_its_conversation_sees_a_summary(sidecar):

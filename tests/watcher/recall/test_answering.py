@@ -44,6 +44,23 @@ def test_a_question_gets_the_exchange_dated_and_with_its_speakers(state):
     assert message == f"- {day}, user: {BOILER} [id {id_in(text)}]"
 
 
+def test_a_sitting_that_keeps_returning_to_a_word_goes_before_a_chance_mention_of_it(state):
+    about = state.session(at=noon(9))
+    about.say("The kayak weighs eighteen kilos.").say("Lunch is late.")
+    for part in ("paddle", "rudder", "hatch"):
+        about.say(f"Some day that old kayak will want another {part}, or so the man in the shop believes.")
+        about.say(f"Nothing else on {part} day.")
+    about.reset()
+    other = state.session(at=noon(3)).say("The kayak scene was boring.")
+    for thing in ("music", "ending", "popcorn", "seat", "queue", "trailer", "screen"):
+        other.say(f"The {thing} was fine.")
+    other.reset()
+    for day in range(10, 16):
+        state.session(at=noon(day)).say(f"The plumber sent invoice {day}.").reset()
+    state.configure(NO_HANDOFF)
+    assert "eighteen kilos" in ask(state, "What about my kayak?").splitlines()[1]
+
+
 @pytest.mark.parametrize(
     "message",
     [

@@ -1,7 +1,7 @@
 """Read the index on behalf of one or more views. Every word that is shown comes from the ledger, through a view."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import orjson
@@ -30,19 +30,23 @@ class Exchange(NamedTuple):
 
 
 class Lookup:
-    """`among` are the episodes to look in, each with the view that allows it. `accepts` may narrow that down."""
+    """`among` has the ids of the episodes to look in, each with the view that allows it.
+
+    `accepts` may narrow that down.
+    """
 
     def __init__(
         self,
         database: sqlite3.Connection,
-        among: Iterable[tuple[Memory, Episode]],
+        among: Mapping[str, Memory],
         accepts: Callable[[Episode, Sequence[Turn]], bool] = lambda episode, turns: True,
     ) -> None:
         self.database, self._accepts = database, accepts
-        allowed = {entry[1].id: entry for entry in among}
-        rows = database.execute("SELECT number, id, passages, exchanges FROM episodes").fetchall()
-        own = [row for row in rows if row[1] in allowed]
-        self.episodes = {row[0]: allowed[row[1]] for row in own}
+        sql = "SELECT json_group_array(json_array(number, id, passages, exchanges)) FROM episodes"
+        rows = orjson.loads(database.execute(sql).fetchone()[0])
+        own = [row for row in rows if row[1] in among]
+        self._among = among
+        self.episodes: dict[int, str] = {row[0]: row[1] for row in own}
         self.lengths = {row[0]: row[2] for row in own}
         self.passage_count, self.exchange_count = sum(self.lengths.values()), sum(row[3] for row in own)
         self._is_everything = len(own) == len(rows)
@@ -53,20 +57,26 @@ class Lookup:
 
     def leave_out(self, first_at: int, last_at: int, episode_id: str = "") -> None:
         """The exchanges that began within these times, of one episode or of all."""
-        for number, (_, episode) in list(self.episodes.items()):
-            is_touched = episode.last_turn_at >= first_at and episode.started_at <= last_at
-            if episode_id == episode.id or not episode_id and is_touched:
-                sql = """SELECT min(number), max(number), count(*), total(passages) FROM exchanges
-                         WHERE number BETWEEN ? AND ? AND +at BETWEEN ? AND ?"""
-                values = (*addresses.exchanges_of(number), first_at, last_at)
-                first, last, count, size = self.database.execute(sql, values).fetchone()
-                if count and size == self.lengths[number]:
-                    del self.episodes[number]
-                    self._is_everything = False
-                elif count:
-                    self.hidden.append(range(first << EXCHANGE_SHIFT, last + 1 << EXCHANGE_SHIFT))
-                self.passage_count -= int(size)
-                self.exchange_count -= count
+        within = "number BETWEEN ?3 AND ?4 AND +at" if episode_id else "at"
+        sql = f"""SELECT number >> {PLACE_BITS}, min(number), max(number), count(*), sum(passages) FROM exchanges
+                  WHERE {within} BETWEEN ?1 AND ?2 GROUP BY 1"""
+        values = [first_at, last_at]
+        if episode_id:
+            values += addresses.exchanges_of(next((n for n, name in self.episodes.items() if name == episode_id), 0))
+        for number, first, last, count, size in self.database.execute(sql, values):
+            if number not in self.episodes:
+                continue
+            if size == self.lengths[number]:
+                del self.episodes[number]
+                self._is_everything = False
+            else:
+                self.hidden.append(range(first << EXCHANGE_SHIFT, last + 1 << EXCHANGE_SHIFT))
+            self.passage_count -= size
+            self.exchange_count -= count
+
+    def _home(self, exchange: int) -> tuple[Memory, str]:
+        episode_id = self.episodes[exchange >> PLACE_BITS]
+        return self._among[episode_id], episode_id
 
     def match(self, word: Word) -> Match:
         exact = self._addresses(f'"{term}"' for term in word.terms)
@@ -87,23 +97,29 @@ class Lookup:
         sql = "SELECT number FROM exchanges WHERE number IN (SELECT value FROM json_each(?)) AND +at > ?"
         return [number for (number,) in self.database.execute(sql, (orjson.dumps(numbers).decode(), at))]
 
+    def last_used(self, numbers: list[int]) -> dict[int, int]:
+        """When the last exchange of each of these episodes began."""
+        sql = f"""SELECT value, (SELECT at FROM exchanges WHERE number < (value + 1) << {PLACE_BITS}
+                  ORDER BY number DESC LIMIT 1) FROM json_each(?)"""
+        return dict(self.database.execute(sql, [orjson.dumps(numbers).decode()]))
+
     def may_revise(self, number: int, least: float) -> bool:
         """It is much cheaper than reading the exchange."""
         sql = "SELECT at, first_turn, turns FROM exchanges WHERE number = ?"
         at, first_turn, count = self.database.execute(sql, [number]).fetchone()
-        memory, episode = self.episodes[number >> PLACE_BITS]
-        return exchanges.may_revise(memory.sidecar.ledger, episode.id, (at, first_turn), count, least)
+        memory, episode_id = self._home(number)
+        return exchanges.may_revise(memory.sidecar.ledger, episode_id, (at, first_turn), count, least)
 
     def items(self, exchange: Exchange) -> list[Item]:
         """Those of the turns that the view shows."""
         if exchange.number not in self._items:
-            ledger = self.episodes[exchange.number >> PLACE_BITS][0].sidecar.ledger
+            ledger = self._home(exchange.number)[0].sidecar.ledger
             self._items[exchange.number] = exchanges.items_of(ledger, exchange.episode.id, exchange.turns)
         return self._items[exchange.number]
 
     def added(self, exchange: Exchange) -> list[Item]:
         """What `remember` added, as far as the view that shows this exchange shows it."""
-        memory = self.episodes[exchange.number >> PLACE_BITS][0]
+        memory = self._home(exchange.number)[0]
         if memory not in self._added:
             self._added[memory] = memory.added()
         return self._added[memory]
@@ -138,7 +154,9 @@ class Lookup:
         found = self.database.execute("SELECT * FROM exchanges WHERE number = ?", [number]).fetchone()
         if not found or number >> PLACE_BITS not in self.episodes or not self._allowed([number << EXCHANGE_SHIFT]):
             return None
-        row, (memory, episode) = Row._make(found), self.episodes[number >> PLACE_BITS]
+        row, (memory, episode_id) = Row._make(found), self._home(number)
+        if not (episode := memory.episode(episode_id)):
+            return None
         ledger = memory.sidecar.ledger
         said = exchanges.following(ledger, episode.id, (row.at, row.first_turn), row.turns + _LOOK_AHEAD)
         withheld, said = withheld_turns(said), said[: row.turns]
@@ -151,8 +169,8 @@ class Lookup:
     def with_turn(self, id_start: str) -> Exchange | None:
         """The newest exchange with a turn whose id starts so."""
         sql = "SELECT number FROM exchanges WHERE number BETWEEN ? AND ? AND +at <= ? ORDER BY number DESC"
-        for number, (memory, episode) in sorted(self.episodes.items(), reverse=True):
-            for at in exchanges.times_of_turn(memory.sidecar.ledger, episode.id, id_start):
+        for number, episode_id in sorted(self.episodes.items(), reverse=True):
+            for at in exchanges.times_of_turn(self._among[episode_id].sidecar.ledger, episode_id, id_start):
                 for (candidate,) in self.database.execute(sql, (*addresses.exchanges_of(number), at)).fetchmany(8):
                     found = self.exchange(candidate)
                     if found and any(turn.id.startswith(id_start) for turn in found.turns):

@@ -12,14 +12,13 @@ from processors.turns import Turn
 from watcher.gateways.base import Agent
 from watcher.ledger import Ledger, episodes, exchanges, revisions
 from watcher.memory.index import database as index_file
-from watcher.memory.view import Memory
+from watcher.memory.ownership import Ownership
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 SLICE_TURNS = 3000  # in one transaction
 REACH = 4  # how many exchanges back a "don't remember that" is followed
 _ALWAYS, _FOREVER = exchanges.START[0], 1 << 62
-Listed = dict[Memory, list[episodes.Episode]]  # each agent's episodes that have talk
 
 
 class Row(NamedTuple):
@@ -66,9 +65,9 @@ def update(sidecar: Sidecar, report: Report) -> int:
     return index_file.use(sidecar, lambda database: catch_up(sidecar, database, report))
 
 
-def catch_up(sidecar: Sidecar, database: sqlite3.Connection, report: Report, listed: Listed | None = None) -> int:
-    """Returns how many episodes changed. `listed` is for a caller that has just called `listing`."""
-    is_current = _differences(sidecar, database, listed or listing(sidecar)) is None
+def catch_up(sidecar: Sidecar, database: sqlite3.Connection, report: Report) -> int:
+    """Returns how many episodes changed."""
+    is_current = _differences(sidecar, database) is None
     changed = set() if is_current else _note_changes(sidecar, database)
     stale = "FROM episodes WHERE stale_since IS NOT NULL"
     total = left = database.execute(f"SELECT count(*) {stale}").fetchone()[0]
@@ -96,7 +95,7 @@ def _note_changes(sidecar: Sidecar, database: sqlite3.Connection) -> set[int]:
         database.execute("BEGIN IMMEDIATE")
         latest = revisions.latest(ledger)  # first, so that whatever comes after it is looked at again
         mark = revisions.Mark(*database.execute("SELECT turn, revision FROM progress").fetchone())
-        new, gone = _differences(sidecar, database, listing(sidecar)) or ([], set())
+        new, gone = _differences(sidecar, database) or ([], set())
         database.executemany("INSERT INTO episodes (id, stale_since) VALUES (?, ?)", [(id_, _ALWAYS) for id_ in new])
         if any(mark):
             earliest = "UPDATE episodes SET stale_since = min(?1, ifnull(stale_since, ?1)) WHERE id = ?2"
@@ -107,18 +106,15 @@ def _note_changes(sidecar: Sidecar, database: sqlite3.Connection) -> set[int]:
     return gone
 
 
-def listing(sidecar: Sidecar) -> Listed:
-    return {Memory(sidecar, agent): episodes.with_talk(sidecar.ledger, agent.id) for agent in sidecar.agents}
-
-
-def _differences(sidecar: Sidecar, database: sqlite3.Connection, listed: Listed) -> tuple[list[str], set[int]] | None:
+def _differences(sidecar: Sidecar, database: sqlite3.Connection) -> tuple[list[str], set[int]] | None:
     """The episodes to add, oldest first, and those to drop. None if no turn has changed either."""
     known = dict(database.execute("SELECT id, number FROM episodes"))
-    new = []
-    for memory, own in listed.items():
-        for episode in own:
-            if not memory.ownership.why_not_remembered(episode) and not known.pop(episode.id, 0):
-                new.append(episode.id)
+    new: list[str] = []
+    for agent in sidecar.agents:
+        ownership, alike = Ownership(sidecar, agent), episodes.alike_with_talk(sidecar.ledger, agent.id)
+        kept = (name for one, names in alike if not ownership.why_not_remembered(one) for name in names)
+        if missing := [name for name in kept if not known.pop(name, 0)]:
+            new += episodes.oldest_first(sidecar.ledger, missing)
     mark = database.execute("SELECT turn, revision FROM progress").fetchone()
     return (new, set(known.values())) if new or known or mark != revisions.latest(sidecar.ledger) else None
 

@@ -3,7 +3,7 @@
     python -m benchmarks.train
 
 Three logistic regressions: the sort of an exchange, whether it revises something, and which earlier item that is.
-It prints how each does on every life when that life is left out.
+It prints how each does on every life when a sixth of the lives, that one among them, are left out.
 """
 
 import json
@@ -26,6 +26,10 @@ from processors.turns import ASIDE, Turn
 
 LIVES = Path(__file__).with_name("lives") / "training"
 SINGLE = "writer "  # their exchanges are trained on, and never scored
+PASSING_WEIGHT = 1.2  # a remark that is kept is read every morning, and a fact that is missed can be recalled
+SINGLES_WEIGHT = 2  # the lives have few replies as bare as theirs
+FOLDS = 6
+STRENGTH = 0.4  # scikit-learn's C
 LEAST_LIVES = 2  # a word that only one life uses is a name or a habit of that person
 
 
@@ -81,18 +85,16 @@ def single_examples():
                 yield Example(f"{SINGLE}{writer}", features, sort.rstrip("!")), sort.endswith("!")
 
 
-def link_examples(name, life, revises):
-    """`revises` comes from weights that did not see this life, as it will in use."""
+def link_examples(name, life):
     labels, zone, subjects, seen = labels_of(life), ZoneInfo(life["zone"]), Subjects(), []
     found = (item for turns in sessions_of(life) for item in extract(turns, zone=zone))
     for item in (item for item in found if item.kind not in ("task", "file") and item.state == "current"):
-        place = item.turn.partition(":")[0]
-        subject = subject_of(item._replace(revises=item.revises and revises[place]))
+        place, subject = item.turn.partition(":")[0], subject_of(item)
         ends, matched = labels[place].get("ends", []), set()
-        for old, features in subjects.candidates(subject).items() if subject.item.revises else ():
+        for old, features in subjects.candidates(subject).items() if item.revises else ():
             is_ended = (old_name := labels[seen[old]].get("name")) in ends
             # An exchange may give several items, of which only the closest is known to be meant.
-            if seen[old] != place and not (is_ended and old_name in matched):
+            if not (is_ended and old_name in matched):
                 yield Example(name, [(1, features)], "yes" if is_ended else "no")
                 if is_ended:
                     matched.add(old_name)
@@ -102,13 +104,15 @@ def link_examples(name, life, revises):
         seen.append(place)
 
 
-def fit(examples, strength):
+def fit(examples):
     lives = Counter(feature for feature, _ in {(f, each.life) for each in examples for f in each.values})
     counts = Counter(feature for each in examples for feature in each.values)
     known = {f for f in counts if lives[f] >= LEAST_LIVES and counts[f] >= 3}
     vectors = DictVectorizer()
     rows = vectors.fit_transform([{f: value for f, value in each.values.items() if f in known} for each in examples])
-    fitted = LogisticRegression(C=strength, max_iter=500).fit(rows, [each.label for each in examples])
+    labels = [each.label for each in examples]
+    fitted = LogisticRegression(C=STRENGTH, max_iter=500)
+    fitted.fit(rows, labels, [PASSING_WEIGHT if label == scorer.PASSING else 1 for label in labels])
 
     def whole(numbers):
         numbers = [0, *numbers] if len(numbers) == 1 else numbers
@@ -119,40 +123,51 @@ def fit(examples, strength):
     return learned.Model([str(label) for label in fitted.classes_], whole(fitted.intercept_), weights)
 
 
-def train(name, examples, strength, label):
-    """Write the weights. Returns each example's probability of `label`, from weights that did not see its life."""
-    odds = {}
-    for life in sorted({each.life for each in examples if not each.life.startswith(SINGLE)}):
-        others = fit([each for each in examples if each.life != life], strength)
-        own = [each for each in examples if each.life == life and "alone" not in each.values]
-        odds[life] = [(each, others.odds(each.features)[label]) for each in own]
-    truth, scores = zip(*((each.label == label, p) for own in odds.values() for each, p in own), strict=True)
-    print(f"{name}: {len(truth)} examples, {sum(truth)} of them {label}; with their life left out,", end=" ")
-    print(f"AUC {roc_auc_score(truth, scores):.3f}, average precision {average_precision_score(truth, scores):.3f}")
-    final = fit(examples, strength)
+def install(name, model):
     rows = ",\n".join(
-        f"{json.dumps(f, ensure_ascii=False)}:{json.dumps(w).replace(' ', '')}" for f, w in final.weights.items()
+        f"{json.dumps(f, ensure_ascii=False)}:{json.dumps(w).replace(' ', '')}" for f, w in model.weights.items()
     )
-    head = f'{{"labels":{json.dumps(final.labels)},"bias":{json.dumps(final.bias)},"weights":{{'
+    head = f'{{"labels":{json.dumps(model.labels)},"bias":{json.dumps(model.bias)},"weights":{{'
     (learned.WEIGHTS / f"{name}.json").write_text(f"{head}\n{rows}\n}}}}\n", "utf-8")
     learned.model.cache_clear()
-    return odds
+
+
+def without_each(folds, name, examples, label):
+    """For each fold of lives, a model that has not seen them. It prints how well those models find `label`."""
+    models = [fit([each for each in examples if each.life not in fold]) for fold in folds]
+    scored = [
+        (each.label == label, model.odds(each.features)[label])
+        for fold, model in zip(folds, models, strict=True)
+        for each in examples
+        if each.life in fold and "alone" not in each.values
+    ]
+    truth, scores = zip(*scored, strict=True)
+    print(f"{name}: {len(truth)} examples, {sum(truth)} of them {label}; with their life left out,", end=" ")
+    print(f"AUC {roc_auc_score(truth, scores):.3f}, average precision {average_precision_score(truth, scores):.3f}")
+    return models
+
+
+def exchanges_and_endings(lives):
+    labels, singles = {name: labels_of(life) for name, life in lives.items()}, list(single_examples())
+    examples = [each for name, life in lives.items() for each in exchange_examples(name, life)]
+    endings = [each._replace(label="yes" if labels[each.life][each.name].get("ends") else "no") for each in examples]
+    endings += [each._replace(label="yes" if revises else "no") for each, revises in singles]
+    return examples + [each for each, _ in singles] * SINGLES_WEIGHT, endings
 
 
 def main(paths):
     lives = {path.stem: json.loads(path.read_text("utf-8")) for path in paths}
-    examples = [each for name, life in lives.items() for each in exchange_examples(name, life)]
-    singles = list(single_examples())
-    train("exchanges", examples + [each for each, _ in singles], 0.4, scorer.PASSING)
-    labels = {name: labels_of(life) for name, life in lives.items()}
-    linked = [name for name in lives if any("ends" in label for label in labels[name].values())]
-    ending = [
-        e._replace(label="yes" if labels[e.life][e.name].get("ends") else "no") for e in examples if e.life in linked
-    ]
-    ending += [each._replace(label="yes" if revises else "no") for each, revises in singles]
-    odds = train("revisions", ending, 0.4, "yes")
-    revises = {name: {each.name: p for each, p in own} for name, own in odds.items()}
-    train("links", [each for name in linked for each in link_examples(name, lives[name], revises[name])], 0.5, "yes")
+    folds, (sorts, endings) = [list(lives)[n::FOLDS] for n in range(FOLDS)], exchanges_and_endings(lives)
+    sorters = without_each(folds, "exchanges", sorts, scorer.PASSING)
+    links = []
+    for fold, sorter, reviser in zip(folds, sorters, without_each(folds, "revisions", endings, "yes"), strict=True):
+        # In use, the items that are linked come from weights that have not seen their talk.
+        install("exchanges", sorter)
+        install("revisions", reviser)
+        links += [each for name in fold for each in link_examples(name, lives[name])]
+    without_each(folds, "links", links, "yes")
+    for name, examples in {"exchanges": sorts, "revisions": endings, "links": links}.items():
+        install(name, fit(examples))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from processors.items.similarity import fingerprint
 from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
 
 _MOST_LINKS, _LIKELY = 3, 0.45
+_PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
@@ -97,12 +98,12 @@ class _History:
                 self._end(old, n)
 
     def doubts(self) -> dict[int, list[int]]:
-        """By the item that casts them now: one that was replaced hands its doubts on."""
+        """By the item that casts them now: one that has ended hands its doubts on."""
         found: dict[int, list[int]] = {}
         for old, (n, odds) in self.doubters.items():
             if odds < _LIKELY and n in self.doubters and self.items[old].weight < HEALTH:
                 continue  # a chain of weak doubts joins things that have nothing in common
-            while self.items[n].state == "replaced" and self.successors.get(n, n) > n:
+            while self.items[n].state != "current" and self.successors.get(n, n) > n:
                 n = self.successors[n]
             found.setdefault(n, []).append(old)
         return found
@@ -180,7 +181,7 @@ class _History:
             elif new.weight <= ASIDE:
                 if earlier.kind in (*_OPEN, "event") or odds[old] >= SURE:
                     self._doubt(old, n, odds[old])
-            elif odds[old] < SURE or is_guarded or new.revises == UNSCORED:
+            elif odds[old] < SURE or is_guarded or new.revises == UNSCORED or new.revises < _PLAINLY_REVISES:
                 self._doubt(old, n, odds[old])
             else:
                 sure.append(old)

@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from operator import add
 
+from processors.language.irregular import BASE_FORMS
 from processors.language.stop_words import FILLER, GRAMMAR, PRONOUNS, TIMES
 
 _compiled = cache(re.compile)
@@ -59,7 +60,7 @@ def topics_match(a: frozenset[str], b: frozenset[str]) -> bool:
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     """Crude, so that it does for any language with an alphabet. Empty for a letter, or a word with a digit."""
-    return _ENDING.sub("", word)[:6] if len(word) > 1 and not any(map(str.isdigit, word)) else ""
+    return _ENDING.sub("", BASE_FORMS.get(word, word))[:6] if len(word) > 1 and not any(map(str.isdigit, word)) else ""
 
 
 def _words(text: str) -> list[str]:

@@ -46,6 +46,7 @@ CUES = {
         de_agora_em_diante""",
     "address": """call_me address_me refer_to_me your_name_is nenn_mich nenne_mich duz_mich siez_mich 叫我 称呼我
         llámame appelle_moi""",
+    "prefers": "i_prefer we_prefer ich_bevorzuge prefiero je_préfère prefiro",
     "forbid": "don't dont do_not stop avoid no_more keine hör_auf 不要 别 不许",
     "manner": "use be answer reply speak antworte sprich benutze responde réponds",
     "request": """please pls plz can_you can_u could_you could_u would_you will_you can_we could_we i_want_you
@@ -76,6 +77,8 @@ CUES = {
         extended erledigt gestrichen abgehakt aufgehoben abgesagt bezahlt nicht_mehr hecho tachado cancelado
         pagado ya_no
         rayé annulé terminé feito riscado fatto готово отмена вычеркнул 完成 划掉 取消 搞定 不用了 済み""",
+    "pending": """still yet forgot pending remains stays noch weiterhin offen todavía aún sigue falta pendiente ainda
+        encore reste ещё еще 还没 还要 還沒""",
     "allows": """are_fine is_fine are_ok is_ok ok_again allowed you_can u_can you_may feel_free darfst erlaubt wieder_ok
         ya_puedes tu_peux pode_voltar можно 可以了 又可以""",
     "changed": """moved changed updated instead now actually correction pushed postponed rescheduled switched replaces

@@ -6,6 +6,8 @@ from functools import cache
 from operator import add
 from typing import Any
 
+from processors.language.irregular import BASE_FORMS
+
 GERMAN = "ǁ"  # opens a German stem, which must not meet an English one
 _LONGEST_WORD = 64
 _MOST_STEMS = 200_000
@@ -28,18 +30,6 @@ _GERMAN = """aber auch auf aus bei bin bis bitte das dass dem den der des die du
     oder sich sie sind über und uns unser unsere vom von wann war warum was welche wer wie wir wird wo zu zum zur"""
 COMMON_ENGLISH, COMMON_GERMAN = frozenset(_ENGLISH.split()), frozenset(_GERMAN.split())
 COMMON_CHARACTERS = frozenset("的了是在有和我你他她它们这那什么吗呢吧个一不也都就哪怎样私何")
-
-# Questions use the first form ("when did I buy") and talk the others, which no stemmer connects.
-_IRREGULAR = """become became;begin began begun;break broke broken;bring brought;build built;buy bought;catch caught;
-    child children;choose chose chosen;come came;draw drew drawn;drink drank drunk;drive drove driven;eat ate eaten;
-    fall fell fallen;feed fed;feel felt;fight fought;find found;fly flew flown;foot feet;forget forgot forgotten;
-    freeze froze frozen;get got gotten;give gave given;go went gone goes;grow grew grown;hear heard;hide hid hidden;
-    hold held;keep kept;know knew known;lead led;leave left;lend lent;lose lost;make made;man men;mean meant;meet met;
-    pay paid;ride rode ridden;run ran;say said;see saw seen;sell sold;send sent;shoot shot;sing sang sung;sit sat;
-    sleep slept;speak spoke spoken;spend spent;stand stood;steal stole stolen;swim swam;take took taken;teach taught;
-    tell told;think thought;throw threw thrown;tooth teeth;understand understood;wake woke;wear wore worn;win won;
-    woman women;write wrote written"""
-_BASE_FORMS = {form: forms.split()[0] for forms in _IRREGULAR.split(";") for form in forms.split()}
 
 
 class _Stems(dict[str, str]):
@@ -106,7 +96,7 @@ def _stem(word: str, is_german: bool) -> str:
         return word
     if is_german:
         return GERMAN + str(_stemmer("german").stemWord(word))
-    return str(_stemmer("english").stemWord(_BASE_FORMS.get(word, word)))
+    return str(_stemmer("english").stemWord(BASE_FORMS.get(word, word)))
 
 
 @cache

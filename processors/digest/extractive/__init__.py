@@ -56,7 +56,8 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     is_told = any(item.weight > TRACE for item in told)
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
     request = work.request_item(asked, scene, talk[place + 1 : place + 12]) if asked else None
-    is_work = scene.verdict.share(*_WORK) > 0.5 or scene.is_amid_work or exchange.has_paste or exchange.looked_outside
+    seems_work = scene.verdict.share(*_WORK) > 0.5 and bool(asked or exchange.tools or not is_told)
+    is_work = seems_work or scene.is_amid_work or exchange.has_paste or exchange.looked_outside
     is_work = is_work or work.is_draft(scene)
     is_answered = bool(request) and not scene.is_acknowledged and len(exchange.answer) > 200
     is_kept = any(item.speaker for item in told)  # the reply is in an item already
@@ -64,6 +65,8 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     has_acted = (exchange.tools or scene.reports_action) and (not is_told or adds_a_figure and not is_restated)
     is_reported = is_work or is_answered or has_acted
     reported = work.outcomes(scene) if is_reported and not is_kept else []
+    if any(item.kind == "todo" for item in told):  # "I'll remind you" does not settle it
+        reported = [item._replace(revises=0) for item in reported]
     if request and request.kind == "task" and reported:
         request = request._replace(weight=reported[0].weight)  # it lasts as long as what was made for it
     return [*told, *([request] if request and (reported or request.kind == "ask" or not is_told) else []), *reported]
@@ -102,7 +105,7 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
             return True
         is_lasting = verdict.share("rule", "todo") > 0.5 or scene.is_acknowledged and not exchange.tools
         is_put_off = not exchange.answer or work.only_promises(exchange)
-        return not is_lasting or is_put_off and verdict.share("rule") < 0.5
+        return not is_lasting or is_put_off and verdict.odds["rule"] < 0.5
     if (
         verdict.share(*_WORK) <= (0.3 if exchange.looked_outside else 0.5)
         or scene.is_acknowledged

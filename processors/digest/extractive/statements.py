@@ -7,7 +7,7 @@ from processors.digest.extractive import replies
 from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
-from processors.digest.extractive.timing import adds_a_date, timing
+from processors.digest.extractive.timing import adds_a_date, names_today, timing
 from processors.items.similarity import topic
 from processors.language.prose import MAX_LINE, clip, in_one_line
 from processors.language.reading import PLACEHOLDER, Reading, read, size_of
@@ -23,6 +23,9 @@ _SORTS: dict[str, tuple[Kind, float]] = {
     "decision": ("decision", 0.65),
 }
 _NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
+_MAY_REVISE = 0.12
+_GLOSS = " (assistant: "
+_ONE_BREATH = 160  # characters
 _DICTATED = 170  # characters with no stop
 
 
@@ -43,7 +46,29 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
         found = [_completed(item, groups[0], scene) for item in [_item(groups[0], scene, scene.verdict)] if item]
     else:
         found = list(filter(None, (_item(g, scene, _blend(scene.verdict, scene.alone(g))) for g in groups)))
-    return found or _trace(_joined(groups), scene)
+    return _with_subject_of_change(found or _trace(_joined(groups), scene), scene)
+
+
+def _with_subject_of_change(found: list[Item], scene: Scene) -> list[Item]:
+    """People say "venmoed Tom", and it is the reply that names the debt."""
+    least = _MAY_REVISE / 3 if scene.exchange.heard.has("settled", "changed") else _MAY_REVISE
+    may_revise = scene.revises > least or all(item.weight == TRACE for item in found)
+    is_complete = any(item.speaker or item.state == "dropped" or _GLOSS in item.text for item in found)
+    if not found or not may_revise or is_complete:
+        return found
+    # An offer or an instruction that follows would be out of date long before the item is.
+    telling = (each for each in map(read, sentences(scene.restatement)) if not (each.has("self") or is_request(each)))
+    restated = next((each.text for each in telling if each.size > 1 or each.exact), "")
+    heard, named = read(restated), topic(restated)
+    item = max(found, key=lambda item: (len(topic(item.text) & named), item.weight))
+    own = read(item.text)
+    tells_of_a_change = heard.exact or heard.has("settled", "changed") or scene.revises > 0.3
+    is_about_it = heard.content & own.content or tells_of_a_change and not heard.has("noted")
+    adds_a_figure = any(word[0].isdigit() for word in heard.content - own.content)
+    if not is_about_it or not (adds_a_figure or named - topic(item.text) and heard.size > 1):
+        return found
+    fuller = item._replace(text=clip(f"{item.text}{_GLOSS}{restated})"))
+    return [fuller if each is item else each for each in found]
 
 
 def _trace(words: Reading, scene: Scene) -> list[Item]:
@@ -57,6 +82,10 @@ def _trace(words: Reading, scene: Scene) -> list[Item]:
 def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
     """A sentence joins the one before it unless it has a subject of its own."""
     group: list[Reading] = []
+    is_one_change = scene.revises > 0.3 and len(line) > 1 and sum(len(each.text) for each in line) < _ONE_BREATH
+    if is_one_change and not any(each.has("remind") for each in line):
+        yield _joined(line)  # one sentence names the old thing, and the next gives the news
+        return
     for sentence in line:
         has_subject = _NEW_SUBJECT.match(sentence.text) and sentence.size >= 2 or _is_rule(sentence)
         has_subject = has_subject or sentence.has("remind") and sentence.size >= 2 and not leans_back(sentence)
@@ -188,7 +217,7 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     is_sure = worth >= _SURE and not (leans_back(words) and scene.revises < 0.3) or verdict.odds["health"] > 0.15
     is_sure = is_sure and (not _leads_to_work(scene) or scene.is_acknowledged)
     weight = round(0.45 + 0.3 * worth * verdict.share("fact", "health"), 2) if is_sure else DOUBTFUL
-    return "value" if words.exact else "fact", weight
+    return "preference" if words.has("prefers") else "value" if words.exact else "fact", weight
 
 
 def _leads_to_work(scene: Scene) -> bool:
@@ -206,7 +235,7 @@ def _dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
     if item.kind == "resolved" or item.weight == ASIDE:
         return item
     if item.kind == "preference":
-        is_for_today = read(item.text).has("day") and not timing(item.text, "", scene.at).due
+        is_for_today = read(item.text).has("day") and names_today(item.text, scene.at)
         return item._replace(until=str(scene.at.date())) if is_for_today else item
     when = timing(item.text, restated, scene.at)
     if item.kind == "todo":
@@ -244,7 +273,7 @@ def _completed(item: Item, words: Reading, scene: Scene) -> Item:
         item, text = item._replace(revises=max(item.revises, 0.9)), f"{text} (corrects: {old})"
     elif adds_date or adds_subject and not scene.is_acknowledged:
         subject = scene.subject() if leans_back(words) and not topic(restated) - topic(text) else ""
-        text = f"{text} (assistant: {restated})" + (f" (about: {subject})" if subject else "")
+        text = f"{text}{_GLOSS}{restated})" + (f" (about: {subject})" if subject else "")
     elif leans_back(words) and not is_correction(words) and (subject := scene.subject()):
         text = f"{text} (about: {subject})"
     if restated and (adds_date or is_about_it) and item.kind != "preference":

@@ -34,6 +34,11 @@ def adds_a_date(said: str, restated: str, at: datetime) -> bool:
     return named(restated) and not named(said)
 
 
+def names_today(text: str, at: datetime) -> bool:
+    """And no later day."""
+    return max((date.last for date in mentions(text, at, "future")), default=None) == at.date()
+
+
 def _ahead(text: str, at: datetime) -> list[Mention]:
     return [
         date

@@ -14,6 +14,7 @@ from processors.turns import DAY, HOUR, MINUTE, Item, Turn
 ZONE = ZoneInfo("Pacific/Auckland")
 MONDAY = int(datetime(2026, 6, 1, 9, tzinfo=ZONE).timestamp() * 1000)
 EDIT = {"tool": "edit", "path": "hosts.yaml"}
+CRON = {"tool": "cron"}
 
 
 def items_of(*days):
@@ -149,3 +150,45 @@ def test_a_new_dose_outlasts_the_appointment_that_was_named_with_it():
 def test_a_reminder_after_a_fact_is_an_item_of_its_own():
     items = items_of([("Ola is allergic to peanuts. Remind me to call the plumber on Friday.", "Noted.")])
     assert [(item.kind, item.due) for item in items] == [("fact", ""), ("todo", "2026-06-05")]
+
+
+def test_a_to_do_is_settled_by_words_that_only_the_reply_has():
+    asked = [("I need to renew the van insurance", "On your list.")]
+    done = [("Broker finally rang back. Policy signed and paid.", "Van insurance renewed; off the list.")]
+    assert "need to renew" not in morning(asked, done, *[[]] * 4)
+
+
+def test_a_to_do_outlasts_the_news_that_it_is_not_done():
+    asked = [("remind me to return the ladder to Osei", "I'll remind you to return the ladder.")]
+    lapse = [("saw Osei at the pool, forgot the ladder again", "The ladder is still on your list.")]
+    assert "return the ladder" in morning(asked, lapse, *[[]] * 10)
+
+
+def test_the_promise_of_a_reminder_does_not_settle_it():
+    asked = "remind me monday to send hr my passport scan"
+    found = items_of([(asked, "Set for Monday 10:00.", CRON)])
+    assert [(item.kind, bool(item.revises)) for item in found if item.speaker] == [("outcome", False)]
+    assert any(asked in item.text for item in current(found, MONDAY + 9 * DAY, ZONE))
+
+
+def test_a_name_with_digits_ties_a_correction_to_its_old_value():
+    told = [("my box is gpu03, 4x a100", "Noted.")]
+    moved = [("gpu03 going down for good. we're on gpu11 now", "Using gpu11 from now on.")]
+    (line,) = lines_with("my box is gpu03", morning(told, moved, []))
+    assert line.index("gpu11") < line.index("my box is")
+
+
+def test_a_rule_that_tells_of_yesterday_lasts_and_one_for_today_does_not():
+    assert "Ida" in morning([("I fell yesterday, never mention it in letters to Ida", "Understood.")], [], [])
+    assert "work" not in morning([("don't talk to me about work today", "Understood.")], [], [])
+
+
+@pytest.mark.parametrize(
+    "fact", ["I live in Ghent.", "I work at the harbour.", "I was born in Cork.", "I drive a Volvo."]
+)
+def test_a_plain_fact_about_the_user_is_still_there_after_a_month(fact):
+    assert fact in morning([(fact, "Noted.")], *[[]] * 30)
+
+
+def test_what_the_user_prefers_stands_with_the_rules():
+    assert "## Constraints & Preferences\n- Mon 1 Jun: I prefer tabs." in morning([("I prefer tabs.", "Noted.")])

@@ -2,7 +2,8 @@
 
 In the text file, U is the user, A the assistant ("Noted." between two U lines), and T a tool call with its path.
 Then come strings, parted by bars, under the labels of `EXPECTED`.
-Under `unmet` stand those that the learned scorer is known to get wrong. It is not trained on these chats.
+Under `unmet` stand those that the learned scorer is known to get wrong. It is not trained on these chats,
+though it is on other lines of the sorts that it once got wrong here.
 """
 
 from itertools import pairwise

@@ -134,6 +134,7 @@ class Ledger:
 
     def scrub(self) -> bool:
         """Leave no deleted byte in the file or its log. False if a reader kept the log from being emptied."""
+        self.execute("PRAGMA temp_store = FILE")  # its copy of the ledger may not fit in memory
         self.execute("VACUUM")
         return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -162,6 +163,7 @@ def _open(home: Home) -> sqlite3.Connection:
         use_write_ahead_log(database)
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("PRAGMA secure_delete = ON")
+        database.execute("PRAGMA temp_store = MEMORY")  # or each savepoint would write its pages to a temporary file
     except sqlite3.Error:
         database.close()
         raise

@@ -56,9 +56,8 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     is_told = any(item.weight > TRACE for item in told)
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
     request = work.request_item(asked, scene, talk[place + 1 : place + 12]) if asked else None
-    seems_work = scene.verdict.share(*_WORK) > 0.5 and bool(asked or exchange.tools or not is_told)
-    is_work = seems_work or scene.is_amid_work or exchange.has_paste or exchange.looked_outside
-    is_work = is_work or work.is_draft(scene)
+    is_work = scene.is_amid_work or exchange.has_paste or exchange.looked_outside or work.is_draft(scene)
+    is_work = is_work or bool(asked or exchange.tools or not is_told) and scene.verdict.share(*_WORK) > 0.5
     is_answered = bool(request) and not scene.is_acknowledged and len(exchange.answer) > 200
     is_kept = any(item.speaker for item in told)  # the reply is in an item already
     adds_a_figure = any(word[0].isdigit() for word in exchange.heard.content - exchange.said.content)
@@ -85,9 +84,10 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     """Whether the sentence asks for something, where the others tell something."""
     if is_vital(sentence, scene):
         return False
-    verdict, exchange = scene.verdict, scene.exchange
+    exchange = scene.exchange
     if scene.is_amid_work and (exchange.tools or len(exchange.answer) > 300 or not exchange.answer):
         return True
+    verdict = scene.verdict
     if exchange.tools and len(exchange.answer) > 200 and verdict.share(*_WORK) > 0.3 and not sentence.has("self"):
         return True  # a report of trouble, which the assistant went and looked into
     if is_question(sentence):

@@ -11,6 +11,7 @@ from processors.items.similarity import topic
 from processors.language.dates import mentions
 from processors.language.prose import clip
 from processors.language.reading import Reading, read, size_of
+from processors.learned import Features
 from processors.turns import HOUR, Turn
 
 _LOOK_BACK = 8  # exchanges
@@ -29,9 +30,16 @@ class Scene:
         self._around = [*self.earlier[-4:], *talk[place : place + 6]]
         self.previous = self.earlier[-1] if self.earlier else None
         self.at = datetime.fromtimestamp(message.at / 1000, zone)
-        self.features = scorer.of_exchange(self.exchange, self.previous, self.at)
         self._alone: dict[str, scorer.Verdict] = {}
-        self.verdict = scorer.verdict(self.features)
+
+    @cached_property
+    def features(self) -> Features:
+        return scorer.of_exchange(self.exchange, self.previous, self.at)
+
+    @cached_property
+    def verdict(self) -> scorer.Verdict:
+        """It is most of the digest's time, and most exchanges amid work are settled without it."""
+        return scorer.verdict(self.features)
 
     @cached_property
     def revises(self) -> float:

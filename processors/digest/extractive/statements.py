@@ -22,6 +22,7 @@ _SORTS: dict[str, tuple[Kind, float]] = {
     "event": ("event", 0.7),
     "decision": ("decision", 0.65),
 }
+_RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
 _MAY_REVISE = 0.12
 _GLOSS = " (assistant: "
@@ -134,6 +135,8 @@ def _is_rule(sentence: Reading) -> bool:
 
 
 def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
+    if not sentence.has(*_RULE_CUES) and not scene.exchange.heard.has("safety"):
+        return None
     worth = scene.verdict.worth
     tells = sentence.has("self") or not sentence.text.endswith(("?", "？")) and "question" not in sentence.opening
     if sentence.has("safety") and tells and (worth > 0.15 or len(sentence.units) < 12):

@@ -55,8 +55,9 @@ def outcomes(scene: Scene) -> list[Item]:
     exchange = scene.exchange
     if not exchange.answer or only_promises(exchange) or not matters(scene):
         return []
-    is_made = exchange.has_paste and not exchange.tools or scene.verdict.odds["made"] > 0.5
-    is_made = (is_made or is_draft(scene)) and not scene.is_amid_work
+    is_made = not scene.is_amid_work and (
+        exchange.has_paste and not exchange.tools or scene.verdict.odds["made"] > 0.5 or is_draft(scene)
+    )
     found = [outcome(exchange, MADE if is_made else 0.45, scene.revises)]
     if exchange.has_paste and not exchange.tools:
         found += _dates_reported(scene)

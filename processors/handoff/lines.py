@@ -114,7 +114,10 @@ def _line(piece: Sequence[Fate], doubts: list[Item], occasion: Occasion) -> Line
 
 def _dated(item: Item, text: str, occasion: Occasion) -> str:
     said = _said(item, occasion)
-    return f"{_due(item, occasion)} — {text} ({said})" if item.due else f"{said}: {text}"
+    if not item.due:
+        return f"{said}: {text}"
+    text = text.removesuffix(f" ({item.due.replace('T', ' ')})")  # a model's item ends so, for the notes' sake
+    return f"{_due(item, occasion)} — {text} ({said})"
 
 
 def _said(item: Item, occasion: Occasion) -> str:

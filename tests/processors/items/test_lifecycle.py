@@ -192,3 +192,9 @@ def test_a_plain_fact_about_the_user_is_still_there_after_a_month(fact):
 
 def test_what_the_user_prefers_stands_with_the_rules():
     assert "## Constraints & Preferences\n- Mon 1 Jun: I prefer tabs." in morning([("I prefer tabs.", "Noted.")])
+
+
+def test_a_date_that_leads_a_line_is_not_given_again_at_its_end():
+    event = Item("event", "Thyroid retest (2026-06-05 08:40)", MONDAY, "a", 0.7, due="2026-06-05T08:40")
+    text = compose("facts", Past([event], (), (), MONDAY, MONDAY, ""), Occasion(MONDAY + DAY, ZONE, "daily"), Budget())
+    assert lines_with("retest", text) == ["- Fri 5 Jun 08:40 — Thyroid retest (Mon 1 Jun)"]

@@ -213,3 +213,9 @@ def test_a_fact_may_name_the_file_that_the_assistant_put_it_in():
 def test_the_verb_that_opens_a_to_do_is_no_name():
     entry = {"kind": "todo", "text": "Phone Anna and Tom about the lease", "turns": [1]}
     assert judged(turns("need to call Anna and Tom about the lease"), entry)[0]
+
+
+def test_a_dictated_number_bears_out_its_digits_and_no_others():
+    said = turns("Norman next door is eighty seven")
+    assert judged(said, item("Norman next door is 87"))[0]
+    assert judged(said, item("Norman next door is 78")) == ([], [Refusal.VALUE.value])

@@ -60,8 +60,14 @@ class Scene:
         if exchange.looked_outside or exchange.has_paste or len(exchange.answer) > 500:
             return ""
         statements = [entry.text for entry in replies.entries(exchange.answer) if entry.text[-1] not in "?？"]
-        gist = replies.gist("\n".join(statements[:2]), 170)
-        return gist.removesuffix(" …")
+        telling = [text for text in statements[:2] if self._restates(read(text))] or statements[:1]
+        return replies.gist("\n".join(telling), 170).removesuffix(" …")
+
+    def _restates(self, heard: Reading) -> bool:
+        """A pleasantry such as "That's a relief" does not."""
+        shares_words = bool(heard.content & self.exchange.said.content)
+        is_dated = bool(mentions(heard.text, self.at, "future"))
+        return shares_words or heard.exact or is_dated or heard.has("settled", "changed", "safety", "noted")
 
     @property
     def is_acknowledged(self) -> bool:

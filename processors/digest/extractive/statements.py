@@ -128,10 +128,16 @@ def _is_rule(sentence: Reading) -> bool:
             and not "".join(sentence.units[sentence.start + 1 : sentence.start + 2]).endswith(("ed", "ing", "en"))
         )
     instructs = instructs or any(
-        "always" in sentence.at(n) and "command" in sentence.at(n + 1) and not sentence.at(n - 1) & {"self", "back"}
+        "always" in sentence.at(n) and "command" in sentence.at(n + 1) and not _has_subject(sentence, n)
         for n in range(1, len(sentence.units) * sentence.has("always"))
     )
     return sentence.has("henceforth") or sentence.has("always") and instructs
+
+
+def _has_subject(sentence: Reading, place: int) -> bool:
+    """As "never tell" has in "I can never tell"."""
+    is_modal = place > 1 and sentence.units[place - 1] in ("can", "could", "will", "would")
+    return bool(sentence.at(place - 1 - is_modal) & {"self", "back"})
 
 
 def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
@@ -213,7 +219,8 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     if worth < _LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
-    if verdict.sort in _SORTS and verdict.share(verdict.sort) > 0.45 and not scene.corrected_by(words):
+    least = 0.65 if verdict.sort == "health" else 0.45  # a health fact stands first, and never leaves
+    if verdict.sort in _SORTS and verdict.share(verdict.sort) > least and not scene.corrected_by(words):
         return _SORTS[verdict.sort]
     if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:
         return "resolved", 0.5
@@ -230,6 +237,7 @@ def _leads_to_work(scene: Scene) -> bool:
 def _is_wish(words: Reading) -> bool:
     """An order or a ban, such as "no meetings before 10"."""
     is_ban = "forbid" in words.opening or words.text.startswith(("no ", "No ")) and words.size >= 1
+    is_ban = is_ban and not (words.units[0] == "no" and words.at(1) & {"self", "back"})  # "no we're moving"
     is_ban = is_ban and not words.has("idiom", "changed") and "," not in words.text
     return is_ban or is_request(words) or "manner" in words.opening
 
@@ -267,7 +275,8 @@ def _completed(item: Item, words: Reading, scene: Scene) -> Item:
     )
     adds_date = adds_a_date(text, restated, scene.at)
     if len(text) > _DICTATED and ". " not in text and 2 * len(heard.content & words.content) >= len(heard.content) > 1:
-        if item.weight < 0.9 or heard.has("safety"):
+        is_summary = heard.exact or scene.exchange.heard.has("noted")  # and no greeting or word of comfort
+        if item.weight < 0.9 and is_summary or heard.has("safety"):
             item = item._replace(speaker="assistant")
             text = restated
     elif scene.is_answered_by(words):

@@ -23,6 +23,9 @@ _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,\d{3})+|\.\d{3}(?!\.\d)|
 _NO_QUANTITY = re.compile(r"(?m)^\d\d?[.)] |\d{4}-\d\d-\d\d(?:t\d\d:\d\d)?|(?<![\d.:])\d\d:\d\d(?![\d:])")
 _IN_THOUSANDS = re.compile(r"(\d+(?:\.\d+)?)(k\b|万|千)")
 _HAN_NUMBER = re.compile("([二两三四五六七八九]?十)?([一二两三四五六七八九])?")
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_ONES = ("", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_SPELLED_TENS = re.compile(rf"\b({'|'.join(_TENS)})(?:[ -]({'|'.join(_ONES[1:])}))?\b")
 _LETTERS = re.compile(r"[^\W\d_\u3040-\u9fff]+")
 _GERMAN = re.compile(r"\b(?:der|das|und|ist|eine?[mnr]?|nicht|für|mit|hat|heißt|von|im|bei|gegen|soll|wird|zu[mr])\b")
 _BEFORE_A_GERMAN_NOUN = re.compile(r"(?:\b(?:das|[iva]m|zu[mr]|[mdks]?ein|ihr|ins|beim|vom|als|und)|e[mnrs]?|[\d,]) $")
@@ -62,7 +65,7 @@ class Source:
         for number, unit in _IN_THOUSANDS.findall(text):
             written.append(f"{float(number) * (10_000 if unit == '万' else 1000):.0f}")
         spelled = (str(token.value) for token in tokens(text) if token.kind in "cO" and token.word not in ("a", "an"))
-        return frozenset([*map(_plain, written), *spelled, *_han_numbers(text)])
+        return frozenset([*map(_plain, written), *spelled, *_tens(text), *_han_numbers(text)])
 
     @cached_property
     def _words(self) -> frozenset[str]:
@@ -168,6 +171,11 @@ def _plain(number: str) -> str:
     if "." in fraction or len(whole) > 2 and not mark:
         return number
     return f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip(".")
+
+
+def _tens(text: str) -> list[str]:
+    """Dictation writes "eighty seven"."""
+    return [str(20 + 10 * _TENS.index(tens) + _ONES.index(ones)) for tens, ones in _SPELLED_TENS.findall(text)]
 
 
 def _han_numbers(text: str) -> Iterator[str]:

@@ -432,3 +432,22 @@ def test_any_talk_gives_single_lines_of_the_kinds_that_its_roles_allow(messages)
     for item in digest(turns):
         assert item.text.splitlines() == [item.text] and 0 <= item.weight <= 1
         assert item.kind in allowed[turns[int(item.turn)].role]
+
+
+@pytest.mark.parametrize("remark", ["when do the clocks change, i can never tell", "no we're moving"])
+def test_a_remark_with_the_words_of_a_ban_is_no_rule(remark):
+    assert texts(talk(remark, "I see."), "preference") == []
+
+
+def test_a_line_takes_the_replys_restatement_without_its_pleasantry():
+    (line,) = standing(talk("clause extended to next friday", "That's a relief. It now runs to Friday 9 January."))
+    assert line.endswith("(assistant: It now runs to Friday 9 January.)")
+
+
+def test_a_greeting_does_not_take_the_place_of_what_was_dictated():
+    said = (
+        "so I'm Ada I'm a surveyor I own half of Marsh Partners in Otley and at home it's me and Bea who is at school "
+        "and a lurcher called Pim and then there's Olaf next door and I do his shopping so that's where we are"
+    )
+    (line,) = standing(talk(said, "Hello Ada. A surveyor with Bea, Pim and Olaf: quite a household."))
+    assert "Marsh Partners" in line

@@ -211,9 +211,10 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
         return _SORTS["rule"]
     if worth < _NOTED:
         is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.05
-        is_news = is_news and scene.alone(words).worth > 0.15
+        is_news = is_news and scene.alone(words).worth > 0.08
         return ("fact", ASIDE) if is_news else None
-    if _is_wish(words) and not scene.exchange.tools and verdict.share("todo", "event") < 0.5:
+    is_agreed = verdict.odds["rule"] > 0.15 or scene.is_acknowledged or len(scene.exchange.answer) < 40
+    if _is_wish(words) and is_agreed and not scene.exchange.tools and verdict.share("todo", "event") < 0.5:
         only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
         return None if only_steers else _SORTS["rule"]
     if worth < _LASTING:

@@ -220,8 +220,7 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     if worth < _LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
-    least = 0.65 if verdict.sort == "health" else 0.45  # a health fact stands first, and never leaves
-    if verdict.sort in _SORTS and verdict.share(verdict.sort) > least and not scene.corrected_by(words):
+    if verdict.sort in _SORTS and verdict.share(verdict.sort) > 0.45 and not scene.corrected_by(words):
         return _SORTS[verdict.sort]
     if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:
         return "resolved", 0.5

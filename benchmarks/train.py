@@ -22,6 +22,7 @@ from processors.digest import extract
 from processors.digest.extractive import scorer
 from processors.digest.extractive.exchange import exchanges
 from processors.items.revisions import Subjects, subject_of
+from processors.items.similarity import topic
 from processors.turns import ASIDE, Turn
 
 LIVES = Path(__file__).with_name("lives") / "training"
@@ -30,6 +31,7 @@ PASSING_WEIGHT = 1.2  # a remark that is kept is read every morning, and a fact 
 SINGLES_WEIGHT = 2  # the lives have few replies as bare as theirs
 FOLDS = 6
 STRENGTH = 0.4  # scikit-learn's C
+COMMON_LIVES = 6
 LEAST_LIVES = 2  # a word that only one life uses is a name or a habit of that person
 
 
@@ -132,6 +134,14 @@ def install(name, model):
     learned.model.cache_clear()
 
 
+def install_spread(lives):
+    talks = (" ".join(f"{e['user']} {e['reply']}" for e in labels_of(life).values()) for life in lives)
+    counts = Counter(stem for talk in talks for stem in topic(talk))
+    common = {stem: count for stem, count in sorted(counts.items()) if count >= COMMON_LIVES}
+    (learned.WEIGHTS / "spread.json").write_text(json.dumps(common, ensure_ascii=False, indent=0) + "\n", "utf-8")
+    learned.spread.cache_clear()
+
+
 def without_each(folds, name, examples, label):
     """For each fold of lives, a model that has not seen them. It prints how well those models find `label`."""
     models = [fit([each for each in examples if each.life not in fold]) for fold in folds]
@@ -164,10 +174,12 @@ def main(paths):
         # In use, the items that are linked come from weights that have not seen their talk.
         install("exchanges", sorter)
         install("revisions", reviser)
+        install_spread(life for name, life in lives.items() if name not in fold)
         links += [each for name in fold for each in link_examples(name, lives[name])]
     without_each(folds, "links", links, "yes")
     for name, examples in {"exchanges": sorts, "revisions": endings, "links": links}.items():
         install(name, fit(examples))
+    install_spread(lives.values())
 
 
 if __name__ == "__main__":

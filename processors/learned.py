@@ -41,6 +41,12 @@ def model(name: str) -> Model:
     return Model(**orjson.loads((WEIGHTS / f"{name}.json").read_bytes()))
 
 
+@cache
+def spread() -> dict[str, int]:
+    """For each common stem, in how many of the training lives it stands."""
+    return dict(orjson.loads((WEIGHTS / "spread.json").read_bytes()))
+
+
 def band(name: str, value: float, *limits: float) -> list[str]:
     """A number as features: one for each limit that it reaches, so that neighbouring values share most of them."""
     return _names(name, limits)[: bisect_right(limits, value)]

@@ -11,6 +11,7 @@ from processors.items.similarity import fingerprint
 from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
 
 _MOST_LINKS, _LIKELY = 3, 0.45
+_WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
@@ -167,7 +168,8 @@ class _History:
         today = _day(new.at, self._zone)
         for old in sorted(odds, key=odds.__getitem__, reverse=True)[:_MOST_LINKS]:
             earlier = self.items[old]
-            if odds[old] < POSSIBLE or earlier.kind == "event" and _is_over(earlier, new.at, today):
+            least = POSSIBLE if new.kind == "resolved" else _WORTH_JOINING
+            if odds[old] < least or earlier.kind == "event" and _is_over(earlier, new.at, today):
                 continue
             if new.kind == earlier.kind == "outcome" and odds[old] < SURE:
                 continue  # work is shown in order anyway

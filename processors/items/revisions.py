@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from processors.items.similarity import topic
 from processors.language.reading import read
-from processors.learned import band, model
+from processors.learned import band, model, spread
 from processors.turns import DAY, HEALTH, MINUTE, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
 _COMPARED, _RECENT_MENTIONS = 4, 15
 _REVISES, _LEAST = 0.03, 0.15
+_HALVING_SPREAD = 14  # lives
 _JUST_BEFORE = 10 * MINUTE
 _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")
@@ -121,7 +122,9 @@ class Subjects:
 
 
 def _worth(key: str) -> float:
-    return 0.5 if len(key) == 2 and not (key.isascii() and key.isalpha()) else 1
+    """In a small memory every word is rare, so one that everybody uses has to be known as such."""
+    is_fragment = len(key) == 2 and not (key.isascii() and key.isalpha())
+    return (0.5 if is_fragment else 1) / (1 + (spread().get(key, 0) / _HALVING_SPREAD) ** 2)
 
 
 def _days_about(at: int) -> list[str]:
@@ -145,8 +148,9 @@ def _features(new: Subject, old: Subject, overlap: float, own: float, rival: flo
     features += band("revises", revises, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85)
     features += band("overlap", overlap, 0.1, 0.5, 0.9, 1.4, 2, 3) + band("own", own, 0.1, 0.5, 0.9, 1.4, 2)
     features += band("lead", overlap - rival, -1.5, -0.9, -0.4, -0.01, 0.01, 0.4, 0.9, 1.5)
-    features += band("of old", len(shared) / (len(old.words) or 1), 0.1, 0.2, 0.33, 0.5, 0.75)
-    features += band("of new", len(shared) / (len(new.words) or 1), 0.1, 0.2, 0.33, 0.5, 0.75)
+    in_common = sum(map(_worth, sorted(shared)))
+    features += band("of old", in_common / (len(old.words) or 1), 0.1, 0.2, 0.33, 0.5, 0.75)
+    features += band("of new", in_common / (len(new.words) or 1), 0.1, 0.2, 0.33, 0.5, 0.75)
     features += band("days", (new.item.at - old.item.at) / DAY, 0.01, 0.5, 10)
     features += band("old weight", old.item.weight, 0.4, 0.6, 0.9) + band("old words", len(old.words), 5, 10, 20)
     features += band(f"overlap with {old.item.kind}", overlap, 0.9, 1.9)

@@ -198,3 +198,9 @@ def test_a_date_that_leads_a_line_is_not_given_again_at_its_end():
     event = Item("event", "Thyroid retest (2026-06-05 08:40)", MONDAY, "a", 0.7, due="2026-06-05T08:40")
     text = compose("facts", Past([event], (), (), MONDAY, MONDAY, ""), Occasion(MONDAY + DAY, ZONE, "daily"), Budget())
     assert lines_with("retest", text) == ["- Fri 5 Jun 08:40 — Thyroid retest (Mon 1 Jun)"]
+
+
+def test_two_lines_that_share_one_word_by_chance_are_not_joined():
+    rate = Item("value", "from january I use a rate of 105 for Ingrid", MONDAY, "a", 0.7, revises=0)
+    remark = Item("fact", "actually you can use emojis again", MONDAY + DAY, "b", 0.5, revises=0.405)
+    assert not any(fate.doubts or fate.successor for fate in fates([rate, remark], MONDAY + 2 * DAY, ZONE))

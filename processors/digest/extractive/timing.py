@@ -12,7 +12,7 @@ _LONGEST_DAYS = 90  # "in 2028" is no appointment
 class Timing(NamedTuple):
     due: str = ""
     until: str = ""
-    is_fixed: bool = False  # it has a time of day, or is counted from the day on which it was said
+    is_fixed: bool = False  # it has a time of day, a first and a last day, or is counted from the day on which it was said
 
 
 def timing(said: str, restated: str, at: datetime) -> Timing:
@@ -24,7 +24,8 @@ def timing(said: str, restated: str, at: datetime) -> Timing:
     clock = first.clock or next((date.clock for date in own if date.first == first.first), None)
     start = max(first.first, at.date())
     due = f"{start}T{clock:%H:%M}" if clock else str(start)
-    return Timing(due, str(last) if last > start else "", bool(clock) or read(said).has("day"))
+    is_fixed = bool(clock) or read(said).has("day") or any(_is_range(date) and not date.is_relative for date in own)
+    return Timing(due, str(last) if last > start else "", is_fixed)
 
 
 def adds_a_date(said: str, restated: str, at: datetime) -> bool:
@@ -45,5 +46,12 @@ def _ahead(text: str, at: datetime) -> list[Mention]:
         for date in mentions(text, at, "future")
         if (date.last > at.date() or date.last == at.date() and date.clock and date.clock > at.time())
         and (date.last - date.first).days < _LONGEST_DAYS
-        and (date.last > date.first or not read(text[max(0, date.start - 14) : date.start]).has("onward"))
+        and (_is_range(date) or not read(text[max(0, date.start - 14) : date.start]).has("onward"))
     ]
+
+
+def _is_range(date: Mention) -> bool:
+    """As "3 to 9 May" is. A period such as "next week" or "May 2027" is not."""
+    days = (date.last - date.first).days + 1
+    is_week = date.is_relative and date.first.weekday() == 0 and days == 7
+    return days > 1 and not is_week and not (date.first.day == 1 and days >= 28)

@@ -43,6 +43,10 @@ def table(rows):
     on sat = 2026-12-12
     on the fifth of January = 2027-01-05
     March 3rd = 2027-03-03
+    off from next monday until friday = 2026-12-14..2026-12-18
+    vom 21. Dezember bis Mittwoch = 2026-12-21..2026-12-23
+    from 28 December until 3 January = 2026-12-28..2027-01-03
+    moved from 21 December to Friday = 2026-12-21, 2026-12-11
     away March 16-20 = 2027-03-16..2027-03-20
     posted on 7 December = 2026-12-07
     Friday 13 March = 2026-03-13

@@ -38,6 +38,12 @@ _INTRODUCES = re.compile(
 _COLON = re.compile(r":\s|：")
 _QUOTE = re.compile(r'"[^"\n]{12,2000}"|[“„][^“”„\n]{6,2000}[”“]|「[^」「\n]{6,2000}」|«[^»«\n]{12,2000}»')
 _SPEECH = re.compile(r"\b(?:i|my|user|remember|always|never|ich|mein|meine|merk)\b|我|记住")
+_PAUSES = (  # the likeliest first
+    re.compile(r"(?<! and)(?<! oh) (?=(?:oh and|and also|and then|anyway|und dann|außerdem|y luego|et puis) )"),
+    re.compile(r"[,;] (?=(?:and|but|so|und|aber|y|pero|et|mais|e|mas) )"),
+    re.compile(r"[,;] |[，、]| (?=(?:and|but|so|und|aber|y|pero|et|mais) )"),
+    re.compile(" "),
+)
 _FIRST_PERSON = re.compile(r"\b(?:i|my|we|our|ich|mein\w*|wir)\b|我")
 
 
@@ -90,6 +96,16 @@ def clip(text: str, limit: int = MAX_LINE) -> str:
         return text
     space = text.rfind(" ", limit // 2, limit)
     return text[: space if space > 0 else limit - 1].rstrip(" ,;:") + "…"
+
+
+def breaths(text: str) -> list[str]:
+    """Dictation has no full stops. What is too long for a line is parted where a new thought begins."""
+    if len(text) <= MAX_LINE:
+        return [text]
+    middle = min(len(text) // 2, MAX_LINE)
+    found = ([gap.end() for gap in pause.finditer(text, MAX_LINE // 4, MAX_LINE)] for pause in _PAUSES)
+    cut = min(next(filter(None, found), [middle]), key=lambda place: abs(place - middle))
+    return [text[:cut].rstrip(" ,;，、"), *breaths(text[cut:])]
 
 
 def _both_ends(text: str) -> str:

@@ -9,7 +9,7 @@ from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.digest.extractive.timing import adds_a_date, names_today, timing
 from processors.items.similarity import topic
-from processors.language.prose import MAX_LINE, clip, in_one_line
+from processors.language.prose import MAX_LINE, breaths, clip, in_one_line
 from processors.language.reading import PLACEHOLDER, Reading, read, size_of
 from processors.language.sentences import sentences
 from processors.turns import ASIDE, DOUBTFUL, HEALTH, REMARK, RETRACTS, TRACE, Item, Kind
@@ -43,10 +43,11 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
         return [special, *filter(None, (_item(group, scene, scene.alone(group)) for group in groups[1:]))]
     if scene.verdict.worth >= _LASTING and (listed := _restated_list(scene)):
         return listed + [item for group in groups if is_vital(group, scene) and (item := _health(group, scene))]
-    if len(groups) == 1:
-        found = [_completed(item, groups[0], scene) for item in [_item(groups[0], scene, scene.verdict)] if item]
-    else:
-        found = list(filter(None, (_item(g, scene, _blend(scene.verdict, scene.alone(g))) for g in groups)))
+    only = _item(groups[0], scene, scene.verdict) if len(groups) == 1 else None
+    found = [_completed(only, groups[0], scene)] if only else []
+    if len(groups) > 1 or found and not found[0].speaker and len(groups[0].text) > MAX_LINE:
+        parts = [read(part) for group in groups for part in breaths(group.text)]
+        found = list(filter(None, (_item(part, scene, _blend(scene.verdict, scene.alone(part))) for part in parts)))
     return _with_subject_of_change(found or _trace(_joined(groups), scene), scene)
 
 

@@ -13,6 +13,7 @@ from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACT
 _MOST_LINKS, _LIKELY = 3, 0.45
 _WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
+_MAY_END = 0.15  # below it, small talk about a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
@@ -181,7 +182,7 @@ class _History:
                 if has_another_value and not is_guarded and earlier.kind != "preference":
                     self._doubt(old, n, odds[old])
             elif new.weight <= ASIDE:
-                if earlier.kind in (*_OPEN, "event") or odds[old] >= SURE:
+                if new.revises >= _MAY_END and (earlier.kind in (*_OPEN, "event") or odds[old] >= SURE):
                     self._doubt(old, n, odds[old])
             elif odds[old] < SURE or is_guarded or new.revises == UNSCORED or new.revises < _PLAINLY_REVISES:
                 self._doubt(old, n, odds[old])

@@ -204,3 +204,36 @@ def test_two_lines_that_share_one_word_by_chance_are_not_joined():
     rate = Item("value", "from january I use a rate of 105 for Ingrid", MONDAY, "a", 0.7, revises=0)
     remark = Item("fact", "actually you can use emojis again", MONDAY + DAY, "b", 0.5, revises=0.405)
     assert not any(fate.doubts or fate.successor for fate in fates([rate, remark], MONDAY + 2 * DAY, ZONE))
+
+
+def test_leave_from_one_day_until_another_stands_through_its_last_day():
+    talk = [("I'm on leave from 8 June until friday", "Noted.")]
+    (line,) = lines_with("on leave", morning(talk, *[[]] * 10))
+    assert line.startswith("- Mon 8 Jun to Fri 12 Jun — ")
+    assert "on leave" not in morning(talk, *[[]] * 11)
+
+
+def test_what_holds_from_next_week_is_not_over_when_that_week_is():
+    talk = [("from next week my shift starts at 6:30 at the Otara depot", "Noted: from next week, 6:30 at Otara.")]
+    assert "Otara" in morning(talk, *[[]] * 20)
+
+
+def test_small_talk_that_shares_its_words_does_not_close_a_to_do():
+    todo = Item("todo", "remind me to buy a wetsuit", MONDAY, "a", 0.8, revises=0)
+    remark = Item(
+        "resolved", "saw a man in a wetsuit at the bakery, buy me one lol", MONDAY + DAY, "b", 0, revises=0.095
+    )
+    assert current([todo, remark], MONDAY + 9 * DAY, ZONE) == [todo]
+
+
+def test_the_end_of_a_long_dictated_message_is_kept_and_dated():
+    dictated = (
+        "okay so I'm just walking back from the garage and they had the van up on the ramp for most of the morning and"
+        " it turns out the clutch is fine after all it's the flywheel that's worn so that's going to be 1,150 dollars"
+        " which is less than I feared and they're lending me their little yellow hatchback in the meantime which smells"
+        " of dog but it goes and it has a full tank so I can't complain about that really oh and the van will be ready"
+        " on 12 June at 4pm at the Penrose branch not the usual one"
+    )
+    text = morning([(dictated, "That's a relief.")])
+    (line,) = lines_with("Penrose", text)
+    assert line.startswith("- Fri 12 Jun 16:00 — ") and "the van will be ready" in line and "…" not in text

@@ -28,10 +28,11 @@ from processors.turns import ASIDE, Turn
 LIVES = Path(__file__).with_name("lives") / "training"
 SINGLE = "writer "  # their exchanges are trained on, and never scored
 PASSING_WEIGHT = 1.2  # a remark that is kept is read every morning, and a fact that is missed can be recalled
-SINGLES_WEIGHT = 2  # the lives have few replies as bare as theirs
+SINGLES_WEIGHT = 3  # the lives have few replies as bare as theirs
 FOLDS = 6
 STRENGTH = 0.4  # scikit-learn's C
-COMMON_LIVES = 6
+COMMON_LIVES = 9  # a quarter of them
+LEAST_WEIGHT = 4  # hundredths; smaller ones only make the files slow to load
 LEAST_LIVES = 2  # a word that only one life uses is a name or a habit of that person
 
 
@@ -121,7 +122,7 @@ def fit(examples):
         return [round(float(number) * learned.SCALE) for number in numbers]
 
     weights = {f: whole(column) for f, column in zip(vectors.feature_names_, fitted.coef_.T, strict=True)}
-    weights = {feature: each for feature, each in weights.items() if max(map(abs, each)) > 2}
+    weights = {feature: each for feature, each in weights.items() if max(map(abs, each)) > LEAST_WEIGHT}
     return learned.Model([str(label) for label in fitted.classes_], whole(fitted.intercept_), weights)
 
 

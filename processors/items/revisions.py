@@ -16,7 +16,7 @@ from processors.turns import DAY, HEALTH, MINUTE, Item
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
 _COMPARED, _RECENT_MENTIONS = 4, 15
 _REVISES, _LEAST = 0.03, 0.15
-_HALVING_SPREAD = 14  # lives
+_HALVING_SPREAD = 21  # lives
 _JUST_BEFORE = 10 * MINUTE
 _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")

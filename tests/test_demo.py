@@ -49,3 +49,9 @@ def test_the_demo_leaves_nothing_behind_whatever_the_environment_names(tmp_path)
     assert_complete(demo(**dict.fromkeys(names, str(tmp_path))))
     assert list(tmp_path.iterdir()) == []
     assert captures() == before
+
+
+def test_the_readmes_example_is_what_the_demo_prints():
+    readme = Path(__file__).parents[1].joinpath("README.md").read_text("utf-8")
+    example = [line for line in readme.split("```markdown\n")[1].split("```")[0].splitlines() if line]
+    assert example and [line for line in demo().splitlines() if line in example][: len(example)] == example

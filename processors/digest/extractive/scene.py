@@ -15,6 +15,7 @@ from processors.learned import Features
 from processors.turns import HOUR, Turn
 
 _LOOK_BACK = 8  # exchanges
+_BRIEF = 20  # words; in a longer message, "now" and a number seldom belong together
 _BUSY = 8  # tool calls
 _VALUE = re.compile(r"[€$£]?\d+(?:[-.:,]\d+)*(?: ?(?:[ap]m|uhr)\b)?|[一二两三四五六七八九十]+点", re.IGNORECASE)
 _CORRECTS = re.compile(
@@ -46,7 +47,9 @@ class Scene:
         """An odd number of 200ths, so that it is none of the values that are no score."""
         if self.is_amid_work:
             return 0.005
-        odds = max(scorer.revises(self.features), 0.4 * self.exchange.said.has("allows"))  # it may lift a rule
+        said = self.exchange.said
+        gives_new_value = said.has("changed") and said.exact and len(said.units) < _BRIEF
+        odds = max(scorer.revises(self.features), 0.55 * gives_new_value, 0.4 * said.has("allows"))  # may lift a rule
         return (2 * int(99.9 * odds) + 1) / 200
 
     @cached_property

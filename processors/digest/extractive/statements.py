@@ -221,7 +221,9 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     if worth < _LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
-    if verdict.sort in _SORTS and verdict.share(verdict.sort) > 0.45 and not scene.corrected_by(words):
+    is_done = verdict.sort == "todo" and words.has("settled") and not words.has("pending", "remind", "request")
+    least = 0.75 if is_done else 0.45
+    if verdict.sort in _SORTS and verdict.share(verdict.sort) > least and not scene.corrected_by(words):
         return _SORTS[verdict.sort]
     if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:
         return "resolved", 0.5

@@ -237,3 +237,16 @@ def test_the_end_of_a_long_dictated_message_is_kept_and_dated():
     text = morning([(dictated, "That's a relief.")])
     (line,) = lines_with("Penrose", text)
     assert line.startswith("- Fri 12 Jun 16:00 — ") and "the van will be ready" in line and "…" not in text
+
+
+@pytest.mark.parametrize(
+    ("told", "corrected", "old"),
+    [
+        ("The deposit is 1,400 dollars for the two rooms.", "Correction: the deposit is now 1,650 dollars.", "1,400"),
+        ("Our guest list has 80 people on it.", "Actually the guest list is 95 people, her cousins are coming.", "80"),
+        ("Die Miete ist 900 Euro im Monat.", "Die Miete ist jetzt 960 Euro.", "900"),
+    ],
+)
+def test_a_plain_correction_minutes_later_shares_a_line_with_its_old_value(told, corrected, old):
+    (line,) = lines_with(old + " ", morning([(told, "Noted."), (corrected, "I see.")]))
+    assert line.index(corrected) < line.index(old + " ")

@@ -73,6 +73,7 @@ def _try_splice(path: Path, temporary: Path, edit: Edit, remove_if_empty: bool) 
         if tail := latest[len(before) :]:
             append(temporary, tail)
         if remove_if_empty and not after and not tail:
+            temporary.unlink()  # first, since no later attempt comes back to a file that is gone
             path.unlink()
         else:
             temporary.replace(path)

@@ -12,7 +12,7 @@ import time
 import pytest
 
 from tests.support import faults
-from tests.support.crash_cases import CASES, FACTS, THEIRS, populate
+from tests.support.crash_cases import CASES, FACTS, THEIRS, Case, populate
 from tests.support.facts import code, numbered
 from tests.support.state import State, noon
 
@@ -97,6 +97,13 @@ def test_a_failure_at_each_step_is_reported_and_mended(tmp_path, name, cause, tr
     print(f"{name}: {len(outcomes)} failures")
     assert {step: outcome for step, outcome in outcomes.items() if outcome not in (0, 1, 2)} == {}
     assert any(outcomes.values())
+
+
+def test_no_kill_leaves_a_draft_of_a_daily_file_that_was_emptied_and_removed(tmp_path):
+    bench = Bench(tmp_path, Case(("undo", "3"), removes=frozenset({6, 7, 8}), check=None))
+    assert not bench.state.daily(noon(2)).exists()
+    outcomes = [bench.trial(step, faults.kill) for step in range(len(bench.steps))]
+    assert faults.KILLED in outcomes
 
 
 def test_a_real_process_killed_at_random_times_loses_nothing(state):

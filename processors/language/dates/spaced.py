@@ -16,6 +16,8 @@ _ALONE = r"(?![xUvMmfcny]|-x)"  # "the 17th" is a day, "the 17th floor" is not
 _RULES = [
     (re.compile(needs), re.compile(pattern))
     for needs, pattern in [
+        ("W[fI]", r"(?P<nth>[OoX])(?P<weekday>W)[fI](?:(?P<month>[Mm])|(?P<step>X)(?P<unit>U))"),
+        ("fXU", r"(?:(?<=h)|(?=o))(?P<nth>[noO])f(?P<step>X)(?P<unit>U)"),
         ("[isSpY]", _WEEKDAY + r"(?<!v)(?P<digits>[iSsY]|p\.?)(?![Uuv])"),
         ("[Mm]", _WEEKDAY + r"(?:(?P<since>[no])\.?[-&h]h?)?(?P<day>[noOr]|c(?=f))\.?f?(?P<month>[Mm])" + _YEAR),
         ("[Mm]", _WEEKDAY + r"(?P<month>[Mm])\.?h?(?P<day>[norO])(?:-(?P<until>[no]))?(?![Uuv])" + _YEAR),
@@ -65,6 +67,8 @@ def mentions(text: str, calendar: Calendar, is_month_first: bool) -> Iterator[Me
                     span = _in_digits(parts, before, match[0], bool(at), calendar, is_month_first)
                 elif _is_plain_talk(parts, before, match[0], kinds[end : end + 1], bool(at), text):
                     continue
+                elif "nth" in parts:
+                    span = _within_a_month(parts, calendar)
                 else:
                     span = _in_words(parts, calendar)
             except (ValueError, OverflowError):
@@ -148,6 +152,20 @@ def _in_words(parts: dict[str, Token], calendar: Calendar) -> Span | None:
         edge = calendar.shifted(value["step"] * value["count"], value["unit"]).first
         return Span(min(edge, calendar.today), max(edge, calendar.today))
     return calendar.period(step or 0, value.get("unit", value.get("noun", 0)))
+
+
+def _within_a_month(parts: dict[str, Token], calendar: Calendar) -> Span | None:
+    """ "The 8th of next month", or "the first Friday in November"."""
+    nth = parts["nth"]
+    if "unit" in parts and parts["unit"].value != Unit.MONTH or nth.kind == "X" and nth.value >= 0:
+        return None
+    month = (
+        calendar.month(parts["month"].value) if "month" in parts else calendar.period(parts["step"].value, Unit.MONTH)
+    )
+    days = [month.first.replace(day=day) for day in range(1, month.last.day + 1)]
+    days = [day for day in days if "weekday" not in parts or day.weekday() == parts["weekday"].value]
+    found = days[-1:] if nth.kind == "X" else days[nth.value - 1 : nth.value]
+    return Span(found[0], found[0]) if found else None
 
 
 def _in_digits(

@@ -47,6 +47,10 @@ def table(rows):
     vom 21. Dezember bis Mittwoch = 2026-12-21..2026-12-23
     from 28 December until 3 January = 2026-12-28..2027-01-03
     moved from 21 December to Friday = 2026-12-21, 2026-12-11
+    an answer by the 8th of next month = 2027-01-08
+    the first Friday in February at seven = 2027-02-05 07:00
+    the last friday of this month = 2026-12-25
+    the 2nd Tuesday of next month = 2027-01-12
     away March 16-20 = 2027-03-16..2027-03-20
     posted on 7 December = 2026-12-07
     Friday 13 March = 2026-03-13

@@ -85,7 +85,7 @@ CUES = {
         verschoben geändert jetzt doch statt aktualisiert ahora cambia cambiado actualizado maintenant décalé
         agora mudou atualizado теперь перенесли 改 改成 改到 换 更新 现在 変更""",
     # A date after these is when something starts to hold, and not an appointment.
-    "onward": "from since starting ab seit desde a_partir dès depuis 从 自",
+    "onward": "from since starting ab seit desde a_partir à_partir dès depuis 从 自",
     "day": """today tonight yesterday tomorrow this_morning this_evening last_night this_week last_week next_week ago
         heute gestern morgen 今天 昨天 明天 hoy ayer mañana aujourd'hui hier demain hoje ontem amanhã сегодня
         вчера завтра""",

@@ -92,6 +92,7 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
         has_subject = _NEW_SUBJECT.match(sentence.text) and sentence.size >= 2 or _is_rule(sentence)
         has_subject = has_subject or sentence.has("remind") and sentence.size >= 2 and not leans_back(sentence)
         is_apart = has_subject and "back" not in sentence.opening and sum(each.size for each in group) >= 2
+        is_apart = is_apart and not _only_adds(sentence, scene)
         if group and (is_apart or sum(len(each.text) + 2 for each in (*group, sentence)) > MAX_LINE):
             yield _joined(group)
             group = []
@@ -101,6 +102,12 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
             group.append(sentence)
     if group:
         yield _joined(group)
+
+
+def _only_adds(sentence: Reading, scene: Scene) -> bool:
+    """ "I have promised to be there" is worth keeping, and would say nothing on a line of its own."""
+    is_slight = sentence.size < 4 and not (sentence.names or sentence.exact or is_vital(sentence, scene))
+    return is_slight and sentence.text.startswith(("I ", "I'", "We ")) and scene.alone(sentence).worth > 0.2
 
 
 def _is_pleasantry(sentence: Reading, scene: Scene) -> bool:

@@ -48,8 +48,15 @@ def _ahead(text: str, at: datetime) -> list[Mention]:
         for date in mentions(text, at, "future")
         if (date.last > at.date() or date.last == at.date() and date.clock and date.clock > at.time())
         and (date.last - date.first).days < _LONGEST_DAYS
-        and (_is_range(date) or not read(text[max(0, date.start - 14) : date.start]).has("onward"))
+        and (_is_range(date) or not _is_a_start(date, text))
     ]
+
+
+def _is_a_start(date: Mention, text: str) -> bool:
+    """As "from the 9th" is, and "back from Rome on the 9th" is not."""
+    before = read(text[max(0, date.start - 24) : date.start])
+    cues = [place for place in range(len(before.units)) if "onward" in before.at(place)]
+    return bool(cues) and all(len(unit) <= 3 and unit not in before.names for unit in before.units[cues[-1] + 1 :])
 
 
 def _is_range(date: Mention) -> bool:

@@ -250,3 +250,29 @@ def test_the_end_of_a_long_dictated_message_is_kept_and_dated():
 def test_a_plain_correction_minutes_later_shares_a_line_with_its_old_value(told, corrected, old):
     (line,) = lines_with(old + " ", morning([(told, "Noted."), (corrected, "I see.")]))
     assert line.index(corrected) < line.index(old + " ")
+
+
+def test_a_word_for_the_change_itself_ties_no_two_values_together():
+    code = [("Gate padlock swapped. 4417 now.", "Noted: 4417.")]
+    rate = [("I swapped two digits last week. The hourly rate is really 86.", "Corrected: 86 an hour.")]
+    (line,) = lines_with("4417", morning(code, rate))
+    assert "86" not in line
+
+
+@pytest.mark.parametrize(
+    ("said", "due"),
+    [
+        ("I'm back from Suva on 9 June at 14:00", "2026-06-09T14:00"),
+        ("expect a call from Ann tomorrow at 3pm", "2026-06-02T15:00"),
+        ("from the 9th I start at 7am", ""),
+        ("à partir de la semaine prochaine je commence à 7h", ""),
+    ],
+)
+def test_only_a_date_straight_after_from_is_a_start_and_no_appointment(said, due):
+    assert [item.due for item in items_of([(said, "Noted.")])] == [due]
+
+
+def test_a_sentence_that_says_nothing_alone_stays_with_the_one_before():
+    said = "The choir's recital is on 19 June at 7pm in the town hall. I have promised to be there."
+    (line,) = lines_with("promised", morning([(said, "Noted: the recital is on Friday 19 June at 19:00.")]))
+    assert "recital" in line

@@ -100,7 +100,7 @@ def main(days, semantic):
     said = (one for life in lives for session in life["sessions"] for one in session["talk"])
     exchanges = [(one["user"], one["reply"]) for one in said if one.get("user") and one.get("reply")]
     generator = random.Random(1)
-    messages = generator.sample([question["q"] for life in lives for question in life["questions"]], 150)
+    messages = generator.sample([question["q"] for life in lives for question in life.get("questions", ())], 150)
     messages += [message for message, _ in generator.sample(exchanges, 150)]
     generator.shuffle(messages)
     with tempfile.TemporaryDirectory() as folder:

@@ -22,6 +22,7 @@ _SORTS: dict[str, tuple[Kind, float]] = {
     "event": ("event", 0.7),
     "decision": ("decision", 0.65),
 }
+# Every cue that `_by_rule` and `_is_rule` act on. A sentence with none is spared the scoring.
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
 _MAY_REVISE = 0.12
@@ -46,7 +47,7 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
     only = _item(groups[0], scene, scene.verdict) if len(groups) == 1 else None
     found = [_completed(only, groups[0], scene)] if only else []
     if len(groups) > 1 or found and not found[0].speaker and len(groups[0].text) > MAX_LINE:
-        parts = [read(part) for group in groups for part in breaths(group.text)]
+        parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
         found = list(filter(None, (_item(part, scene, _blend(scene.verdict, scene.alone(part))) for part in parts)))
     return _with_subject_of_change(found or _trace(_joined(groups), scene), scene)
 
@@ -106,13 +107,17 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
 
 def _only_adds(sentence: Reading, scene: Scene) -> bool:
     """ "I have promised to be there" is worth keeping, and would say nothing on a line of its own."""
-    is_slight = sentence.size < 4 and not (sentence.names or sentence.exact or is_vital(sentence, scene))
-    return is_slight and sentence.text.startswith(("I ", "I'", "We ")) and scene.alone(sentence).worth > 0.2
+    is_slight = sentence.text.startswith(("I ", "I'", "We ")) and sentence.size < 4 and _is_vague(sentence, scene)
+    return is_slight and scene.alone(sentence).worth > 0.2
 
 
 def _is_pleasantry(sentence: Reading, scene: Scene) -> bool:
-    is_slight = sentence.size <= 3 and not (sentence.names or sentence.exact or is_vital(sentence, scene))
-    return is_slight and sentence.text.endswith((".", "!")) and scene.alone(sentence).worth < 0.3
+    is_slight = sentence.text.endswith((".", "!")) and sentence.size <= 3 and _is_vague(sentence, scene)
+    return is_slight and scene.alone(sentence).worth < 0.3
+
+
+def _is_vague(sentence: Reading, scene: Scene) -> bool:
+    return not (sentence.names or sentence.exact or is_vital(sentence, scene))
 
 
 def _joined(group: Sequence[Reading]) -> Reading:

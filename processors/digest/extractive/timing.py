@@ -12,9 +12,7 @@ _LONGEST_DAYS = 90  # "in 2028" is no appointment
 class Timing(NamedTuple):
     due: str = ""
     until: str = ""
-    is_fixed: bool = (
-        False  # it has a time of day, a first and a last day, or is counted from the day on which it was said
-    )
+    is_fixed: bool = False  # it has a time of day or a first and last day, or is counted from when it was said
 
 
 def timing(said: str, restated: str, at: datetime) -> Timing:

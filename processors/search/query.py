@@ -19,7 +19,8 @@ _CHARACTER_WEIGHT = 0.3
 _DATE_WEIGHT = 0.3
 WEAK = 0.25  # the weight of a word that says little in some language, though it may say much in another
 _OF_ASKING = """whens wheres hows whos remind remember recall mention mentioned tell told say said suggest suggested
-    conversation chat talked discussed previous earlier"""
+    conversation chat talked discussed previous earlier
+    total altogether currently recently related earliest latest"""
 _WEAK_WORDS = COMMON_GERMAN.union(
     *map(str.split, (stop_words.GRAMMAR, stop_words.FILLER, stop_words.PRONOUNS, _OF_ASKING))
 )

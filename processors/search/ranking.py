@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush, nlargest
 from itertools import chain
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
 from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT, PLACE_BITS, SIZE_STEP, SIZES, TRAITS
@@ -26,6 +26,7 @@ REPEATED_EXCHANGE = 0.85  # and a passage, for each better one in its exchange
 NOVELTY_SHARE = 0.65
 SEQUEL_SHARE = 0.45
 _ENOUGH = 600  # exchanges
+_DOUBT = 2  # episodes, so that two or three mentions make no cluster
 
 
 class Match(NamedTuple):
@@ -54,6 +55,14 @@ class Ranked(NamedTuple):
 
 def rarity(holding: int, total: int) -> float:
     return log(1 + (max(total, holding) - holding + 0.5) / (holding + 0.5))
+
+
+def by_subject(match: Match, episode_count: int) -> Match:
+    """What a talk is about comes in clusters, whereas a word like "usual" is spread as if by chance."""
+    places = match.exact or match.near
+    by_chance = episode_count * (1 - exp(-len(places) / max(episode_count, 1)))
+    actual = len({address >> EPISODE_SHIFT for address in places})
+    return match._replace(weight=match.weight * (by_chance + _DOUBT) / (actual + _DOUBT))
 
 
 def score_words(matches: Sequence[Match], passage_count: int, is_about_assistant: bool) -> Scores:

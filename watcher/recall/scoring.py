@@ -34,7 +34,7 @@ class Evidence(NamedTuple):
 
 
 def gather(sidecar: Sidecar, agents: Sequence[Agent], lookup: Lookup, query: Query, zone: tzinfo) -> Evidence:
-    matches = [lookup.match(word) for word in query.words]
+    matches = [ranking.by_subject(lookup.match(word), len(lookup.lengths)) for word in query.words]
     scores = ranking.score_words(matches, lookup.passage_count, query.is_about_assistant)
     scores = _with_days(lookup, scores, query.periods, zone) if query.periods else scores
     subjects = ranking.score_episodes(matches, lookup.lengths)

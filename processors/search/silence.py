@@ -23,9 +23,14 @@ _OPENERS = """what whats when whens where wheres who whos whose which why.d why.
     qu[eé] cu[aá]ndo d[oó]nde qui[eé]n c[oó]mo cu[aá]l(?:es)? cu[aá]nt[oa]s? dime dame recuérdame
     quand où quel(?:le)?s? combien quando onde quem qual quant[oa]s? что когда где кто как(?:ой|ая|ие)? сколько"""
 _LEADS = "and so ok okay hey hi also btw please pls oh but now then und y a de por con en"
+# People leave the question mark out, and pass on what others ask. These words ask wherever they stand.
+_ASKING = r"""remind.me wants?.to.know ask(?:s|ing).(?:me.)?(?:what|when|where|which|who|how)
+    (?:what|when|where|which|how(?:.much|.many|.long)?).(?:do|did|should|can).(?:i|we)
+    wie.?viele? cómo cuándo cuánt[oa]s? dónde combien cb (?:c|c.est|c.était).(?:quand|qui|où|quoi|quel(?:le)?s?)"""
+_CLOSERS = "again when where please pls nochmal wann bitte qué quoi quand où comment stp svp"
 _REQUEST = re.compile(
     rf"[?？¿]|(?:^|[.!,:;\n]\s*)(?:(?:{'|'.join(_LEADS.split())}) )*(?:{'|'.join(_OPENERS.split())})\b"
-    r"|\b(?:again|qué|cuándo|cuánt[oa]s?|dónde|cómo)\W*$|\b(?:cómo|cuándo|cuánt[oa]s?|dónde|remind me)\b"
+    rf"|\b(?:{'|'.join(_CLOSERS.split())})\W*$|\b(?:{'|'.join(_ASKING.split())})\b"
     r"|[吗嗎呢啥哪几幾谁誰]|什[么麼]|多[少大久]|怎[么麼]|是不是|有[没沒]有|[帮幫给給]我|来着|ですか|ますか",
     re.IGNORECASE,
 )

@@ -61,6 +61,38 @@ def test_a_sitting_that_keeps_returning_to_a_word_goes_before_a_chance_mention_o
     assert "eighteen kilos" in ask(state, "What about my kayak?").splitlines()[1]
 
 
+def test_a_word_that_comes_in_clusters_counts_for_more_than_one_that_is_spread_evenly(state):
+    """By rarity alone, the word that stands in fewer messages and fewer sittings would win."""
+    for day in range(20, 26):
+        session = state.session(at=noon(day))
+        for part in ("shelf", "lid", "plug", "stand"):
+            session.say(f"The kiln has a spare {part}, number {day}.")
+        session.reset()
+    for day in range(3, 6):
+        state.session(at=noon(day)).say(f"The usual bus was number {day}.").reset()
+    for day in range(30, 70):
+        state.session(at=noon(day)).say(*(f"Invoice {day}{part} is paid." for part in "abcd")).reset()
+    state.configure(NO_HANDOFF)
+    assert "kiln" in ask(state, "Which is my usual kiln?").splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "landlord is asking who did the boiler and the flue and the gutters last winter",
+        "agency wants to know about the boiler, the flue, the gutters and the roof",
+        "puddle under the boiler and towels all over the floor where do i ring",
+        "firm for boiler, flue, gutters and roof pls",
+        "le boiler et la cheminée et le toit c quand",
+        "Boiler, Kamin, Dach und Rinne, Firma nochmal",
+    ],
+)
+def test_a_request_needs_no_question_mark(state, message):
+    archive(state, BOILER, "I live in Graz.")
+    state.configure(NO_HANDOFF)
+    assert "Huber" in ask(state, message)
+
+
 @pytest.mark.parametrize(
     "message",
     [
@@ -71,6 +103,7 @@ def test_a_sitting_that_keeps_returning_to_a_word_goes_before_a_chance_mention_o
         "/new boiler",
         "What is the capital of Peru?",
         "long day, cold feet, boiler hum, tired eyes",
+        "a kid asked if the boiler was a rocket and my whole afternoon improved",
     ],
 )
 def test_a_message_on_which_nothing_bears_gets_nothing(state, message):

@@ -81,8 +81,8 @@ class Sequels:
         for word in {word for item in own for word in query.words(item.text)[:_MOST_WORDS] if word.weight > query.WEAK}:
             holding = self._holding(word)
             shared.update(dict.fromkeys(holding, round(10 * ranking.rarity(len(holding), _COMMON))))
-        ahead = self._lookup.begun_after(list(shared), exchange.turns[0].at)
-        best = sorted(ahead, key=lambda number: (-shared[number], -number))[:_CONSIDERED]
+        closest = sorted(sorted(shared, reverse=True), key=shared.__getitem__, reverse=True)  # then the newest
+        best = self._lookup.begun_after(closest, exchange.turns[0].at, _CONSIDERED)
         is_open = any(item.kind == "todo" for item in own)  # anything at all may settle one
         likely = (number for number in best if is_open or self._lookup.may_revise(number, _MAY_REVISE))
         return filter(None, map(self._lookup.exchange, islice(likely, _COMPARED)))

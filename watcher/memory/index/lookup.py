@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import orjson
 
@@ -42,8 +42,7 @@ class Lookup:
         accepts: Callable[[Episode, Sequence[Turn]], bool] = lambda episode, turns: True,
     ) -> None:
         self.database, self._accepts = database, accepts
-        sql = "SELECT json_group_array(json_array(number, id, passages, exchanges)) FROM episodes"
-        rows = orjson.loads(database.execute(sql).fetchone()[0])
+        rows = self._array("SELECT json_group_array(json_array(number, id, passages, exchanges)) FROM episodes")
         own = [row for row in rows if row[1] in among]
         self._among = among
         self.episodes: dict[int, str] = {row[0]: row[1] for row in own}
@@ -79,23 +78,24 @@ class Lookup:
         return self._among[episode_id], episode_id
 
     def match(self, word: Word) -> Match:
-        exact = self._addresses(f'"{term}"' for term in word.terms)
-        near = self._addresses(f'"{prefix}"*' for prefix in word.prefixes)
+        exact = self._addresses(_any_of(word.terms))
+        near = self._addresses(f"({_any_of(word.prefixes, '*')}) NOT ({_any_of(word.terms)})") if word.prefixes else []
         if not exact and not near and (slips := list(query.slips(word))):
-            sql = "SELECT term FROM spellings WHERE term IN (SELECT value FROM json_each(?))"
-            meant = self.database.execute(sql, [orjson.dumps(slips).decode()])
-            near = self._addresses(f'"{term}"' for (term,) in meant)
-        return Match(word.weight, exact, sorted(set(near).difference(exact)) if exact and near else near)
+            sql = "SELECT json_group_array(term) FROM spellings WHERE term IN (SELECT value FROM json_each(?))"
+            if meant := self._array(sql, orjson.dumps(slips).decode()):
+                near = self._addresses(_any_of(meant))
+        return Match(word.weight, exact, near)
 
     def holding_if_rare(self, word: Word, most: int) -> list[int]:
         """Nothing for a word that more passages have."""
-        sql, expression = "SELECT rowid FROM passages(?) LIMIT ?", " OR ".join(f'"{term}"' for term in word.terms)
-        found = [address for (address,) in self.database.execute(sql, (expression, most + 1))]
+        sql = "SELECT json_group_array(rowid) FROM (SELECT rowid FROM passages(?) LIMIT ?)"
+        found = self._array(sql, _any_of(word.terms), most + 1)
         return self._allowed(found) if len(found) <= most else []
 
-    def begun_after(self, numbers: list[int], at: int) -> list[int]:
-        sql = "SELECT number FROM exchanges WHERE number IN (SELECT value FROM json_each(?)) AND +at > ?"
-        return [number for (number,) in self.database.execute(sql, (orjson.dumps(numbers).decode(), at))]
+    def begun_after(self, numbers: list[int], at: int, limit: int) -> list[int]:
+        """The first few of these exchanges that began later."""
+        sql = "SELECT number FROM json_each(?) CROSS JOIN exchanges ON number = value WHERE +at > ? LIMIT ?"
+        return [number for (number,) in self.database.execute(sql, (orjson.dumps(numbers).decode(), at, limit))]
 
     def last_used(self, numbers: list[int]) -> dict[int, int]:
         """When the last exchange of each of these episodes began."""
@@ -124,11 +124,13 @@ class Lookup:
             self._added[memory] = memory.added()
         return self._added[memory]
 
-    def _addresses(self, alternatives: Iterable[str]) -> list[int]:
-        if not (expression := " OR ".join(alternatives)):
-            return []
-        sql = "SELECT json_group_array(rowid) FROM passages(?)"
-        return self._allowed(orjson.loads(self.database.execute(sql, [expression]).fetchone()[0]))[-_MOST_POSTINGS:]
+    def _addresses(self, expression: str) -> list[int]:
+        found = self._array("SELECT json_group_array(rowid) FROM passages(?)", expression)
+        return self._allowed(found)[-_MOST_POSTINGS:]
+
+    def _array(self, sql: str, *values: object) -> list[Any]:
+        """One JSON array is much quicker to fetch than its rows would be."""
+        return cast(list[Any], orjson.loads(self.database.execute(sql, values).fetchone()[0]))
 
     def _allowed(self, found: list[int]) -> list[int]:
         if not self._is_everything:
@@ -141,8 +143,8 @@ class Lookup:
 
     def begun_within(self, first_at: int, last_at: int) -> list[int]:
         """An address at the start of each exchange."""
-        sql = f"SELECT number << {EXCHANGE_SHIFT} FROM exchanges WHERE at BETWEEN ? AND ?"
-        return self._allowed([address for (address,) in self.database.execute(sql, (first_at, last_at))])
+        sql = f"SELECT json_group_array(number << {EXCHANGE_SHIFT}) FROM exchanges WHERE at BETWEEN ? AND ?"
+        return self._allowed(self._array(sql, first_at, last_at))
 
     def exchange(self, number: int) -> Exchange | None:
         """None if the view does not show it, or if it has changed since it was indexed."""
@@ -176,3 +178,7 @@ class Lookup:
                     if found and any(turn.id.startswith(id_start) for turn in found.turns):
                         return found
         return None
+
+
+def _any_of(terms: Iterable[str], ending: str = "") -> str:
+    return " OR ".join(f'"{term}"{ending}' for term in terms)

@@ -24,6 +24,7 @@ TRACE = 0.0  # not even for the notes: it is kept only because it may settle an 
 UNSCORED = 0.5  # such an item may cast doubt on another, and never retires it
 RETRACTS = 1.0  # "forget what I said about ..."
 
+GLOSS = " (assistant: "  # in an item's text, it opens what the reply made of the user's words
 HANDOFF_TITLE = "# Handoff from the previous session (holdover)"  # readers know our own text by it
 UNSURE_SENDER = "(unsure)"  # of a message that names several senders; it is nobody, so never the owner
 

@@ -5,15 +5,16 @@ from datetime import date
 from typing import NamedTuple
 
 from processors.handoff.inputs import Occasion, Past
-from processors.handoff.reach import never_distant, within_reach
+from processors.handoff.reach import VITAL, never_distant, within_reach
 from processors.handoff.text import clip, day, local
 from processors.inert import inert_line
 from processors.items.lifecycle import Fate, fates
-from processors.turns import DAY, HEALTH, HOUR, MADE, STANDING_KINDS, Item, Kind
+from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Item, Kind
 
 _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
 _WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
 _ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
+_PLAIN, _SUSPECT, _FRESH = ("fact", "value", "decision"), 0.15, 2 * DAY
 _RESULTS = ("outcome", "blocker")
 ID_CHARS = 8
 
@@ -49,9 +50,17 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
         doubts = [old for fate in piece for old in _doubted(fate, by_item)]
         if piece[-1].item.kind == "task" and piece[-1].item.at < max(since, last_result):
             continue  # the work has moved on
+        if _is_left_to_recall(piece[-1], doubts, occasion):
+            continue
         line = _line(piece, doubts, occasion)
         lines += [line] if with_work or line.kind in STANDING_KINDS or line.items[0].pinned else []
     return lines
+
+
+def _is_left_to_recall(fate: Fate, doubts: Sequence[Item], occasion: Occasion) -> bool:
+    """A plain fact that later talk may have changed. Recall quotes that talk too, and a line here would not."""
+    is_plain = all(i.kind in _PLAIN and i.weight < VITAL and not i.pinned for i in (fate.item, *doubts))
+    return is_plain and fate.suspicion >= _SUSPECT and occasion.at - fate.item.at > _FRESH
 
 
 def _lasts(item: Item) -> bool:
@@ -101,7 +110,7 @@ def _line(piece: Sequence[Fate], doubts: list[Item], occasion: Occasion) -> Line
     if results := [fate.item for fate in piece[1:]]:
         text += " → assistant: " + " Then: ".join(_words(item, _LONGEST_ITEM) for item in results)
     for old in (old for old in piece[-1].was[:1] if old.text not in text):
-        text += f" (was: {clip(old.text.partition(' (assistant: ')[0], _LONGEST_WAS)})"
+        text += f" (was: {clip(old.text.partition(GLOSS)[0], _LONGEST_WAS)})"
     text = _dated(first, text, occasion)
     doubts = sorted(doubts, key=lambda item: -item.at)
     text += "".join(f" | Earlier, {_dated(old, _words(old), occasion)}" for old in doubts)

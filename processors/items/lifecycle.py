@@ -13,6 +13,7 @@ from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACT
 _MOST_LINKS, _LIKELY = 3, 0.45
 _WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
+_SURELY_REVISES = 0.8
 _MAY_END = 0.15  # below it, small talk about a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
@@ -25,6 +26,7 @@ class Fate(NamedTuple):
     successor: Item | None  # what replaced or settled it
     was: Sequence[Item]  # older values that its own words do not account for, newest first
     doubts: Sequence[Item]  # older items that it may have put out of date, and that still count as current
+    suspicion: float  # the likeliest link to it from the same person's later words, however weak
 
 
 def current(items: Sequence[Item], at: int, zone: tzinfo) -> list[Item]:
@@ -36,15 +38,17 @@ def fates(items: Sequence[Item], at: int, zone: tzinfo) -> list[Fate]:
     """What has become of each item, oldest first."""
     history = _History(sorted(items, key=_WHEN_SAID), zone)
     today = _day(at, zone)
-    history.settle_unanswered(at)
+    history.settle_unanswered(at, today)
     doubted = {n for n, item in enumerate(history.items) if item.state == "current" and not _is_over(item, at, today)}
     found, cast = [], history.doubts()
     for n, item in enumerate(history.items):
         doubts = [history.items[old] for old in cast.get(n, ()) if old in doubted]
-        if item.state == "current" and _is_over(item, at, today) and not (doubts and item.kind != "event"):
+        is_needed = any(item.kind != "event" or old.weight >= HEALTH for old in doubts)  # to stand before them
+        if item.state == "current" and _is_over(item, at, today) and not is_needed:
             item = item._replace(state="over")
         successor = history.items[history.successors[n]] if n in history.successors else None
-        found.append(Fate(item, successor, [history.items[old] for old in history.was.get(n, ())], doubts))
+        was = [history.items[old] for old in history.was.get(n, ())]
+        found.append(Fate(item, successor, was, doubts, history.suspicions.get(n, 0)))
     return found
 
 
@@ -79,6 +83,7 @@ class _History:
         self.successors: dict[int, int] = {}
         self.was: dict[int, list[int]] = {}
         self.doubters: dict[int, tuple[int, float]] = {}
+        self.suspicions: dict[int, float] = {}
         self._sayings: dict[tuple[str, str], int] = {}
         self._subjects: dict[str, Subjects] = defaultdict(Subjects)  # by person: nobody corrects anybody else
         self._by_id = {item.id: n for n, item in enumerate(items)} if any(i.supersedes for i in items) else {}
@@ -92,11 +97,13 @@ class _History:
                 if items[old].at == item.at and n not in self.successors:
                     self._end(old, n)
 
-    def settle_unanswered(self, at: int) -> None:
+    def settle_unanswered(self, at: int, today: str) -> None:
         """A to-do that seemed done is shown with those words for two days. If it is not brought up again, it was."""
-        for old, (n, _) in self.doubters.items():
-            seemed_done = self.items[n].kind == "resolved" and self.items[old].kind in _OPEN
-            if seemed_done and at - self.items[n].at > _REMARK_LIFETIME and not self.items[old].pinned:
+        for old, (n, odds) in self.doubters.items():
+            earlier, new = self.items[old], self.items[n]
+            # "Paid, it comes on Friday" leaves with that Friday, and the to-do must not come back without it.
+            seemed_done = new.kind == "resolved" or odds >= SURE and new.kind == "event" and _is_over(new, at, today)
+            if seemed_done and earlier.kind in _OPEN and at - new.at > _REMARK_LIFETIME and not earlier.pinned:
                 self._end(old, n)
 
     def doubts(self) -> dict[int, list[int]]:
@@ -169,13 +176,16 @@ class _History:
         today = _day(new.at, self._zone)
         for old in sorted(odds, key=odds.__getitem__, reverse=True)[:_MOST_LINKS]:
             earlier = self.items[old]
+            if new.revises != UNSCORED and not _is_hearsay(new, earlier):
+                self.suspicions[old] = max(odds[old], self.suspicions.get(old, 0))
             least = POSSIBLE if new.kind == "resolved" else _WORTH_JOINING
             if odds[old] < least or earlier.kind == "event" and _is_over(earlier, new.at, today):
                 continue
             if new.kind == earlier.kind == "outcome" and odds[old] < SURE:
                 continue  # work is shown in order anyway
-            if odds[old] < _LIKELY and earlier.kind in ("event", "todo") and (new.due or new.kind == "outcome"):
-                continue  # each has its own place, by its date or among the work
+            has_own_place = new.due and new.revises < _SURELY_REVISES or new.kind == "outcome"
+            if odds[old] < _LIKELY and earlier.kind in ("event", "todo") and has_own_place:
+                continue  # each stands by its date, or among the work
             is_guarded = earlier.weight >= HEALTH or earlier.pinned
             if _is_hearsay(new, earlier):
                 has_another_value = bool(subject_of(new).values - subject_of(earlier).values)

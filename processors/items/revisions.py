@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
 from processors.items.similarity import topic
+from processors.language.dates.words import weekdays
 from processors.language.reading import read
 from processors.learned import band, model, spread
 from processors.turns import DAY, HEALTH, MINUTE, Item
@@ -127,8 +129,14 @@ def _worth(key: str) -> float:
     return (0.5 if is_fragment else 1) / (1 + (spread().get(key, 0) / _HALVING_SPREAD) ** 2)
 
 
+@lru_cache(maxsize=8)
 def _days_about(at: int) -> list[str]:
     return [str(datetime.fromtimestamp((at + days * DAY) / 1000, UTC).date()) for days in range(-2, 3)]
+
+
+def _beginnings(words: frozenset[str]) -> set[str]:
+    """As "specs" and "spectacles" have in common."""
+    return {word[:4] for word in words if len(word) > 3}
 
 
 def _is_near(one: str, other: str) -> bool:
@@ -155,8 +163,16 @@ def _features(new: Subject, old: Subject, overlap: float, own: float, rival: flo
     features += band("old weight", old.item.weight, 0.4, 0.6, 0.9) + band("old words", len(old.words), 5, 10, 20)
     features += band(f"overlap with {old.item.kind}", overlap, 0.9, 1.9)
     features += band("new weight", new.item.weight, 0.2, 0.4) + band("both", revises * overlap, 0.1, 0.3, 0.6, 1)
+    due, about = old.item.due[:10], _days_about(new.item.at)
+    if old.item.kind in ("event", "todo"):
+        features += band(f"days since {old.item.kind}", (new.item.at - old.item.at) / DAY, 1.5, 4, 8)
+    if (earlier_days := weekdays(old.item.text)) and (days := weekdays(new.item.text)):
+        features.append(f"{'the same' if days <= earlier_days else 'another'} weekday{' due' * bool(due)}")
     flags = {
-        "was due": bool(old.item.due) and old.item.due[:10] in _days_about(new.item.at),
+        "was due": due in about,
+        f"{old.item.kind} long past": bool(due) and (old.item.until or due) < about[0],
+        f"{old.item.kind} far ahead": due > about[-1],
+        "a word begins alike": not _beginnings(old.words - shared).isdisjoint(_beginnings(new.words - shared)),
         "both of health": min(new.item.weight, old.item.weight) >= HEALTH,
         "a name": not names.isdisjoint(shared),
         "another value": bool(gone and come),

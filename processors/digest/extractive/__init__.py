@@ -88,6 +88,9 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     if scene.is_amid_work and (exchange.tools or len(exchange.answer) > 300 or not exchange.answer):
         return True
     verdict = scene.verdict
+    is_statement = not (is_question(sentence) or is_request(sentence) or "command" in sentence.opening)
+    if is_statement and sentence.size >= 2 and exchange.said.has("changed", "replans") and scene.revises > 0.7:
+        return False  # a change of plan tells something, whatever work it sets off
     if exchange.tools and len(exchange.answer) > 200 and verdict.share(*_WORK) > 0.3 and not sentence.has("self"):
         return True  # a report of trouble, which the assistant went and looked into
     if is_question(sentence):

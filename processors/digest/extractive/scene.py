@@ -50,6 +50,7 @@ class Scene:
         said = self.exchange.said
         gives_new_value = said.has("changed") and said.exact and len(said.units) < _BRIEF
         odds = max(scorer.revises(self.features), 0.55 * gives_new_value, 0.4 * said.has("allows"))  # may lift a rule
+        odds = max(odds, 0.9 * said.has("replans"))
         return (2 * int(99.9 * odds) + 1) / 200
 
     @cached_property

@@ -7,12 +7,13 @@ from processors.digest.extractive import replies
 from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
-from processors.digest.extractive.timing import adds_a_date, names_today, timing
+from processors.digest.extractive.timing import adds_a_date, last_named_day, names_today, timing
 from processors.items.similarity import topic
+from processors.language.dates.words import names_a_habit
 from processors.language.prose import MAX_LINE, breaths, clip, in_one_line
 from processors.language.reading import PLACEHOLDER, Reading, read, size_of
 from processors.language.sentences import sentences
-from processors.turns import ASIDE, DOUBTFUL, HEALTH, REMARK, RETRACTS, TRACE, Item, Kind
+from processors.turns import ASIDE, DOUBTFUL, GLOSS, HEALTH, REMARK, RETRACTS, TRACE, Item, Kind
 
 _NOTED, _LASTING, _SURE = 0.62, 0.76, 0.88  # the worth from which an exchange is kept, outlasts two days, and stays
 _SORTS: dict[str, tuple[Kind, float]] = {
@@ -26,7 +27,6 @@ _SORTS: dict[str, tuple[Kind, float]] = {
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
 _MAY_REVISE = 0.12
-_GLOSS = " (assistant: "
 _ONE_BREATH = 160  # characters
 _DICTATED = 170  # characters with no stop
 
@@ -56,7 +56,7 @@ def _with_subject_of_change(found: list[Item], scene: Scene) -> list[Item]:
     """People say "venmoed Tom", and it is the reply that names the debt."""
     least = _MAY_REVISE / 3 if scene.exchange.heard.has("settled", "changed") else _MAY_REVISE
     may_revise = scene.revises > least or all(item.weight == TRACE for item in found)
-    is_complete = any(item.speaker or item.state == "dropped" or _GLOSS in item.text for item in found)
+    is_complete = any(item.speaker or item.state == "dropped" or GLOSS in item.text for item in found)
     if not found or not may_revise or is_complete:
         return found
     # An offer or an instruction that follows would be out of date long before the item is.
@@ -70,7 +70,7 @@ def _with_subject_of_change(found: list[Item], scene: Scene) -> list[Item]:
     adds_a_figure = any(word[0].isdigit() for word in heard.content - own.content)
     if not is_about_it or not (adds_a_figure or named - topic(item.text) and heard.size > 1):
         return found
-    fuller = item._replace(text=clip(f"{item.text}{_GLOSS}{restated})"))
+    fuller = item._replace(text=clip(f"{item.text}{GLOSS}{restated})"))
     return [fuller if each is item else each for each in found]
 
 
@@ -266,9 +266,15 @@ def _dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
     when = timing(item.text, restated, scene.at)
     if item.kind == "todo":
         return item._replace(due=when.until or when.due)
+    if names_a_habit(item.text.partition(GLOSS)[0]):
+        return item._replace(kind="fact") if item.kind == "event" else item
     if when.due and item.weight < 0.9 and (item.kind == "event" or when.is_fixed or verdict.share("event") > 0.3):
         return item._replace(kind="event", due=when.due, until=when.until, weight=max(item.weight, 0.45))
-    return item._replace(kind="fact", weight=min(item.weight, 0.5)) if item.kind == "event" and not restated else item
+    if restated:
+        return item
+    if when.due and DOUBTFUL < item.weight < 0.85:  # "the book is due on 13 April" says nothing in May
+        item = item._replace(until=last_named_day(item.text, scene.at))
+    return item._replace(kind="fact", weight=min(item.weight, 0.5)) if item.kind == "event" else item
 
 
 def _completed(item: Item, words: Reading, scene: Scene) -> Item:
@@ -300,7 +306,7 @@ def _completed(item: Item, words: Reading, scene: Scene) -> Item:
         item, text = item._replace(revises=max(item.revises, 0.9)), f"{text} (corrects: {old})"
     elif adds_date or adds_subject and not scene.is_acknowledged:
         subject = scene.subject() if leans_back(words) and not topic(restated) - topic(text) else ""
-        text = f"{text}{_GLOSS}{restated})" + (f" (about: {subject})" if subject else "")
+        text = f"{text}{GLOSS}{restated})" + (f" (about: {subject})" if subject else "")
     elif leans_back(words) and not is_correction(words) and (subject := scene.subject()):
         text = f"{text} (about: {subject})"
     if restated and (adds_date or is_about_it) and item.kind != "preference":

@@ -21,10 +21,11 @@ def timing(said: str, restated: str, at: datetime) -> Timing:
     if not (found := [date for date in theirs if not date.is_relative] or [d for d in own or theirs if d.is_sure]):
         return Timing()
     first, last = min(found, key=lambda date: date.first), max(date.last for date in found)
-    clock = first.clock or next((date.clock for date in own if date.first == first.first), None)
+    timed = [date for date in (first, *own) if date.clock and date.first == first.first]
+    clock = next((date.clock for date in timed if _is_clock_plain(date)), None)
     start = max(first.first, at.date())
     due = f"{start}T{clock:%H:%M}" if clock else str(start)
-    is_fixed = bool(clock) or read(said).has("day") or any(_is_range(date) and not date.is_relative for date in own)
+    is_fixed = bool(timed) or read(said).has("day") or any(_is_range(date) and not date.is_relative for date in own)
     return Timing(due, str(last) if last > start else "", is_fixed)
 
 
@@ -33,6 +34,12 @@ def adds_a_date(said: str, restated: str, at: datetime) -> bool:
         return any(not date.is_relative for date in _ahead(text, at))
 
     return named(restated) and not named(said)
+
+
+def last_named_day(text: str, at: datetime) -> str:
+    """Of the days ahead, if the calendar names each of them. A bare weekday may be a habit."""
+    found = _ahead(text, at)
+    return str(max(date.last for date in found)) if found and not any(date.is_relative for date in found) else ""
 
 
 def names_today(text: str, at: datetime) -> bool:
@@ -48,6 +55,11 @@ def _ahead(text: str, at: datetime) -> list[Mention]:
         and (date.last - date.first).days < _LONGEST_DAYS
         and (_is_range(date) or not _is_a_start(date, text))
     ]
+
+
+def _is_clock_plain(date: Mention) -> bool:
+    """Nobody sees the dentist at three in the night, but "at seven" may be a train or a concert."""
+    return date.is_half_known or not date.clock or date.clock.hour % 12 not in (6, 7, 8)
 
 
 def _is_a_start(date: Mention, text: str) -> bool:

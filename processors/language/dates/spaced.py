@@ -61,7 +61,7 @@ def mentions(text: str, calendar: Calendar, is_month_first: bool) -> Iterator[Me
             if "week" in parts:
                 parts["week"], parts["unit"] = sorted(words[slice(*match.span("week"))], reverse=True)
             before = words[start - 1] if start else Token("!", 0, "", 0, 0)
-            at, since, until = _time_beside(words, kinds, start, end)
+            at, is_half_known, since, until = _time_beside(words, kinds, start, end)
             try:
                 if "digits" in parts:
                     span = _in_digits(parts, before, match[0], bool(at), calendar, is_month_first)
@@ -77,7 +77,7 @@ def mentions(text: str, calendar: Calendar, is_month_first: bool) -> Iterator[Me
                     kinds = kinds[:start] + "x" * (end - start) + kinds[end:]  # no part of "30 February" is a date
             if span:
                 kinds = kinds[:since] + "!" * (until - since) + kinds[until:]
-                yield Mention(words[since].start, words[until - 1].end, *span[:2], at, *span[2:])
+                yield Mention(words[since].start, words[until - 1].end, *span[:2], at, *span[2:], is_half_known)
 
 
 def _is_plain_talk(parts: dict[str, Token], before: Token, shape: str, after: str, has_time: bool, text: str) -> bool:
@@ -194,17 +194,17 @@ def _in_digits(
     return span if is_cued or rest else span._replace(is_sure=False)
 
 
-def _time_beside(words: list[Token], kinds: str, start: int, end: int) -> tuple[time | None, int, int]:
-    """The time of day next to the tokens from start to end, and the tokens that both cover."""
+def _time_beside(words: list[Token], kinds: str, start: int, end: int) -> tuple[time | None, bool, int, int]:
+    """The time of day next to the tokens from start to end, whether its half is known, and the tokens of both."""
     match = _TIME_AFTER.match(kinds, end) or _TIME_BEFORE.search(kinds, max(0, start - 7), start)
     if not match:
-        return None, start, end
+        return None, True, start, end
     token = words[match.start("time")]
     hour, minute, *_ = [*map(int, _NUMBERS.findall(token.word.partition("-")[0])), 0, 0]
     if not token.word[0].isdecimal():
         hour = 12 if token.kind == "t" else token.value
     if token.word in ("a", "an") or token.kind == "p" and len(token.word.partition(".")[2]) < 2:
-        return None, start, end
+        return None, True, start, end
     if match["quarters"]:
         minute = 15 * words[match.start("quarters")].value
     halves = [bool(word.value) for word in words[match.start() : match.end()] if word.kind == "q"]
@@ -217,5 +217,6 @@ def _time_beside(words: list[Token], kinds: str, start: int, end: int) -> tuple[
         halves = [True]
     elif day.endswith(("morning", "esta_mañana", "matin")):
         halves = [False]
-    at = clock(hour, minute, halves[0] if halves else None)
-    return (at, min(start, match.start()), max(end, match.end())) if at else (None, start, end)
+    if not (at := clock(hour, minute, halves[0] if halves else None)):
+        return None, True, start, end
+    return at, bool(halves) or hour > 12, min(start, match.start()), max(end, match.end())

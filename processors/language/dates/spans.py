@@ -16,6 +16,7 @@ class Mention(NamedTuple):
     clock: time | None
     is_relative: bool
     is_sure: bool
+    is_half_known: bool = True  # false if nothing said in which half of the day the clock's hour lies
 
 
 class Span(NamedTuple):

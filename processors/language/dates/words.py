@@ -1,6 +1,7 @@
 """Text as tokens, each with a one-letter kind, so that one grammar serves every language that uses spaces."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 # kind: (the first group's value, groups). A group ends at ";", and "_" joins the words of a phrase.
@@ -91,6 +92,12 @@ _LEXICON = {
 }
 _OPENERS = {phrase[:at] for phrase in _LEXICON if "_" in phrase for at, char in enumerate(phrase) if char == "_"}
 _DAY_WORDS = {word.rpartition("_")[2].encode() for word, (kind, _) in _LEXICON.items() if kind in "MmWwRUO"}
+_WEEKDAYS = {
+    word.partition("_")[0] + plural: value
+    for word, (kind, value) in _LEXICON.items()
+    if kind in "Ww"
+    for plural in ("", "s")
+}
 _LETTERS_ONLY = bytes(b if chr(b).isalpha() else 32 for b in range(256)).lower()
 # A number takes in all that is glued to it, so that no part of a version, price, path or address is read alone.
 _TOKEN = re.compile(
@@ -124,6 +131,25 @@ def may_name_a_day(text: str) -> bool:
     if not text.isascii() or _DIGITS.search(text):
         return True
     return not _DAY_WORDS.isdisjoint(text.encode().translate(_LETTERS_ONLY).split())
+
+
+@lru_cache(maxsize=1024)
+def weekdays(text: str) -> frozenset[int]:
+    """Those that the text names, also as a habit: "on Tuesdays", "dienstags"."""
+    return frozenset(_WEEKDAYS[word] for word in _WEEKDAYS.keys() & re.findall(r"\w+", text.lower()))
+
+
+def names_a_habit(text: str) -> bool:
+    """As "on Tuesdays", "dienstags" and "every Friday" do. "Tuesdays meeting is off" lacks its apostrophe."""
+    words = re.findall(r"\w+", text.lower()) if weekdays(text) else []
+    return any(
+        word in _WEEKDAYS and (_LEXICON.get(before, "x")[0] == "e" or word not in _LEXICON and _is_plural(word, after))
+        for before, word, after in zip(["", *words], words, [*words[1:], "to"], strict=False)
+    )
+
+
+def _is_plural(word: str, after: str) -> bool:
+    return not word.endswith("days") or after in _LEXICON or after[0].isdigit()
 
 
 def tokens(text: str) -> list[Token]:

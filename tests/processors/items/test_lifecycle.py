@@ -276,3 +276,82 @@ def test_a_sentence_that_says_nothing_alone_stays_with_the_one_before():
     said = "The choir's recital is on 19 June at 7pm in the town hall. I have promised to be there."
     (line,) = lines_with("promised", morning([(said, "Noted: the recital is on Friday 19 June at 19:00.")]))
     assert "recital" in line
+
+
+@pytest.mark.parametrize(
+    ("said", "reply"),
+    [
+        ("fencing moves to Thursdays at 5 from next week", "Noted: Thursdays at 17:00, first on Thursday 11 June."),
+        ("fencing is every Thursday now, first one is 11 June at 5pm", "Noted: Thursday 11 June, 17:00."),
+        ("fencing ist jetzt donnerstags, erster Termin am 11. Juni um 17 Uhr", "Notiert: 11. Juni, 17 Uhr."),
+    ],
+)
+def test_a_new_habit_outlasts_its_first_day(said, reply):
+    assert "fencing" in morning([(said, reply)], *[[]] * 20)
+
+
+def test_a_weekday_that_lacks_its_apostrophe_is_no_habit():
+    (item,) = items_of([("thursdays meeting with the bank is at 3pm on 4 June", "Noted.")])
+    assert item.due == "2026-06-04T15:00"
+
+
+@pytest.mark.parametrize(
+    ("said", "reply", "due"),
+    [
+        ("the concert is on Friday at seven", "Noted.", "2026-06-05"),
+        ("my train is on Friday at 6:10", "Noted.", "2026-06-05"),
+        ("the concert is on Friday at seven", "Noted: Friday 5 June at 19:00.", "2026-06-05T19:00"),
+        ("the concert is on Friday at 7pm", "Noted: Friday 5 June at seven.", "2026-06-05T19:00"),
+        ("the dentist is on Friday at 3", "Noted.", "2026-06-05T15:00"),
+    ],
+)
+def test_an_hour_that_could_be_morning_or_evening_is_not_guessed(said, reply, due):
+    assert [item.due for item in items_of([(said, reply)])] == [due]
+
+
+def test_a_fact_about_a_day_leaves_with_that_day():
+    talk = [("The scaffolding on our north wall is rented from Haddad Brothers, paid up to 12 June.", "Got it.")]
+    assert "scaffolding" in morning(talk, *[[]] * 10)
+    assert "scaffolding" not in morning(talk, *[[]] * 12)
+
+
+def test_a_to_do_does_not_come_back_when_the_event_that_settled_it_is_over():
+    todo = Item("todo", "pay the kiln deposit", MONDAY, "a", 0.8, revises=0)
+    paid = Item("event", "kiln deposit paid, it comes Friday", MONDAY + DAY, "b", 0.7, due="2026-06-05", revises=0.305)
+    assert current([todo, paid], MONDAY + 2 * DAY, ZONE) == [todo, paid]
+    assert current([todo, paid], MONDAY + 9 * DAY, ZONE) == []
+
+
+def test_what_a_health_fact_says_of_a_date_keeps_its_correction_after_that_date():
+    told = [("my cataract op is on 4 June at St Anne's, and they must know I'm allergic to latex", "Noted.")]
+    moved = [("St Anne's rang, cataract op moved to 9 June at 11am", "Updated: Tuesday 9 June, 11:00.")]
+    (line,) = lines_with("latex", morning(told, moved, *[[]] * 14))
+    assert line.index("9 June") < line.index("4 June")
+
+
+def test_a_change_of_plan_is_kept_whole_when_it_sets_off_work():
+    plan = [("we're flying to Nelson on 20 June for the regatta", "Noted: Nelson, Saturday 20 June.")]
+    found = "The 08:45 ferry on 19 June has room for the car, and reaches Picton at 12:15. " * 3
+    said = "Change of plans. The Nelson flights cost far too much. We take the ferry on 19 June instead."
+    text = morning(plan, [(said, found, {"tool": "web_search"})], *[[]] * 7, mode="facts")
+    (line,) = lines_with("flying", text)
+    assert line.index("cost far too much") < line.index("flying")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_shown"),
+    [
+        ({}, {}, False),
+        ({"weight": 0.9}, {}, True),
+        ({"pinned": True}, {}, True),
+        ({"kind": "todo"}, {}, True),
+        ({}, {"kind": "outcome", "speaker": "assistant"}, True),
+        ({}, {"text": "the parrot bit the postman"}, True),
+    ],
+)
+def test_only_a_plain_fact_that_the_user_may_have_changed_is_left_to_recall(old, new, is_shown):
+    owed = Item("value", "Rangi owes me 1,080 for the rent of the shed", MONDAY, "a", 0.7, revises=0)._replace(**old)
+    paid = Item("value", "Rangi paid in 400 extra", MONDAY + DAY, "b", 0.7, revises=0.155)._replace(**new)
+    past = Past([owed, paid], (), (), 0, MONDAY + DAY, "")
+    assert ("1,080" in compose("facts", past, Occasion(MONDAY + 5 * DAY, ZONE, "daily"), Budget())) == is_shown
+    assert owed in current([owed, paid], MONDAY + 5 * DAY, ZONE)

@@ -1,14 +1,16 @@
 """The lines that a handoff could hold: each a current item, with what it needs in order to be understood."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from processors.handoff import sayings
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.reach import VITAL, never_distant, within_reach
 from processors.handoff.text import clip, day, local
 from processors.inert import inert_line
 from processors.items.lifecycle import Fate, fates
+from processors.language.prose import in_one_line
 from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Item, Kind
 
 _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
@@ -46,18 +48,17 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     by_item = {fate.item: fate for fate in shown}
     last_result = max((fate.item.at for fate in shown if fate.item.kind == "outcome"), default=0)
     lines = []
-    for piece in _pieces([fate for fate in shown if fate.item not in held]):
+    free = [f for f in shown if f.item not in held and not _is_left_to_recall(f, _doubted(f, by_item), occasion)]
+    for piece in _pieces(sayings.in_order_said(free, pool)):
         doubts = [old for fate in piece for old in _doubted(fate, by_item)]
         if piece[-1].item.kind == "task" and piece[-1].item.at < max(since, last_result):
             continue  # the work has moved on
-        if _is_left_to_recall(piece[-1], doubts, occasion):
-            continue
         line = _line(piece, doubts, occasion)
         lines += [line] if with_work or line.kind in STANDING_KINDS or line.items[0].pinned else []
     return lines
 
 
-def _is_left_to_recall(fate: Fate, doubts: Sequence[Item], occasion: Occasion) -> bool:
+def _is_left_to_recall(fate: Fate, doubts: Iterable[Item], occasion: Occasion) -> bool:
     """A plain fact that later talk may have changed. Recall quotes that talk too, and a line here would not."""
     is_plain = all(i.kind in _PLAIN and i.weight < VITAL and not i.pinned for i in (fate.item, *doubts))
     return is_plain and fate.suspicion >= _SUSPECT and occasion.at - fate.item.at > _FRESH
@@ -91,13 +92,15 @@ def _doubted(fate: Fate, by_item: dict[Item, Fate]) -> Iterator[Item]:
 
 
 def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
-    """A request goes together with the results that followed it."""
+    """A request goes together with the results that followed it, and the parts of a message with each other."""
     pieces: list[list[Fate]] = []
     work: list[Fate] = []
     for fate in shown:
         follows = work and fate.item.at - work[-1].item.at < _ONE_PIECE and fate.item.speaker == "assistant"
         if follows and fate.item.kind in _RESULTS:
             work[2:] = [fate]  # its first result, and how it ended
+        elif pieces and sayings.go_together([each.item for each in (*pieces[-1], fate)]):
+            pieces[-1].append(fate)
         else:
             pieces.append([fate])
             work = pieces[-1] if fate.item.kind == "task" else work if fate.item.kind == "file" else []
@@ -105,16 +108,19 @@ def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
 
 
 def _line(piece: Sequence[Fate], doubts: list[Item], occasion: Occasion) -> Line:
-    first, last = piece[0].item, piece[-1].item
-    text = _words(first, _LONGEST_ITEM)
-    if results := [fate.item for fate in piece[1:]]:
-        text += " → assistant: " + " Then: ".join(_words(item, _LONGEST_ITEM) for item in results)
-    for old in (old for old in piece[-1].was[:1] if old.text not in text):
+    parts = [fate.item for fate in piece]
+    words = [_words(item, _LONGEST_ITEM) for item in parts]
+    if parts[0].kind == "task" and parts[1:]:
+        first, last, text = parts[0], parts[-1], f"{words[0]} → assistant: {' Then: '.join(words[1:])}"
+    else:
+        first = last = sayings.leading(parts)
+        text = in_one_line(words)
+    for old in (old for fate in piece for old in fate.was[:1] if old.text not in text):
         text += f" (was: {clip(old.text.partition(GLOSS)[0], _LONGEST_WAS)})"
     text = _dated(first, text, occasion)
     doubts = sorted(doubts, key=lambda item: -item.at)
     text += "".join(f" | Earlier, {_dated(old, _words(old), occasion)}" for old in doubts)
-    items = [*(fate.item for fate in reversed(piece)), *doubts]
+    items = [*reversed(parts), *doubts]
     lead = max([last, *doubts], key=lambda item: (item.weight >= HEALTH, item.kind in STANDING_KINDS, item.weight))
     lead = last if last.kind == "event" and lead.weight < HEALTH else lead
     weight = max(1.0 if item.pinned else item.weight for item in items)

@@ -355,3 +355,34 @@ def test_only_a_plain_fact_that_the_user_may_have_changed_is_left_to_recall(old,
     past = Past([owed, paid], (), (), 0, MONDAY + DAY, "")
     assert ("1,080" in compose("facts", past, Occasion(MONDAY + 5 * DAY, ZONE, "daily"), Budget())) == is_shown
     assert owed in current([owed, paid], MONDAY + 5 * DAY, ZONE)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "whatever you draft for the landlord, show me first. never send it directly",
+        "We belong to the Takapuna rowing club. Our crew trains on the lower river.",
+    ],
+)
+def test_the_parts_of_a_message_share_a_line_in_the_order_said(said):
+    talk = [(said, "Noted.")]
+    assert len(items_of(talk)) == 2 and lines_with(said, morning(talk))
+
+
+def test_parts_with_different_days_or_headings_keep_their_own_lines():
+    said = "I am allergic to walnuts. The roofer comes on 5 June at 9am. The vet sees Rex on 8 June at 4pm."
+    text = morning([(said, "Noted.")])
+    assert len({line for word in ("walnuts", "roofer", "Rex") for line in lines_with(word, text)}) == 3
+
+
+def test_one_part_of_a_message_ends_without_the_other():
+    said = [("The roofer comes on 5 June at 9am. Our insurer is Tower, policy 88213.", "Noted.")]
+    (line,) = lines_with("88213", morning(said))
+    assert "roofer" in line
+    (line,) = lines_with("88213", morning(said, *[[]] * 6))
+    assert "roofer" not in line
+
+
+def test_an_ulcer_is_a_health_fact():
+    said = [("Headache again. I can't take ibuprofen, I had a stomach ulcer in 2023.", "Try paracetamol, then.")]
+    assert "ulcer" in morning(said).partition("## Constraints & Preferences\n")[2].splitlines()[0]

@@ -20,12 +20,27 @@ CUES = {
         diabetic diabetes insulin asthma asthmatic epilepsy epileptic seizures pregnant pacemaker
         blood_type blood_thinner blood_thinners warfarin medication medications meds mg mcg diagnosed
         milligrams chemo chemotherapy dialysis heart_condition migraines can't_eat cannot_eat emergency_contact
-        ulcer adrenaline epinephrine inhaler antibiotics dementia parkinsons parkinson's magengeschwür úlcera
+        throat_swells throat_swell throat_closes throat_closing reacts_badly react_badly ulcer adrenaline
+        epinephrine inhaler antibiotics dementia parkinsons parkinson's magengeschwür úlcera
         allergisch allergie allergien unverträglich zöliakie diabetiker diabetikerin epilepsie schwanger blutgruppe
         herzschrittmacher medikament medikamente blutverdünner bluthochdruck vertrage notfallkontakt
         过敏 過敏 糖尿病 胰岛素 哮喘 癫痫 怀孕 血型 高血压 心脏病 服用 毫克 不耐受 不能吃 确诊 紧急联系人
         alérgico alérgica alergia celíaca celíaco celiaca diabético diabética asma embarazada grávida
         allergique asthme diabétique enceinte cœliaque allergico allergica аллергия диабет астма アレルギー""",
+    # No rule acts on these two. They let the scorer know a word of medicine that its training never had.
+    "medic": """doctor doctor's doc dr gp nurse physio pt surgeon specialist consultant cardiologist neurologist
+        paediatrician pediatrician pharmacist therapist clinic hospital urgent_care prescribed prescription x_ray mri
+        arzt ärztin hausarzt hausärztin kinderarzt kinderärztin orthopäde orthopäden klinik krankenhaus verschrieben
+        médico médica doctora fisio urgencias recetó médecin kiné docteur hôpital ordonnance врач врача
+        医生 醫生 医院 醫院""",
+    "ailment": """dose dosage pill pills tablet tablets capsules injection ointment splint brace crutches cpap
+        hearing_aid wheelchair walker disease disorder syndrome chronic infection fracture fractured sprained torn
+        dislocated herniated disc surgery cancer tumour tumor stroke gout eczema reflux apnoea apnea cholesterol
+        blood_pressure blood_sugar hba1c thyroid kidney liver lungs throat swell swells swollen rash deaf
+        arthritic anaemic anemic adhd depression ibuprofen aspirin paracetamol naproxen tylenol advil
+        tablette tabletten dosis schiene entzündung entzündet bandscheibe blutdruck schilddrüse niere krebs
+        pastilla pastillas férula tensión enfermedad comprimé comprimés attelle maladie remédio doença tala
+        таблетки давление 症 炎 药 藥 病 血压 血壓 血糖 痛风 痛風 偏头痛""",
     # What follows is somebody else's words, or nobody's.
     "pretend": """translate pretend imagine roleplay role_play story poem limerick joke how_do_you_say how_do_u_say
         übersetze übersetz geschichte gedicht traduce cuento finge traduis histoire traduz história

@@ -27,6 +27,7 @@ _SORTS: dict[str, tuple[Kind, float]] = {
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
 _MAY_REVISE = 0.12
+_MAY_BE_HEALTH = 0.2
 _ONE_BREATH = 160  # characters
 _DICTATED = 170  # characters with no stop
 
@@ -201,6 +202,8 @@ def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
 def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
     if scene.corrected_by(words) or scene.is_answered_by(words):
         return max(verdict.worth, _SURE if scene.is_acknowledged else _NOTED if words.has("yesno") else _LASTING)
+    if verdict.odds["health"] > _MAY_BE_HEALTH:  # people often tell of an illness in passing, or with a joke
+        return max(verdict.worth, _SURE)
     own = scene.alone(words).worth
     if not scene.is_acknowledged:  # a chatty reply does not make a plain fact less of one
         return max(verdict.worth, _NOTED if own > 0.8 or own > 0.65 and words.has("self") else 0)
@@ -234,7 +237,8 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
     is_done = verdict.sort == "todo" and words.has("settled") and not words.has("pending", "remind", "request")
-    least = 0.75 if is_done else 0.45
+    is_chat = verdict.sort == "health" and verdict.worth < _SURE  # a health fact would stay for good
+    least = 0.75 if is_done else 0.9 if is_chat else 0.45
     if verdict.sort in _SORTS and verdict.share(verdict.sort) > least and not scene.corrected_by(words):
         return _SORTS[verdict.sort]
     if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:

@@ -386,3 +386,33 @@ def test_one_part_of_a_message_ends_without_the_other():
 def test_an_ulcer_is_a_health_fact():
     said = [("Headache again. I can't take ibuprofen, I had a stomach ulcer in 2023.", "Try paracetamol, then.")]
     assert "ulcer" in morning(said).partition("## Constraints & Preferences\n")[2].splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("GP put me on ramipril, one a day", "Okay. Tell me if you get a cough."),
+        ("the cardiologist started mum on bisoprolol", "I hope it suits her."),
+        ("bee stings make my throat swell, always have", "Good to know."),
+        ("Oskar reacts badly to amoxicillin", "Understood."),
+        ("Der Hausarzt hat mir Pantoprazol verschrieben", "Alles klar."),
+        ("el médico me recetó atorvastatina", "De acuerdo."),
+        ("我妈有甲状腺病，每天早上吃药", "好的。"),
+    ],
+)
+def test_a_medicine_or_an_illness_is_a_health_fact_in_plain_words(said):
+    assert said[0] in morning([said], *[[]] * 30).partition("## Constraints & Preferences\n")[2].splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("the hospital car park costs more than my lunch, unbelievable", "It adds up."),
+        ("watching doctor who with the kids tonight", "Enjoy!"),
+        ("the comparison for Madison is due soon", "Okay."),
+        ("I need a new tablet, this one is so slow", "They do age quickly."),
+        ("stroke of luck, found a parking spot", "Nice!"),
+    ],
+)
+def test_a_word_of_medicine_alone_makes_nothing_last(said):
+    assert said[0] not in morning([said], *[[]] * 30).partition("## Last Messages")[0]

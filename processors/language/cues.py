@@ -102,7 +102,7 @@ CUES = {
         agora mudou atualizado теперь перенесли 改 改成 改到 换 更新 现在 変更""",
     "replans": "change_of_plan change_of_plans planänderung cambio_de_planes changement_de_programme mudança_de_planos",
     # A date after these is when something starts to hold, and not an appointment.
-    "onward": "from since starting ab seit desde a_partir à_partir dès depuis 从 自",
+    "onward": "from since starting ab seit desde a_partir à_partir qu'à_partir dès depuis 从 自",
     "day": """today tonight yesterday tomorrow this_morning this_evening last_night this_week last_week next_week ago
         heute gestern morgen 今天 昨天 明天 hoy ayer mañana aujourd'hui hier demain hoje ontem amanhã сегодня
         вчера завтра""",

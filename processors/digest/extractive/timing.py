@@ -1,5 +1,6 @@
 """When the thing that an item speaks of is due."""
 
+import re
 from datetime import datetime
 from typing import NamedTuple
 
@@ -7,6 +8,17 @@ from processors.language.dates import Mention, mentions
 from processors.language.reading import read
 
 _LONGEST_DAYS = 90  # "in 2028" is no appointment
+_NOT_THEN = re.compile(
+    r"(?i)(?:\b(?:instead of|rather than|(?<!why )(?<!if )not|(?:an)?statt|nicht|en (?:vez|lugar) del?|em vez d[eao]"
+    r"|au lieu d[eu]|вместо) (?:on |am |le )?(?:the )?|不是)$"
+)
+# Up to the new date. In "moved from August 10 to the 28th", that needs the old one's month.
+_MOVE = re.compile(
+    r"(?i)\b(?:moved?|pushed|postponed|rescheduled|changed|forward)(?: it| back)* from "
+    r"(?:(?P<month>[a-z]{3,9} )(?<!day )\d\d?\w* to (?:the )?(?=\d)|[^.;]{2,30}? to )"
+    r"|\bvo[nm] [^,;]{2,30}? auf |[从從][^，。]{2,12}?(?=[改换換挪推])"
+    r"|\b(?:movi\w+|cambi\w+|pas[aó]|décalée?|reportée?) (?:del?|du) [^.;]{2,30}? (?=(?:al?|à|au) )"
+)
 
 
 class Timing(NamedTuple):
@@ -48,13 +60,24 @@ def names_today(text: str, at: datetime) -> bool:
 
 
 def _ahead(text: str, at: datetime) -> list[Mention]:
+    text = _without_old_date(text, at)
     return [
         date
         for date in mentions(text, at, "future")
         if (date.last > at.date() or date.last == at.date() and date.clock and date.clock > at.time())
         and (date.last - date.first).days < _LONGEST_DAYS
         and (_is_range(date) or not _is_a_start(date, text))
+        and not _NOT_THEN.search(text, max(0, date.start - 24), date.start)
     ]
+
+
+def _without_old_date(text: str, at: datetime) -> str:
+    """What is moved from Wednesday to Friday does not last from one to the other."""
+    if move := _MOVE.search(text):
+        rest = (move["month"] or "on ") + text[move.end() :]
+        if any(date.start <= len("on the ") for date in mentions(rest, at, "future")):
+            return text[: move.start()] + rest
+    return text
 
 
 def _is_clock_plain(date: Mention) -> bool:

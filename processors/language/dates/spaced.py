@@ -20,7 +20,7 @@ _RULES = [
         ("fXU", r"(?:(?<=h)|(?=o))(?P<nth>[noO])f(?P<step>X)(?P<unit>U)"),
         ("[isSpY]", _WEEKDAY + r"(?<!v)(?P<digits>[iSsY]|p\.?)(?![Uuv])"),
         ("[Mm]", _WEEKDAY + r"(?:(?P<since>[no])\.?[-&h]h?)?(?P<day>[noOr]|c(?=f))\.?f?(?P<month>[Mm])" + _YEAR),
-        ("[Mm]", _WEEKDAY + r"(?P<month>[Mm])\.?h?(?P<day>[norO])(?:-(?P<until>[no]))?(?![Uuv])" + _YEAR),
+        ("[Mm]", _WEEKDAY + r"(?P<month>[Mm])\.?h?(?P<day>[norO])(?:-h?(?P<until>[no]))?(?![Uuv])" + _YEAR),
         ("[Mm]", r"(?P<month>[Mm])f?(?P<year>y)"),
         ("[Ww]", r"(?P<weekday>[Ww]),?h?(?P<day>o|[nc](?![Uuvqx]))"),
         ("h[noO]", r"(?:h(?P<day>[no])|(?<=P)h(?P<ordinal>O))" + _ALONE),
@@ -43,6 +43,9 @@ _TIME = (
 )
 _TIME_AFTER = re.compile(r"(?P<part>q)?[,P-]?" + _TIME)
 _TIME_BEFORE = re.compile(_TIME + r",?P?h?$")
+# These words have other uses, and mean "to" only between two days of one month.
+_BETWEEN_DAYS = re.compile(r"(?:(?<=[no])|(?<=n\.))[Pcx](?=h?[no]\.?f?[Mm])")
+_TO = {"until", "till", "bis", "hasta", "a", "até", "по"}
 _DOTTED_CUES = {"am", "bis", "zum", "vom", "ab", "den", "dem", "seit", "до", "к"}
 _DENOMINATORS = {2, 3, 4, 5, 6, 7, 8, 10, 12, 16}
 _NUMBERS = re.compile(r"\d+")
@@ -54,6 +57,7 @@ def mentions(text: str, calendar: Calendar, is_month_first: bool) -> Iterator[Me
     if not _ANCHOR.search(kinds):
         return
     kinds = _RECURRING.sub(lambda match: "!" * len(match[0]), kinds)
+    kinds = _BETWEEN_DAYS.sub(lambda match: "-" if words[match.start()].word in _TO else match[0], kinds)
     for needs, rule in _RULES:
         for match in rule.finditer(kinds) if needs.search(kinds) else ():
             start, end = match.span()

@@ -19,6 +19,7 @@ _DATE = re.compile(
     rf"""(?P<every>[每毎][个個]?(?:{_WEEK}|[月年])?の?[ ]?)?
     (?: (?:(?P<year>\d{{4}})[ ]?年[ ]?|(?P<years>[去昨今明来])年の?)?
         (?<![\d.])(?P<month>{_N})[ ]?月份?(?:[ ]?(?P<day>{_N})[ ]?[日号號]|(?P<bare>\d\d?)(?![\d点:]))?
+        (?:[ ]?(?:[到至~～〜-]|から)[ ]?(?P<until>\d\d?)[ ]?[日号號])?
         (?:[ ]?[(（]?(?:(?:{_WEEK}|(?<=[(（]))(?P<beside>[一二三四五六日天])(?!曜)
             |(?P<aside>[月火水木金土日])(?:曜日?|(?=[)）])))[)）]?)?
       | (?:(?P<months>{_STEP})[个個]?月の?[ ]?)?
@@ -54,8 +55,11 @@ def _span(match: re.Match[str], calendar: Calendar) -> Span:
         year = calendar.today.year + _STEPS[match["years"]] if match["years"] else int(match["year"] or 0) or None
         if not 1 <= (month := _number(match["month"])) <= 12:
             raise ValueError("no month")
-        day = match["day"] or match["bare"]
-        return calendar.day(_number(day), month, year, weekday) if day else calendar.month(month, year)
+        if not (day := match["day"] or match["bare"]):
+            return calendar.month(month, year)
+        span = calendar.day(_number(day), month, year, None if match["until"] else weekday)
+        last = Calendar(span.first, "future").day(int(match["until"]), None) if match["until"] else span
+        return span._replace(last=last.last)
     if match["months"]:
         day = calendar.period(_STEPS[match["months"]], Unit.MONTH).first.replace(day=int(match["only"]))
         return Span(day, day)

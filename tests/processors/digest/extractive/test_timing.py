@@ -1,0 +1,65 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from processors.digest.extractive.timing import timing
+
+MONDAY = datetime(2026, 6, 1, 9, tzinfo=ZoneInfo("Europe/Berlin"))
+
+
+def days(text):
+    return "..".join(day[5:] for day in timing(text, "", MONDAY)[:2] if day)
+
+
+def table(rows):
+    return [row.strip().split(" = ") for row in rows.strip().splitlines()]
+
+
+@pytest.mark.parametrize(("text", "expected"), table("""
+    Urlaub vom 10. bis 28. August = 08-10..08-28
+    Urlaub vom 10. bis zum 28. August = 08-10..08-28
+    away Aug 10th through the 14th = 08-10..08-14
+    away from the 10th until the 14th of August = 08-10..08-14
+    férias de 10 a 28 de agosto = 08-10..08-28
+    отпуск с 10 по 28 августа = 08-10..08-28
+    8月10日到28日休假 = 08-10..08-28
+    8月28日から3日まで休み = 08-28..09-03
+"""))  # fmt: skip
+def test_both_ends_of_a_span_take_the_month_that_is_named_once(text, expected):
+    assert days(text) == expected
+
+
+@pytest.mark.parametrize(("text", "expected"), table("""
+    dentist moved from Wednesday to Friday = 06-05
+    moved from the 10th to the 28th of August = 08-28
+    moved from the 28th to the 10th of August = 08-10
+    they pushed it back from August 10 to the 28th = 08-28
+    moved from June 10 to 3 July = 07-03
+    moved from Tuesday 9 to 11 June = 06-11
+    die Sitzung wurde vom 10. auf den 28. August verschoben = 08-28
+    la cita pasa del miércoles al viernes = 06-05
+    rdv décalé de mercredi à vendredi = 06-05
+    从周三改到周五 = 06-05
+    dentist is Friday instead of Wednesday = 06-05
+    it's on the 12th, not the 10th = 06-12
+    Termin ist Freitag statt Mittwoch = 06-05
+    不是周三，是周五 = 06-05
+"""))  # fmt: skip
+def test_the_date_that_was_given_up_is_not_when_it_is_due(text, expected):
+    assert days(text) == expected
+
+
+@pytest.mark.parametrize(("text", "expected"), table("""
+    we moved from Leeds to York on Friday = 06-05
+    Paket von Anna kommt Freitag auf die Post = 06-05
+    the call on Friday moved from the big room to the small one = 06-05
+    why not Friday = 06-05
+    not until Friday = 06-05
+"""))  # fmt: skip
+def test_a_date_stays_beside_other_moves_and_denials(text, expected):
+    assert days(text) == expected
+
+
+def test_a_start_is_no_appointment():
+    assert days("je ne travaille qu'à partir du 9 juin") == ""

@@ -1,10 +1,10 @@
 """The lines that a handoff could hold: each a current item, with what it needs in order to be understood."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
 from typing import NamedTuple
 
 from processors.handoff import sayings
+from processors.handoff.due import due
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.reach import VITAL, never_distant, within_reach
 from processors.handoff.text import clip, day, local
@@ -121,10 +121,15 @@ def _line(piece: Sequence[Fate], doubts: list[Item], occasion: Occasion) -> Line
     doubts = sorted(doubts, key=lambda item: -item.at)
     text += "".join(f" | Earlier, {_dated(old, _words(old), occasion)}" for old in doubts)
     items = [*reversed(parts), *doubts]
-    lead = max([last, *doubts], key=lambda item: (item.weight >= HEALTH, item.kind in STANDING_KINDS, item.weight))
+    lead = max([last, *doubts], key=_need)
     lead = last if last.kind == "event" and lead.weight < HEALTH else lead
     weight = max(1.0 if item.pinned else item.weight for item in items)
     return Line(items, "\n- " + inert_line(text), lead.kind, weight, lead.due)
+
+
+def _need(item: Item) -> tuple[float, ...]:
+    """Of the items that share a line, the most needed gives it its place. So a date ahead stays under Upcoming."""
+    return item.weight >= HEALTH, item.weight >= VITAL, bool(item.due), item.kind in STANDING_KINDS, item.weight
 
 
 def _dated(item: Item, text: str, occasion: Occasion) -> str:
@@ -132,7 +137,7 @@ def _dated(item: Item, text: str, occasion: Occasion) -> str:
     if not item.due:
         return f"{said}: {text}"
     text = text.removesuffix(f" ({item.due.replace('T', ' ')})")  # a model's item ends so, for the notes' sake
-    return f"{_due(item, occasion)} — {text} ({said})"
+    return f"{due(item, occasion)} — {text} ({said})"
 
 
 def _said(item: Item, occasion: Occasion) -> str:
@@ -142,17 +147,3 @@ def _said(item: Item, occasion: Occasion) -> str:
 def _words(item: Item, limit: int = _LONGEST_EARLIER) -> str:
     has_more = item.kind == "outcome" and item.turn and (_is_made(item) or item.text.endswith("…"))
     return clip(item.text, limit) + (f" [id {item.turn[:ID_CHARS]}]" if has_more else "")
-
-
-def _due(item: Item, occasion: Occasion) -> str:
-    today = local(occasion.at, occasion).date()
-
-    def named(text: str) -> str:
-        try:
-            when = date.fromisoformat(text[:10])
-        except ValueError:  # someone mistyped it in the notes
-            return text[:10]
-        return f"{when:%a} {when.day} {when:%b}" + (f" {when.year}" if when.year != today.year else "")
-
-    lead = "" if item.kind == "event" else "was due " if item.due[:10] < str(today) else "by "
-    return f"{lead}{named(item.due)} {item.due[11:]}".rstrip() + (f" to {named(item.until)}" if item.until else "")

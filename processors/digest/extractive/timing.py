@@ -9,8 +9,12 @@ from processors.language.reading import read
 
 _LONGEST_DAYS = 90  # "in 2028" is no appointment
 _NOT_THEN = re.compile(
-    r"(?i)(?:\b(?:instead of|rather than|(?<!why )(?<!if )not|(?:an)?statt|nicht|en (?:vez|lugar) del?|em vez d[eao]"
-    r"|au lieu d[eu]|вместо) (?:on |am |le )?(?:the )?|不是)$"
+    r"(?i)(?:\b(?:instead of|rather than|replacing|(?<!why )(?<!if )not|(?:an)?statt|nicht|en (?:vez|lugar) del?"
+    r"|em vez d[eao]|au lieu d[eu]|вместо) (?:on |am |le )?(?:the )?|不是)$"
+)
+_MOVED_TO = re.compile(
+    r"(?i)(?:\b(?:(?:moved?|shifted|pushed|postponed|rescheduled)(?: \w+)? to|now it'?s|(?:pasa|movi|cambi)\w* al?"
+    r"|(?:décalée?|reportée?) (?:à|au)) (?:the )?|[改换換挪推]到)$"
 )
 # Up to the new date. In "moved from August 10 to the 28th", that needs the old one's month.
 _MOVE = re.compile(
@@ -30,14 +34,16 @@ class Timing(NamedTuple):
 def timing(said: str, restated: str, at: datetime) -> Timing:
     """The assistant's date wins, since a capable model has worked it out. An unsure one stays as it was said."""
     own, theirs = _ahead(said, at), _ahead(restated, at)
+    own, theirs = ([d for d in each if not _is_period(d)] or each for each in (own, theirs))
     if not (found := [date for date in theirs if not date.is_relative] or [d for d in own or theirs if d.is_sure]):
         return Timing()
     first, last = min(found, key=lambda date: date.first), max(date.last for date in found)
-    timed = [date for date in (first, *own) if date.clock and date.first == first.first]
+    timed = [date for date in (first, *own) if date.clock and date.first == first.first and not _is_period(date)]
     clock = next((date.clock for date in timed if _is_clock_plain(date)), None)
     start = max(first.first, at.date())
     due = f"{start}T{clock:%H:%M}" if clock else str(start)
-    is_fixed = bool(timed) or read(said).has("day") or any(_is_range(date) and not date.is_relative for date in own)
+    is_counted = read(said).has("day") and not (_is_period(first) and first.first <= at.date())  # not "this week"
+    is_fixed = bool(timed) or is_counted or any(_is_range(date) and not date.is_relative for date in own)
     return Timing(due, str(last) if last > start else "", is_fixed)
 
 
@@ -61,9 +67,11 @@ def names_today(text: str, at: datetime) -> bool:
 
 def _ahead(text: str, at: datetime) -> list[Mention]:
     text = _without_old_date(text, at)
+    found = mentions(text, at, "future")
+    new = next((n for n, date in enumerate(found) if n and _MOVED_TO.search(text[: date.start][-32:])), 0)
     return [
         date
-        for date in mentions(text, at, "future")
+        for date in found[new == 1 :]  # "he is away tomorrow, so it is moved to Thursday"
         if (date.last > at.date() or date.last == at.date() and date.clock and date.clock > at.time())
         and (date.last - date.first).days < _LONGEST_DAYS
         and (_is_range(date) or not _is_a_start(date, text))
@@ -90,6 +98,10 @@ def _is_a_start(date: Mention, text: str) -> bool:
     before = read(text[max(0, date.start - 24) : date.start])
     cues = [place for place in range(len(before.units)) if "onward" in before.at(place)]
     return bool(cues) and all(len(unit) <= 3 and unit not in before.names for unit in before.units[cues[-1] + 1 :])
+
+
+def _is_period(date: Mention) -> bool:
+    return date.last > date.first and not _is_range(date)
 
 
 def _is_range(date: Mention) -> bool:

@@ -416,3 +416,32 @@ def test_a_medicine_or_an_illness_is_a_health_fact_in_plain_words(said):
 )
 def test_a_word_of_medicine_alone_makes_nothing_last(said):
     assert said[0] not in morning([said], *[[]] * 30).partition("## Last Messages")[0]
+
+
+@pytest.mark.parametrize(
+    ("said", "joint"),
+    [
+        ("two viewings, Hill Street on 8 June and the cottage on 12 June", "and"),
+        ("we fly to Nelson on 8 June, back on 12 June", "to"),
+        ("the course is 8 June to 12 June", "to"),
+        ("stage du 8 juin au 12 juin", "to"),
+        ("conference 8-12 June", "to"),
+        ("Conference in Nelson", "to"),
+    ],
+)
+def test_two_dates_are_told_from_a_span(said, joint):
+    event = Item("event", said, MONDAY, "a", 0.7, due="2026-06-08", until="2026-06-12")
+    text = compose("facts", Past([event], (), (), MONDAY, MONDAY, ""), Occasion(MONDAY + DAY, ZONE, "daily"), Budget())
+    assert lines_with(said, text) == [f"- Mon 8 Jun {joint} Fri 12 Jun — {said} (Mon 1 Jun)"]
+
+
+def test_an_event_stays_under_upcoming_when_later_words_only_may_have_changed_it():
+    event = Item("event", "the Morden tournament is on 20 June", MONDAY, "a", 0.6, due="2026-06-20", revises=0)
+    later = Item("value", "the Morden tournament has a gate fee of 98", MONDAY + DAY, "b", 0.74, revises=0.34)
+    past = Past([event, later], (), (), MONDAY, MONDAY + DAY, "")
+    text = compose("facts", past, Occasion(MONDAY + 2 * DAY, ZONE, "daily"), Budget())
+    assert "98 | Earlier, Sat 20 Jun" in text.partition("## Upcoming\n")[2].splitlines()[0]
+
+
+def test_a_remark_about_this_week_is_not_upcoming():
+    assert "## Upcoming" not in morning([("my commute is 41 km each way this week, the bridge is shut", "Noted.")])

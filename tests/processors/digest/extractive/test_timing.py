@@ -45,6 +45,8 @@ def test_both_ends_of_a_span_take_the_month_that_is_named_once(text, expected):
     it's on the 12th, not the 10th = 06-12
     Termin ist Freitag statt Mittwoch = 06-05
     不是周三，是周五 = 06-05
+    the doctor is away tomorrow, so it's pushed to Friday = 06-05
+    now Friday 5 June, replacing Wednesday 3 June = 06-05
 """))  # fmt: skip
 def test_the_date_that_was_given_up_is_not_when_it_is_due(text, expected):
     assert days(text) == expected
@@ -63,3 +65,11 @@ def test_a_date_stays_beside_other_moves_and_denials(text, expected):
 
 def test_a_start_is_no_appointment():
     assert days("je ne travaille qu'à partir du 9 juin") == ""
+
+
+def test_a_day_wins_over_the_period_that_holds_it():
+    assert days("the main thing this month is the recital on 21 June") == "06-21"
+
+
+def test_a_figure_beside_a_period_is_no_time_of_day():
+    assert days("she gets 14.25 next week") == "06-08..06-14"

@@ -1,0 +1,36 @@
+"""The date that opens the line of an event or a to-do."""
+
+import re
+from datetime import date
+from itertools import pairwise
+
+from processors.handoff.inputs import Occasion
+from processors.handoff.text import local
+from processors.language.dates import mentions
+from processors.turns import Item
+
+_STAYS = re.compile(r"(?i)\b(?:through|until|till?|back|nights|stay\w*|zurück|hasta|jusqu)\b")
+_TO = re.compile(r"(?i) ?(?:to|bis|al?|au|à|по|[-–到至]) ?(?:the |zum )?")
+
+
+def due(item: Item, occasion: Occasion) -> str:
+    today = local(occasion.at, occasion).date()
+
+    def named(text: str) -> str:
+        try:
+            when = date.fromisoformat(text[:10])
+        except ValueError:  # someone mistyped it in the notes
+            return text[:10]
+        return f"{when:%a} {when.day} {when:%b}" + (f" {when.year}" if when.year != today.year else "")
+
+    lead = "" if item.kind == "event" else "was due " if item.due[:10] < str(today) else "by "
+    end = f" {'and' if _has_two_dates(item, occasion) else 'to'} {named(item.until)}" if item.until else ""
+    return f"{lead}{named(item.due)} {item.due[11:]}".rstrip() + end
+
+
+def _has_two_dates(item: Item, occasion: Occasion) -> bool:
+    """As "viewings on Wednesday and Saturday" has, with nothing on the days between."""
+    found, ends = mentions(item.text, local(item.at, occasion), "future"), {item.due[:10], item.until}
+    is_span = any({str(each.first), str(each.last)} == ends for each in found) or bool(_STAYS.search(item.text))
+    is_span = is_span or any(_TO.fullmatch(item.text, one.end, other.start) for one, other in pairwise(found))
+    return not is_span and ends <= {str(each.first) for each in found}

@@ -2,15 +2,13 @@
 
 import re
 from datetime import date
-from itertools import pairwise
 
 from processors.handoff.inputs import Occasion
 from processors.handoff.text import local
-from processors.language.dates import mentions
+from processors.language.dates import spans_in
 from processors.turns import Item
 
 _STAYS = re.compile(r"(?i)\b(?:through|until|till?|back|nights|stay\w*|zurück|hasta|jusqu)\b")
-_TO = re.compile(r"(?i) ?(?:to|bis|al?|au|à|по|[-–到至]) ?(?:the |zum )?")
 
 
 def due(item: Item, occasion: Occasion) -> str:
@@ -30,7 +28,6 @@ def due(item: Item, occasion: Occasion) -> str:
 
 def _has_two_dates(item: Item, occasion: Occasion) -> bool:
     """As "viewings on Wednesday and Saturday" has, with nothing on the days between."""
-    found, ends = mentions(item.text, local(item.at, occasion), "future"), {item.due[:10], item.until}
+    found, ends = spans_in(item.text, local(item.at, occasion)), {item.due[:10], item.until}
     is_span = any({str(each.first), str(each.last)} == ends for each in found) or bool(_STAYS.search(item.text))
-    is_span = is_span or any(_TO.fullmatch(item.text, one.end, other.start) for one, other in pairwise(found))
     return not is_span and ends <= {str(each.first) for each in found}

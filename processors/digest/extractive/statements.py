@@ -269,7 +269,7 @@ def _dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
         return item._replace(until=str(scene.at.date())) if is_for_today else item
     when = timing(item.text, restated, scene.at)
     if item.kind == "todo":
-        return item._replace(due=when.until or when.due)
+        return item._replace(due=when.due if when.due.startswith(when.soonest) else when.soonest)
     if names_a_habit(item.text.partition(GLOSS)[0]):
         return item._replace(kind="fact") if item.kind == "event" else item
     if when.due and item.weight < 0.9 and (item.kind == "event" or when.is_fixed or verdict.share("event") > 0.3):

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
-from processors.language.dates import Mention, mentions
+from processors.language.dates import Mention, mentions, spans_in
 from processors.language.reading import read
 
 _LONGEST_DAYS = 90  # "in 2028" is no appointment
@@ -18,7 +18,8 @@ _MOVED_TO = re.compile(
 )
 # Up to the new date. In "moved from August 10 to the 28th", that needs the old one's month.
 _MOVE = re.compile(
-    r"(?i)\b(?:moved?|pushed|postponed|rescheduled|changed|forward)(?: it| back)* from "
+    r"(?i)\b(?:mov(?:e[ds]?|ing)|pushed|postponed|rescheduled|changed|switched|shifted|bumped|slipped|extended|forward)"
+    r"\b(?P<what>[^.;]{1,40}?)from "
     r"(?:(?P<month>[a-z]{3,9} )(?<!day )\d\d?\w* to (?:the )?(?=\d)|[^.;]{2,30}? to )"
     r"|\bvo[nm] [^,;]{2,30}? auf |[从從][^，。]{2,12}?(?=[改换換挪推])"
     r"|\b(?:movi\w+|cambi\w+|pas[aó]|décalée?|reportée?) (?:del?|du) [^.;]{2,30}? (?=(?:al?|à|au) )"
@@ -28,6 +29,7 @@ _MOVE = re.compile(
 class Timing(NamedTuple):
     due: str = ""
     until: str = ""
+    soonest: str = ""  # the last day of the stretch that ends first, which is when a to-do is due
     is_fixed: bool = False  # it has a time of day or a first and last day, or is counted from when it was said
 
 
@@ -35,7 +37,7 @@ def timing(said: str, restated: str, at: datetime) -> Timing:
     """The assistant's date wins, since a capable model has worked it out. An unsure one stays as it was said."""
     own, theirs = _ahead(said, at), _ahead(restated, at)
     own, theirs = ([d for d in each if not _is_period(d)] or each for each in (own, theirs))
-    if not (found := [date for date in theirs if not date.is_relative] or [d for d in own or theirs if d.is_sure]):
+    if not (found := _by_the_calendar(theirs) or [date for date in own or theirs if date.is_sure]):
         return Timing()
     first, last = min(found, key=lambda date: date.first), max(date.last for date in found)
     timed = [date for date in (first, *own) if date.clock and date.first == first.first and not _is_period(date)]
@@ -44,7 +46,7 @@ def timing(said: str, restated: str, at: datetime) -> Timing:
     due = f"{start}T{clock:%H:%M}" if clock else str(start)
     is_counted = read(said).has("day") and not (_is_period(first) and first.first <= at.date())  # not "this week"
     is_fixed = bool(timed) or is_counted or any(_is_range(date) and not date.is_relative for date in own)
-    return Timing(due, str(last) if last > start else "", is_fixed)
+    return Timing(due, str(last) if last > start else "", str(min(date.last for date in found)), is_fixed)
 
 
 def adds_a_date(said: str, restated: str, at: datetime) -> bool:
@@ -67,7 +69,7 @@ def names_today(text: str, at: datetime) -> bool:
 
 def _ahead(text: str, at: datetime) -> list[Mention]:
     text = _without_old_date(text, at)
-    found = mentions(text, at, "future")
+    found = spans_in(text, at)
     new = next((n for n, date in enumerate(found) if n and _MOVED_TO.search(text[: date.start][-32:])), 0)
     return [
         date
@@ -79,12 +81,19 @@ def _ahead(text: str, at: datetime) -> list[Mention]:
     ]
 
 
+def _by_the_calendar(found: list[Mention]) -> list[Mention]:
+    """Those that name their month, or share it as in "Monday 14 and Tuesday 15 June"."""
+    named = [date for date in found if not date.is_relative]
+    shared = (d for d in found if d.is_relative and any(0 < other.start - d.end <= len(" and ") for other in named))
+    return [*named, *(date for date in shared if date.is_sure and date.first.month == named[0].first.month)]
+
+
 def _without_old_date(text: str, at: datetime) -> str:
     """What is moved from Wednesday to Friday does not last from one to the other."""
     if move := _MOVE.search(text):
         rest = (move["month"] or "on ") + text[move.end() :]
         if any(date.start <= len("on the ") for date in mentions(rest, at, "future")):
-            return text[: move.start()] + rest
+            return text[: move.start()] + (move["what"] or "") + rest
     return text
 
 

@@ -8,13 +8,14 @@ from processors.language.dates import spaced
 from processors.language.dates.spans import Calendar, Lean, Mention
 from processors.language.dates.words import may_name_a_day, tokens
 
-__all__ = ["Lean", "Mention", "mentions"]
+__all__ = ["Lean", "Mention", "mentions", "spans_in"]
 
 _UNSPACED = re.compile("[天日月年周週期拜曜号號晚早夜朝]|あした|あさって|おととい")
 _IDEOGRAPHS = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 _STAMP = re.compile(r"T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?")
 # Not "to": what is moved from Monday to Friday does not last the week.
 _UNTIL = re.compile(r"(?i) (?:until|till?|through|bis(?: zum)?|hasta(?: el)?|até|jusqu['’](?:à|au)) ")
+_TO = re.compile(r"(?i) ?(?:to|al?|au|à|по|[-–到至]) ?(?:the |el )?")
 # Where 3/4 is in March: the United States, Canada, the Philippines and East Asia.
 _MONTH_FIRST = re.compile(
     "US/|Canada/|Honolulu|Manila|Shanghai|Taipei|Tokyo|Seoul|America/(New_York|Chicago|Denver|Los_Angeles|Phoenix"
@@ -41,19 +42,24 @@ def mentions(text: str, said: datetime, lean: Lean) -> list[Mention]:
             found += unspaced.mentions(text, calendar)
         text = _IDEOGRAPHS.sub("。", text)
     found += spaced.mentions(text, calendar, bool(_MONTH_FIRST.search(str(said.tzinfo))))
-    return _with_ranges(sorted(found, key=lambda mention: mention.start), text)
+    return _with_ranges(sorted(found, key=lambda mention: mention.start), text, _UNTIL)
 
 
-def _with_ranges(found: list[Mention], text: str) -> list[Mention]:
+def spans_in(text: str, said: datetime) -> list[Mention]:
+    """The days ahead in a text that tells of no move, where "from 8 June to 14 June" is therefore one stretch."""
+    return _with_ranges(mentions(text, said, "future"), text, _TO)
+
+
+def _with_ranges(found: list[Mention], text: str, joint: re.Pattern[str]) -> list[Mention]:
     """In "next Monday until Friday", the Friday is the one after that Monday."""
     joined = found[:1]
     for end in found[1:]:
         start, last = joined[-1], end.last
-        is_range = _UNTIL.fullmatch(text, start.end, end.start)
+        is_range = joint.fullmatch(text, start.end, end.start)
         if is_range and last < start.first and any(word.kind in "Ww" for word in tokens(text[end.start : end.end])[:1]):
             last = start.first + timedelta((last - start.first).days % 7)
         if is_range and last > start.first:
-            joined[-1] = start._replace(end=end.end, last=last)
+            joined[-1] = start._replace(end=end.end, last=last, is_relative=start.is_relative and end.is_relative)
         else:
             joined.append(end)
     return joined

@@ -8,7 +8,7 @@ from processors.language.dates.spans import Calendar, Mention, Span, Unit, clock
 from processors.language.dates.words import Token, tokens
 
 _ANCHOR = re.compile("[MmWwRUoOispSY]|hn|Iy")
-_RECURRING = re.compile(r"eh?[Ww](?:[,&-]+[Ww])*|(?<![nor])[Ww]-[Ww](?![no])|fWcW|e[Uq]Ph?[Wwo]|h[noO]feU|eR|WE")
+_RECURRING = re.compile(r"eh?[Ww](?:[,&-]+[Ww])*|(?<![nor])[Ww]-[Ww](?![no])|fWcW|e[Uq]Ph?[Wwo]|h[noO]feU|eR|WE|eU[no]")
 _WEEKDAY = r"(?:(?P<weekday>[Ww])\.?,?h?)?"
 _YEAR = r"(?:,?f?(?P<year>y)(?![Uv]))?"
 _ALONE = r"(?![xUvMmfcny]|-x)"  # "the 17th" is a day, "the 17th floor" is not
@@ -39,7 +39,8 @@ _RULES = [
     ]
 ]
 _TIME = (
-    r"(?P<at>a)?(?P<time>t|[nHpc](?=u)|(?<=a)[nHpc](?![Uvxf])|(?<=a)[nH](?![Uv])|[Hp](?![xUvf]))u?(?P<quarters>k)?q?"
+    r"(?P<at>a)?(?P<time>t|[nHpc](?=u)|(?<=a)[nHpc](?![Uvxf])|(?<=a)[nH](?![Uv])|[Hp](?![xUvf]))"
+    r"(?:u(?P<minutes>n(?![UvxMm]))?)?(?P<quarters>k)?q?"
 )
 _TIME_AFTER = re.compile(r"(?P<part>q)?[,P-]?" + _TIME)
 _TIME_BEFORE = re.compile(_TIME + r",?P?h?$")
@@ -209,6 +210,11 @@ def _time_beside(words: list[Token], kinds: str, start: int, end: int) -> tuple[
         hour = 12 if token.kind == "t" else token.value
     if token.word in ("a", "an") or token.kind == "p" and len(token.word.partition(".")[2]) < 2:
         return None, True, start, end
+    following = [word.word for word in words[match.start("time") + 1 :][:1]]
+    if following == ["past"] or token.kind == "c" and following in (["to"], ["menos"], ["moins"]):
+        return None, True, start, end  # in "ten past four" the first number is not the hour
+    if match["minutes"]:  # "10 h 12"
+        minute = words[match.start("minutes")].value
     if match["quarters"]:
         minute = 15 * words[match.start("quarters")].value
     halves = [bool(word.value) for word in words[match.start() : match.end()] if word.kind == "q"]

@@ -445,3 +445,13 @@ def test_an_event_stays_under_upcoming_when_later_words_only_may_have_changed_it
 
 def test_a_remark_about_this_week_is_not_upcoming():
     assert "## Upcoming" not in morning([("my commute is 41 km each way this week, the bridge is shut", "Noted.")])
+
+
+def test_a_trip_that_the_reply_spells_out_starts_on_its_first_day():
+    talk = [("im taking 8 to 14 june off and going to Raglan", "Raglan from Monday 8 June to Sunday 14 June.")]
+    assert lines_with("Raglan", morning(talk))[0].startswith("- Mon 8 Jun to Sun 14 Jun — ")
+
+
+def test_a_to_do_with_two_dates_is_due_on_the_sooner():
+    talk = [("remind me to send the abstract by 19 June, the conference is 9-11 September", "Will do.")]
+    assert lines_with("abstract", morning(talk))[0].startswith("- by Fri 19 Jun — ")

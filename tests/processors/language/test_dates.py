@@ -42,6 +42,10 @@ def table(rows):
     send it by fri = 2026-12-11
     on sat = 2026-12-12
     on the fifth of January = 2027-01-05
+    on 5 January at ten past four = 2027-01-05
+    on 5 January at five to three = 2027-01-05
+    samedi 19 décembre, 10 h 12, direction Lyon = 2026-12-19 10:12
+    am 19. Dezember um 14 Uhr 20 Leute = 2026-12-19 14:00
     March 3rd = 2027-03-03
     off from next monday until friday = 2026-12-14..2026-12-18
     vom 21. Dezember bis Mittwoch = 2026-12-21..2026-12-23
@@ -103,7 +107,8 @@ def test_questions_look_back_unless_their_words_look_ahead(text, expected):
 
 
 LOOKALIKES = """every tuesday and thursday|on Tuesdays|dienstags|los martes|每周三|毎週月曜日|每月5号|on Friday nights
-    the 1st of every month|Mon-Fri|for three weeks|it takes 2 days|up by 3.5|version 1.2.26|it costs 16.12.|$3/4
+    todo dia 10|the 1st of every month|Mon-Fri|for three weeks|it takes 2 days
+    up by 3.5|version 1.2.26|it costs 16.12.|$3/4
     10.1.12.20|add 3/4 cup|rated 8/10|open 24/7|this may work|these 2 may differ|we march on|I sat in the sun
     wait a second|the second may fail|el mar|the 17th floor|I am 20.|ich bin hier im Büro|guten Morgen|a segunda vez
     30 February|logs/2026-01-02.txt|https://example.org/3/14|三个月|3号线|一周三次|a few days ago

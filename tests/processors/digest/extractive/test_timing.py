@@ -21,6 +21,8 @@ def table(rows):
     Urlaub vom 10. bis zum 28. August = 08-10..08-28
     away Aug 10th through the 14th = 08-10..08-14
     away from the 10th until the 14th of August = 08-10..08-14
+    Whitby from Monday 8 June to Sunday 14 June = 06-08..06-14
+    del lunes 6 al viernes 17 de julio = 07-06..07-17
     férias de 10 a 28 de agosto = 08-10..08-28
     отпуск с 10 по 28 августа = 08-10..08-28
     8月10日到28日休假 = 08-10..08-28
@@ -35,6 +37,7 @@ def test_both_ends_of_a_span_take_the_month_that_is_named_once(text, expected):
     moved from the 10th to the 28th of August = 08-28
     moved from the 28th to the 10th of August = 08-10
     they pushed it back from August 10 to the 28th = 08-28
+    Moved the dentist from Monday 8 June to Friday 12 June = 06-12
     moved from June 10 to 3 July = 07-03
     moved from Tuesday 9 to 11 June = 06-11
     die Sitzung wurde vom 10. auf den 28. August verschoben = 08-28
@@ -73,3 +76,8 @@ def test_a_day_wins_over_the_period_that_holds_it():
 
 def test_a_figure_beside_a_period_is_no_time_of_day():
     assert days("she gets 14.25 next week") == "06-08..06-14"
+
+
+def test_two_days_in_a_reply_share_their_month():
+    found = timing("the course is a bit later now", "Moved to Monday 15 and Tuesday 16 June.", MONDAY)
+    assert (found.due, found.until) == ("2026-06-15", "2026-06-16")

@@ -49,9 +49,11 @@ CUES = {
         please_note make_a_note take_note for_the_record for_future_reference
         merk_dir merke_dir denk_daran denk_dran vergiss_nicht nicht_vergessen
         记住 请记住 记一下 记下 别忘了 不要忘记 不要忘了 别忘记
-        recuerda acuérdate retiens souviens_toi lembra lembre запомни 覚えて""",
+        recuerda acuérdate retiens souviens_toi lembra lembre запомни 覚えて
+        no_olvides n'oublie_pas não_esquece não_esqueça не_забудь 别忘掉""",
     "remind": """remind_me to_do_list my_list erinnere_mich erinner_mich 提醒我 待办 recuérdame rappelle_moi
-        me_lembra напомни""",
+        me_lembra напомни don't_let_me_forget dont_let_me_forget do_not_let_me_forget mustn't_forget must_not_forget
+        que_no_se_me_olvide""",
     "forget": """forget_what forget_everything forget_all forget_about forget_the vergiss olvida olvídate oublie esquece
         esqueça забудь 忘掉 忘了吧 当我没说 别记了 忘れて""",
     "always": """always never immer nie niemals stets 总是 永远 绝不 绝对不要 一律 始终 千万别 千万不要
@@ -79,8 +81,10 @@ CUES = {
         运行 修复 检查 查一下 看看 看一下 看下 写 创建 删除 安装 重启 翻译 总结 搜索
         hazme escribe busca dame envoie écris fais cherche escreve faz""",
     "question": """what what's whats why how where who which can could should is are do does did
+        when's whens where's wheres who's whos how's hows when_is when_are when_was when_do when_does when_did
+        have_i am_i was_there anything_i cuándo quién quel quelle
         warum wieso wie wo wer wann welche welcher welches qué cómo cuál cuánto dónde pourquoi comment combien""",
-    "particle": "吗 呢 啥 什么 几点 怎么 怎么样 为什么 为啥 哪里 哪个 多少 是不是 有没有",
+    "particle": "吗 呢 啥 什么 几点 怎么 怎么样 为什么 为啥 哪里 哪个 多少 是不是 有没有 什麼 幾點 怎麼 哪天 哪裡 多大",
     "yesno": """yes yeah yep yup ya sure no nope nah correct ja nein nee genau gern gerne 是的 对 对的 可以 不是 不用 不
         sí oui non sim não да нет""",
     "noted": """on_your_list on_the_list i'll_keep i'll_avoid i'll_treat i'll_remind i_will auf_der_liste
@@ -107,9 +111,9 @@ CUES = {
         heute gestern morgen 今天 昨天 明天 hoy ayer mañana aujourd'hui hier demain hoje ontem amanhã сегодня
         вчера завтра""",
     # Entries whose only job is to outmatch a shorter one.
-    "idiom": """remind_me_who remind_me_what remind_me_how remind_me_why remind_me_where
-        never_mind call_me_back call_me_when as_always guten_morgen jeden_morgen am_morgen i_remember
+    "idiom": """never_mind call_me_back call_me_when as_always guten_morgen jeden_morgen am_morgen i_remember
         don't_remember remember_when
         i'll_never_forget will_never_forget no_problem no_idea no_worries no_way never_give_up make_sure
-        noch_immer immer_noch 申请 邀请 请假 别人 特别 不错 不过 写字楼""",
+        noch_immer immer_noch 申请 邀请 请假 别人 特别 不错 不过 写字楼 每次都是
+        忘れてた 忘れてい 忘れてる 忘れてしま""",
 }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, tzinfo
 from itertools import dropwhile
 
-from processors.digest.extractive import work
+from processors.digest.extractive import wishes, work
 from processors.digest.extractive.exchange import Exchange, changes_files, exchanges, is_question, is_request
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.statements import is_vital, statements
@@ -85,6 +85,8 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     if is_vital(sentence, scene):
         return False
     exchange = scene.exchange
+    if wishes.asks_back(sentence, scene):
+        return True
     if scene.is_amid_work and (exchange.tools or len(exchange.answer) > 300 or not exchange.answer):
         return True
     verdict = scene.verdict

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from processors.digest.extractive import replies
+from processors.digest.extractive import replies, wishes
 from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
@@ -23,7 +23,7 @@ _SORTS: dict[str, tuple[Kind, float]] = {
     "event": ("event", 0.7),
     "decision": ("decision", 0.65),
 }
-# Every cue that `_by_rule` and `_is_rule` act on. A sentence with none is spared the scoring.
+# Every cue that `_by_rule` and `wishes` act on. A sentence with none is spared the scoring.
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
 _MAY_REVISE = 0.12
@@ -91,7 +91,7 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
         yield _joined(line)  # one sentence names the old thing, and the next gives the news
         return
     for sentence in line:
-        has_subject = _NEW_SUBJECT.match(sentence.text) and sentence.size >= 2 or _is_rule(sentence)
+        has_subject = _NEW_SUBJECT.match(sentence.text) and sentence.size >= 2 or wishes.is_rule(sentence)
         has_subject = has_subject or sentence.has("remind") and sentence.size >= 2 and not leans_back(sentence)
         is_apart = has_subject and "back" not in sentence.opening and sum(each.size for each in group) >= 2
         is_apart = is_apart and not _only_adds(sentence, scene)
@@ -131,29 +131,6 @@ def _blend(whole: Verdict, part: Verdict) -> Verdict:
     return Verdict({sort: (1 - share) * whole.odds[sort] + share * part.odds[sort] for sort in whole.odds})
 
 
-def _is_rule(sentence: Reading) -> bool:
-    if sentence.has("address"):
-        return not sentence.exact and len(sentence.units) <= 8
-    instructs = bool(sentence.opening & {"request", "command", "forbid", "manner"}) or "should" in sentence.units
-    if "always" in sentence.opening:
-        return (
-            sentence.size >= 2
-            and len(sentence.units) > 2
-            and not "".join(sentence.units[sentence.start + 1 : sentence.start + 2]).endswith(("ed", "ing", "en"))
-        )
-    instructs = instructs or any(
-        "always" in sentence.at(n) and "command" in sentence.at(n + 1) and not _has_subject(sentence, n)
-        for n in range(1, len(sentence.units) * sentence.has("always"))
-    )
-    return sentence.has("henceforth") or sentence.has("always") and instructs
-
-
-def _has_subject(sentence: Reading, place: int) -> bool:
-    """As "never tell" has in "I can never tell"."""
-    is_modal = place > 1 and sentence.units[place - 1] in ("can", "could", "will", "would")
-    return bool(sentence.at(place - 1 - is_modal) & {"self", "back"})
-
-
 def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     if not sentence.has(*_RULE_CUES) and not scene.exchange.heard.has("safety"):
         return None
@@ -167,15 +144,11 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
         is_about_it = sentence.content & scene.exchange.heard.content and scene.restatement
         if is_about_it and not is_question(sentence) and not is_request(sentence) and worth > 0.15:
             return "fact", 1.0
-    if (
-        sentence.has("forget")
-        and (worth > 0.3 or "forget" in sentence.opening or sentence.has("self"))
-        and not sentence.has("remember")
-    ):
+    if wishes.is_to_be_forgotten(sentence) and (worth > 0.3 or "forget" in sentence.opening or sentence.has("self")):
         return "resolved", 0.5
-    if sentence.has("remind") and not sentence.has("question") and worth > 0.15:
+    if wishes.is_reminder(sentence, scene) and worth > 0.15:
         return "todo", 0.8
-    if _is_rule(sentence) and (worth > 0.15 or len(scene.exchange.said.units) < 10):
+    if wishes.is_rule(sentence) and (worth > 0.15 or len(scene.exchange.said.units) < 10):
         return "preference", 0.9
     if sentence.has("remember") and ("remember" in sentence.opening or "request" in sentence.opening or worth > 0.5):
         return "fact", 0.9
@@ -206,7 +179,8 @@ def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
         return max(verdict.worth, _SURE)
     own = scene.alone(words).worth
     if not scene.is_acknowledged:  # a chatty reply does not make a plain fact less of one
-        return max(verdict.worth, _NOTED if own > 0.8 or own > 0.65 and words.has("self") else 0)
+        is_plain = own > 0.8 or own > 0.65 and (words.has("self") or names_a_habit(words.text))
+        return max(verdict.worth, _NOTED if is_plain else 0)
     # Some assistants answer everything with "Got it", so the words must also stand alone.
     return (
         max(verdict.worth, _SURE)
@@ -230,7 +204,8 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
         is_news = is_news and scene.alone(words).worth > 0.08
         return ("fact", ASIDE) if is_news else None
     is_agreed = verdict.odds["rule"] > 0.15 or scene.is_acknowledged or len(scene.exchange.answer) < 40
-    if _is_wish(words) and is_agreed and not scene.exchange.tools and verdict.share("todo", "event") < 0.5:
+    is_wish = wishes.is_ban_or_order(words) and not scene.exchange.tools
+    if is_wish and is_agreed and verdict.share("todo", "event") < 0.5:
         only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
         return None if only_steers else _SORTS["rule"]
     if worth < _LASTING:
@@ -251,14 +226,6 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
 
 def _leads_to_work(scene: Scene) -> bool:
     return scene.verdict.share("work", "made") >= 0.3 or scene.exchange.looked_outside and scene.revises < 0.3
-
-
-def _is_wish(words: Reading) -> bool:
-    """An order or a ban, such as "no meetings before 10"."""
-    is_ban = "forbid" in words.opening or words.text.startswith(("no ", "No ")) and words.size >= 1
-    is_ban = is_ban and not (words.units[0] == "no" and words.at(1) & {"self", "back"})  # "no we're moving"
-    is_ban = is_ban and not words.has("idiom", "changed") and "," not in words.text
-    return is_ban or is_request(words) or "manner" in words.opening
 
 
 def _dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
-from processors.digest.extractive import replies
+from processors.digest.extractive import replies, wishes
 from processors.digest.extractive.exchange import Exchange, changes_files, is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.timing import timing
@@ -39,7 +39,8 @@ def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchang
         return Item("ask", clip(request.text, 240), message.at, message.id, 0.7, revises=0)
     is_about_the_work = is_question(request) and not is_request(request) and scene.previous and scene.previous.tools
     is_slight = request.size < 2 and not any(map(changes_files, scene.exchange.replies))
-    if is_slight or is_about_the_work or not matters(scene):
+    is_looked_up = wishes.asks_back(request, scene) and not scene.exchange.tools
+    if is_slight or is_about_the_work or is_looked_up or not matters(scene):
         return None
     return Item("task", clip(request.text, 200), message.at, message.id, 0.45, revises=0)
 

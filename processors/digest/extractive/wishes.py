@@ -1,0 +1,70 @@
+"""What the user wants of the agent's memory: to follow a rule, to remind them, or to forget."""
+
+import re
+
+from processors.digest.extractive.exchange import is_question, is_request
+from processors.digest.extractive.scene import Scene
+from processors.language.reading import Reading, read
+
+_CLAUSE_END = re.compile(r"[,.;:!?—，。！？]")
+_FORGETFUL = frozenset({"i", "i'll", "i'd", "we", "you", "u", "they", "he", "she", "ich", "se", "not", "never", "别"})
+_EITHER = frozenset({"of", "again", "when", "do"})
+
+
+def is_rule(sentence: Reading) -> bool:
+    if sentence.has("address"):
+        return not sentence.exact and len(sentence.units) <= 8
+    if "always" in sentence.opening:
+        following = sentence.at(sentence.start + 1)
+        is_sigh = "object" in following and "self" not in following  # "never a dull moment"
+        tells = "".join(sentence.units[sentence.start + 1 : sentence.start + 2]).endswith(("ed", "ing", "en"))
+        return sentence.size >= 2 and len(sentence.units) > 2 and not (is_sigh or tells)
+    places = [n for n in range(len(sentence.units) * sentence.has("always")) if "always" in sentence.at(n)]
+    orders = [n for n in places if not _has_subject(sentence, n)]
+    instructs = bool(sentence.opening & {"request", "command", "forbid", "manner"}) and bool(orders)
+    instructs = instructs or any("command" in sentence.at(n + 1) for n in orders)
+    return sentence.has("henceforth") or instructs or bool(places) and "should" in sentence.units
+
+
+def is_ban_or_order(words: Reading) -> bool:
+    """Such as "no meetings before 10"."""
+    is_ban = "forbid" in words.opening or words.text.startswith(("no ", "No ")) and words.size >= 1
+    is_ban = is_ban and not (words.units[0] == "no" and words.at(1) & {"self", "back"})  # "no we're moving"
+    is_ban = is_ban and not words.has("idiom", "changed") and "," not in words.text
+    return is_ban or is_request(words) or "manner" in words.opening
+
+
+def is_reminder(sentence: Reading, scene: Scene) -> bool:
+    if "forget" in sentence.opening and "nicht" in sentence.units:  # "vergiss die Pässe nicht"
+        return True
+    is_asked = is_question(sentence) and not sentence.opening & {"request", "remind"}  # "what's on my list?"
+    return sentence.has("remind") and not (is_asked or "question" in sentence.opening or asks_back(sentence, scene))
+
+
+def asks_back(sentence: Reading, scene: Scene) -> bool:
+    """As "remind me what I owe Sam" does. After "of" or "when", only the reply shows whether it is a question."""
+    places = [n + 1 for n in range((len(sentence.units) - 1) * sentence.has("remind")) if "remind" in sentence.at(n)]
+    if not places or "cron" in scene.exchange.tools:
+        return False
+    rest, heard = sentence.units[places[0] :], scene.exchange.heard
+    if rest[0] in _EITHER:
+        return not (scene.is_acknowledged or heard.has("self") or heard.units[:1] == ["set"] or "to" in rest)
+    return "question" in sentence.at(places[0])
+
+
+def is_to_be_forgotten(sentence: Reading) -> bool:
+    """Only an order counts. "Before I forget the dentist" and "I forget what it was" mean the opposite."""
+    if not sentence.has("forget") or sentence.has("remember"):
+        return False
+    return any(
+        "forget" in clause.at(n) and _FORGETFUL.isdisjoint(clause.units[max(0, n - 2) : n])
+        for clause in map(read, _CLAUSE_END.split(sentence.text))
+        if "nicht" not in clause.units
+        for n in range(len(clause.units))
+    )
+
+
+def _has_subject(sentence: Reading, place: int) -> bool:
+    """As "never tell" has in "I can never tell"."""
+    is_modal = place > 1 and sentence.units[place - 1] in ("can", "could", "will", "would")
+    return bool(sentence.at(place - 1 - is_modal) & {"self", "back"})

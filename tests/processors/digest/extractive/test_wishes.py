@@ -1,0 +1,96 @@
+from datetime import UTC
+
+import pytest
+
+from processors.digest import extract
+from processors.items.lifecycle import current
+from processors.turns import DAY, RETRACTS, Turn
+
+NOW = 1_790_000_000_000
+
+
+def items(talk, at=NOW):
+    message, reply = talk.split(" | ")
+    return extract([Turn(f"u{at}", "user", at, message), Turn(f"a{at}", "assistant", at + 1000, reply)])
+
+
+def cases(rows):
+    return pytest.mark.parametrize("talk", [row.strip() for row in rows.strip().splitlines()])
+
+
+@cases("""
+    forget what I said about the loft | Done.
+    ok please forget about the Lisbon trip | Dropped.
+    can you forget what I told you about Sam | Done.
+    I want you to forget everything about my ex | Done.
+    nah too expensive forget the desk | Dropped.
+    vergiss das mit dem Dachboden | Erledigt.
+    olvida lo del ático | Hecho.
+    забудь про чердак | Хорошо.
+""")
+def test_an_order_to_forget_retracts(talk):
+    assert [item.revises for item in items(talk)] == [RETRACTS]
+
+
+@cases("""
+    I forget what the gate code is | It's 4471.
+    i always forget the bins | Want a reminder?
+    did I forget the passports | No, they're packed.
+    how could I forget the anniversary | It happens.
+    in case I forget the wifi is called Otter | Noted.
+    before I forget the dentist is at 3 on Friday | Noted.
+    se me olvida siempre la basura | ¿Te aviso?
+    não esquece o passaporte | Anotado.
+    не забудь паспорта | Хорошо.
+    别忘掉护照 | 好的。
+    パスポートを忘れてた | 大丈夫です。
+""")
+def test_other_talk_of_forgetting_retracts_nothing(talk):
+    assert RETRACTS not in [item.revises for item in items(talk)]
+
+
+def test_a_fact_outlives_the_user_s_forgetting_it():
+    told = items("remember that the gate code is 4471 | Noted.")
+    asked = items("I forget what the gate code is | It's 4471.", NOW + DAY)
+    assert any("4471" in item.text for item in current(told + asked, NOW + 30 * DAY, UTC))
+
+
+@cases("""
+    don't let me forget the passports | I won't.
+    dont let me forget to cancel the gym | Noted.
+    mustn't forget about Ana's present | Noted.
+    vergiss die Pässe nicht | Mach ich.
+    que no se me olvide el pasaporte | Anotado.
+    remind me to call mum? | Sure, when?
+    remind me to ask Sam what the code is | Okay.
+    remind me that the rent is due on Friday | Okay.
+    remind me when I get home to call mum | Will do.
+    remind me of the dentist tomorrow | I'll ping you at 8.
+    remind me again at 5 about the bins | Set for 5.
+""")
+def test_a_wish_to_be_reminded_is_a_to_do(talk):
+    assert [item.kind for item in items(talk)] == ["todo"]
+
+
+@cases("""
+    remind me how much I owe Sam | You owe Sam $40.
+    Remind me who is coming on Friday. | Anna and Tom, at 7.
+    remind me when the dentist is | Thursday at 3.
+    remind me of the plumber's name | Greg Holt.
+    remind me again about the hotel options | Aurora at 112, Central at 128.
+    rappelle-moi quel est le code | C'est 4471.
+    anything left on my list? | Just the passport.
+""")
+def test_a_wish_to_be_told_again_leaves_nothing(talk):
+    assert items(talk) == []
+
+
+@cases("""
+    never a dull moment | Not with you.
+    siempre la misma historia | Así es la vida.
+    toujours le même bus en retard | Courage !
+    每次都是这样，烦死了 | 辛苦了。
+    write to the landlord and say I've never paid late | Dear Mr Holt, I have always paid on time.
+""")
+def test_a_sigh_or_a_claim_with_always_or_never_is_no_rule(talk):
+    assert "preference" not in [item.kind for item in items(talk)]

@@ -14,7 +14,7 @@ _MOST_LINKS, _LIKELY = 3, 0.45
 _WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
 _SURELY_REVISES = 0.8
-_MAY_END = 0.15  # below it, small talk about a plan or a to-do leaves it alone
+_MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
@@ -176,7 +176,7 @@ class _History:
         today = _day(new.at, self._zone)
         for old in sorted(odds, key=odds.__getitem__, reverse=True)[:_MOST_LINKS]:
             earlier = self.items[old]
-            if new.revises != UNSCORED and not _is_hearsay(new, earlier):
+            if _MAY_END <= new.revises != UNSCORED and not _is_hearsay(new, earlier):
                 self.suspicions[old] = max(odds[old], self.suspicions.get(old, 0))
             least = POSSIBLE if new.kind == "resolved" else _WORTH_JOINING
             if odds[old] < least or earlier.kind == "event" and _is_over(earlier, new.at, today):

@@ -24,6 +24,7 @@ _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")
 _CODE = re.compile(r"(?<![a-z])[a-z]+-?\d+")  # "gpu03", "hs-44190"
 _GLOSS = re.compile(r" \((?:assistant|about|corrects): ")
+_ERRANDS = topic("pay send book order call buy email text ring post sign renew return cancel submit finish fix pick")
 _TELLING_CUES = frozenset({"pending", "not", "settled", "changed", "allows", "henceforth"})
 
 
@@ -174,6 +175,7 @@ def _features(new: Subject, old: Subject, overlap: float, own: float, rival: flo
         f"{old.item.kind} far ahead": due > about[-1],
         "a word begins alike": not _beginnings(old.words - shared).isdisjoint(_beginnings(new.words - shared)),
         "both of health": min(new.item.weight, old.item.weight) >= HEALTH,
+        "only a verb in common": bool(shared and old.words - shared and new.words - shared) and shared <= _ERRANDS,
         "a name": not names.isdisjoint(shared),
         "another value": bool(gone and come),
         "another value of its shape": bool(shapes),

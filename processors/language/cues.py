@@ -35,7 +35,7 @@ CUES = {
         医生 醫生 医院 醫院""",
     "ailment": """dose dosage pill pills tablet tablets capsules injection ointment splint brace crutches cpap
         hearing_aid wheelchair walker disease disorder syndrome chronic infection fracture fractured sprained torn
-        dislocated herniated disc surgery cancer tumour tumor stroke gout eczema reflux apnoea apnea cholesterol
+        dislocated herniated disc surgery cancer tumour tumor had_a_stroke gout eczema reflux apnoea apnea cholesterol
         blood_pressure blood_sugar hba1c thyroid kidney liver lungs throat swell swells swollen rash deaf
         arthritic anaemic anemic adhd depression ibuprofen aspirin paracetamol naproxen tylenol advil
         tablette tabletten dosis schiene entzündung entzündet bandscheibe blutdruck schilddrüse niere krebs
@@ -73,7 +73,7 @@ CUES = {
         puedes peux_tu pode""",
     "command": """add analyse analyze apply book build calculate cancel change check clean commit compare configure
         continue convert copy create debug delete deploy draft edit explain fetch find fix generate give implement
-        install look make merge migrate move open order plan prepare print push put read recommend refactor remove
+        install list look make merge migrate move open order plan prepare print push put read recommend refactor remove
         rename research reserve restart revert review rewrite rotate run save schedule search send set show start
         suggest summarise summarize tell test text translate try turn undo update upgrade write
         ändere bestell buch buche erklär erkläre erstell erstelle finde gib mach mache prüf prüfe rechne reserviere
@@ -112,7 +112,7 @@ CUES = {
         вчера завтра""",
     # Entries whose only job is to outmatch a shorter one.
     "idiom": """never_mind call_me_back call_me_when as_always guten_morgen jeden_morgen am_morgen i_remember
-        don't_remember remember_when
+        don't_remember dont_remember can't_remember cant_remember remember_when remember_that_time
         i'll_never_forget will_never_forget no_problem no_idea no_worries no_way never_give_up make_sure
         noch_immer immer_noch 申请 邀请 请假 别人 特别 不错 不过 写字楼 每次都是
         忘れてた 忘れてい 忘れてる 忘れてしま""",

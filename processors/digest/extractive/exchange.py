@@ -13,6 +13,7 @@ from processors.turns import Turn
 _MEMORY_FILE = re.compile(r"(?:^|/)(?:memory/[^/]+|MEMORY|USER|SOUL|IDENTITY|HEARTBEAT|BOOTSTRAP)\.md$")
 _CHANGE = re.compile("write|edit|patch|replace|create|append|delete|move")
 _KEEPS_RECORDS = re.compile("write|edit|patch|cron|calendar_(?:add|update)|todo|remind|memory")
+_NEVER_NOUNS = frozenset({"explain", "summarise", "summarize", "translate", "suggest", "recommend", "calculate"})
 _MOST_SENTENCES = 60
 _GREETING = re.compile(r"(?i:hey|hi|hello|thanks|wow|hallo|danke),? [A-Z]\w+[,.!] *")
 _OPENING_WORDS = re.compile(r"[^,，!！]{1,20}[,，!！] *|(?i:ok(?:ay)?|oh|and|btw|fyi|um|lol|haha|übrigens) ")
@@ -64,7 +65,8 @@ def is_question(sentence: Reading) -> bool:
 def is_request(sentence: Reading) -> bool:
     """Many verbs are nouns too, as in "book club is on Thursdays", so a bare one needs its object."""
     if "command" in sentence.opening:
-        return "object" in sentence.at(sentence.start + 1) or not sentence.text.isascii()
+        is_verb = sentence.units[sentence.start] in _NEVER_NOUNS
+        return is_verb or "object" in sentence.at(sentence.start + 1) or not sentence.text.isascii()
     return "request" in sentence.opening
 
 

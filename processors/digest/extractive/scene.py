@@ -21,6 +21,11 @@ _VALUE = re.compile(r"[€$£]?\d+(?:[-.:,]\d+)*(?: ?(?:[ap]m|uhr)\b)?|[一二�
 _CORRECTS = re.compile(
     r"(?i)(?:no|nope|nein|nee|quatsch|non|sorry|oops|不对|不是)(?:[,，]| wait)|actually|correction|i meant?\b"
 )
+_DENIES = re.compile(
+    r"(?i)\b(?:not|never|nicht|(?:have|has|is|was|did)n['’]?t|(?:if|whether) \w+|almost|nearly)"
+    r"(?: (?:been|yet|had|have|get|got))* (\w+)|\btried to (\w+)"
+)
+_NO_VERBS = ("now", "actually", "instead", "anymore", "jetzt")
 
 
 class Scene:
@@ -44,10 +49,12 @@ class Scene:
 
     @cached_property
     def revises(self) -> float:
-        """An odd number of 200ths, so that it is none of the values that are no score."""
+        """Nought or an odd number of 200ths, so that it is none of the values that are no score."""
         if self.is_amid_work:
             return 0.005
         said = self.exchange.said
+        if _denies_a_change(said):
+            return 0
         gives_new_value = said.has("changed") and said.exact and len(said.units) < _BRIEF
         odds = max(scorer.revises(self.features), 0.55 * gives_new_value, 0.4 * said.has("allows"))  # may lift a rule
         odds = max(odds, 0.9 * said.has("replans"))
@@ -168,3 +175,12 @@ def leans_back(words: Reading) -> bool:
     if pointer and "remember" in words.at(pointer - 1) and len(words.units) > pointer + 2:  # "remember that ..."
         return not named
     return pointer <= words.start and size_of(named) < 6 or min(size_of(named), len(topic(words.text))) < 3
+
+
+def _denies_a_change(said: Reading) -> bool:
+    """As "not paid yet" and "the code hasn't changed" do, whose words are those of news that ends something."""
+    found = [match for match in _DENIES.finditer(said.text) if match[2] or match[1].lower() not in _NO_VERBS]
+    if not any(match[2] or read(match[1]).has("settled", "changed") for match in found):
+        return False
+    rest = read(_DENIES.sub(" ", said.text))
+    return not (rest.has("settled", "changed", "allows") or rest.exact)

@@ -26,6 +26,8 @@ _SORTS: dict[str, tuple[Kind, float]] = {
 # Every cue that `_by_rule` and `wishes` act on. A sentence with none is spared the scoring.
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
+_INQUIRES = re.compile(r"(?i)(?:tell me|explain|list|show me)(?: [\w']+){1,4}\W*$")
+_ANY_AILMENT = frozenset({"allergies", "meds", "medication", "medications", "allergien", "medikamente"})
 _MAY_REVISE = 0.12
 _MAY_BE_HEALTH = 0.2
 _ONE_BREATH = 160  # characters
@@ -135,8 +137,7 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     if not sentence.has(*_RULE_CUES) and not scene.exchange.heard.has("safety"):
         return None
     worth = scene.verdict.worth
-    tells = sentence.has("self") or not sentence.text.endswith(("?", "？")) and "question" not in sentence.opening
-    if sentence.has("safety") and tells and (worth > 0.15 or len(sentence.units) < 12):
+    if sentence.has("safety") and _tells_of_health(sentence) and (worth > 0.15 or len(sentence.units) < 12):
         return "fact", 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
     is_own = sentence.has("self") or scene.is_acknowledged or scene.exchange.heard.has("changed")
@@ -150,9 +151,17 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
         return "todo", 0.8
     if wishes.is_rule(sentence) and (worth > 0.15 or len(scene.exchange.said.units) < 10):
         return "preference", 0.9
-    if sentence.has("remember") and ("remember" in sentence.opening or "request" in sentence.opening or worth > 0.5):
+    if wishes.is_to_be_remembered(sentence, scene):
         return "fact", 0.9
     return None
+
+
+def _tells_of_health(sentence: Reading) -> bool:
+    """ "Can I take it with my warfarin?" does, and "list my allergies" and "explain insulin" do not."""
+    asks = sentence.text.endswith(("?", "？")) or "question" in sentence.opening
+    asks = asks or bool(_INQUIRES.match(sentence.text))
+    is_own = any("self" in sentence.at(n) for n, unit in enumerate(sentence.units) if unit != "me")
+    return not asks or is_own and (sentence.size >= 3 or _ANY_AILMENT.isdisjoint(sentence.units))
 
 
 def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
@@ -207,7 +216,8 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     is_wish = wishes.is_ban_or_order(words) and not scene.exchange.tools
     if is_wish and is_agreed and verdict.share("todo", "event") < 0.5:
         only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
-        return None if only_steers else _SORTS["rule"]
+        is_for_now = "request" in words.opening and words.size <= 2 and scene.alone(words).odds["rule"] < 0.1
+        return None if only_steers or is_for_now else _SORTS["rule"]
     if worth < _LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE

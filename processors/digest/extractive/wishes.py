@@ -1,4 +1,4 @@
-"""What the user wants of the agent's memory: to follow a rule, to remind them, or to forget."""
+"""What the user wants of the agent's memory: to follow a rule, to remind them, to remember or to forget."""
 
 import re
 
@@ -8,12 +8,16 @@ from processors.language.reading import Reading, read
 
 _CLAUSE_END = re.compile(r"[,.;:!?—，。！？]")
 _FORGETFUL = frozenset({"i", "i'll", "i'd", "we", "you", "u", "they", "he", "she", "ich", "se", "not", "never", "别"})
+_OTHERS_CALL = frozenset({"will", "would", "didn't", "didnt", "won't", "wont", "they", "he'll", "she'll", "they'll"})
+_NO_NAMES = frozenset({"later", "crazy", "at", "on", "every", "after", "before"})
 _EITHER = frozenset({"of", "again", "when", "do"})
 
 
 def is_rule(sentence: Reading) -> bool:
     if sentence.has("address"):
-        return not sentence.exact and len(sentence.units) <= 8
+        return not sentence.exact and len(sentence.units) <= 8 and _gives_a_name(sentence)
+    if is_question(sentence) and "question" in sentence.opening:
+        return False
     if "always" in sentence.opening:
         following = sentence.at(sentence.start + 1)
         is_sigh = "object" in following and "self" not in following  # "never a dull moment"
@@ -43,13 +47,22 @@ def is_reminder(sentence: Reading, scene: Scene) -> bool:
 
 def asks_back(sentence: Reading, scene: Scene) -> bool:
     """As "remind me what I owe Sam" does. After "of" or "when", only the reply shows whether it is a question."""
-    places = [n + 1 for n in range((len(sentence.units) - 1) * sentence.has("remind")) if "remind" in sentence.at(n)]
-    if not places or "cron" in scene.exchange.tools:
+    place, heard = _place_after(sentence, "remind"), scene.exchange.heard
+    if not (rest := sentence.units[place:]) or "cron" in scene.exchange.tools:
         return False
-    rest, heard = sentence.units[places[0] :], scene.exchange.heard
     if rest[0] in _EITHER:
         return not (scene.is_acknowledged or heard.has("self") or heard.units[:1] == ["set"] or "to" in rest)
-    return "question" in sentence.at(places[0])
+    return "question" in sentence.at(place)
+
+
+def is_to_be_remembered(sentence: Reading, scene: Scene) -> bool:
+    """ "Can you remember where I parked?" asks for something, and gives nothing."""
+    place = _place_after(sentence, "remember")
+    is_asked = is_question(sentence) and sentence.units[place : place + 1] != ["that"]
+    is_asked = is_asked or is_request(sentence) and "question" in sentence.at(place)
+    if not sentence.has("remember") or is_asked and not (scene.is_acknowledged or scene.exchange.tools):
+        return False
+    return bool(sentence.opening & {"remember", "request"}) or scene.verdict.worth > 0.5
 
 
 def is_to_be_forgotten(sentence: Reading) -> bool:
@@ -62,6 +75,19 @@ def is_to_be_forgotten(sentence: Reading) -> bool:
         if "nicht" not in clause.units
         for n in range(len(clause.units))
     )
+
+
+def _place_after(sentence: Reading, cue: str) -> int:
+    """Past the end, if the sentence has no such cue."""
+    places = range(len(sentence.units) * sentence.has(cue))
+    return next((n + 1 for n in places if cue in sentence.at(n)), len(sentence.units))
+
+
+def _gives_a_name(sentence: Reading) -> bool:
+    """As "call me Sam" does, and neither "call me a taxi" nor "mum will call me"."""
+    place = _place_after(sentence, "address")
+    is_a_call = sentence.at(place) & {"object", "day"} or _NO_NAMES.intersection(sentence.units[place : place + 1])
+    return sentence.units[place - 1] != "call me" or not (is_a_call or _OTHERS_CALL & set(sentence.units[:place]))
 
 
 def _has_subject(sentence: Reading, place: int) -> bool:

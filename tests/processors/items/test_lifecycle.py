@@ -455,3 +455,28 @@ def test_a_trip_that_the_reply_spells_out_starts_on_its_first_day():
 def test_a_to_do_with_two_dates_is_due_on_the_sooner():
     talk = [("remind me to send the abstract by 19 June, the conference is 9-11 September", "Will do.")]
     assert lines_with("abstract", morning(talk))[0].startswith("- by Fri 19 Jun — ")
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("not paid the plumber, no time", "Tomorrow, then."),
+        ("tried to pay the plumber but the bank app was down", "Annoying. Try again later."),
+        ("the plumber asked if I had paid", "You haven't yet."),
+        ("paid the electrician", "Good, done."),
+    ],
+)
+def test_a_to_do_stays_when_the_words_for_done_are_denied_or_of_something_else(later):
+    text = morning([("remind me to pay the plumber", "Will do.")], [later], *[[]] * 5)
+    assert "remind me to pay the plumber" in text.partition("## Remaining Work")[2]
+
+
+@pytest.mark.parametrize("later", [("the gate code hasn't changed", "Good."), ("gate code worked", "Good.")])
+def test_a_fact_stays_when_it_is_only_confirmed(later):
+    assert "4471" in morning([("the gate code is 4471", "Noted.")], [later], *[[]] * 5)
+
+
+def test_an_event_stays_when_its_cancelling_is_denied():
+    denial = ("the dentist isn't cancelled after all", "Good, it stands.")
+    text = morning([("dentist on 20 June at 3pm", "Noted: 20 June, 15:00.")], [denial], *[[]] * 5)
+    assert "- Sat 20 Jun 15:00 — dentist" in text

@@ -4,7 +4,7 @@ import pytest
 
 from processors.digest import extract
 from processors.items.lifecycle import current
-from processors.turns import DAY, RETRACTS, Turn
+from processors.turns import DAY, RETRACTS, STANDING_KINDS, Turn
 
 NOW = 1_790_000_000_000
 
@@ -94,3 +94,38 @@ def test_a_wish_to_be_told_again_leaves_nothing(talk):
 """)
 def test_a_sigh_or_a_claim_with_always_or_never_is_no_rule(talk):
     assert "preference" not in [item.kind for item in items(talk)]
+
+
+@cases("""
+    can you remember where I parked | Level 3.
+    can you remember the name of that hotel? | Pension Aurora.
+    remember that time the cat got stuck in the chimney | I do!
+    call me a taxi | I can't, but the number is 0800 123.
+    he didn't call me | That's annoying.
+    mum will call me later | Okay.
+    what does it do by default | It listens on 8080.
+    should I always use https? | Yes.
+    please try again | Okay.
+    list my allergies | Penicillin.
+    do I have any allergies on file | Penicillin.
+    which medication did the doctor give me | Ramipril.
+    tell me about celiac disease | It's an autoimmune condition.
+    explain how insulin works | It moves glucose into cells.
+""")
+def test_a_cue_word_in_a_question_or_a_remark_leaves_nothing_for_good(talk):
+    assert [item for item in current(items(talk), NOW + 30 * DAY, UTC) if item.kind in STANDING_KINDS] == []
+
+
+@cases("""
+    can you remember that Anna hates olives? | Of course, no olives for Anna.
+    can you remember the gate code is 4471? | Noted.
+    could you remember my seat is 14C | Sure, 14C.
+    call me Sam | Sure, Sam.
+    can you always answer in German? | Gerne.
+    can I take ibuprofen with my warfarin? | Better not.
+    what can I eat as a celiac | Rice and potatoes.
+    list snacks without nuts, Noa is allergic | Apples, crackers.
+    tell me a recipe, Noa is allergic to sesame | Try pancakes.
+""")
+def test_a_question_or_a_request_that_tells_something_vital_is_kept(talk):
+    assert max(item.weight for item in items(talk)) >= 0.9

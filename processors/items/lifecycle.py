@@ -1,5 +1,6 @@
 """What is current at a given time. It is a function of the items alone, so the order of ingest never changes it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
@@ -16,7 +17,10 @@ _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a de
 _SURELY_REVISES = 0.8
 _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
+_CERTAIN = 0.8
+_CALLED_OFF = re.compile(r"(?i)cancel|\boff\b|scrap|dropped|removed|abgesagt|gestrichen|annul|suspend|отмен|取消|中止")
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
+_FACTS = ("fact", "value", "decision")
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
 _WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
 
@@ -73,6 +77,15 @@ def _is_over(item: Item, at: int, today: str) -> bool:
 def _is_hearsay(new: Item, old: Item) -> bool:
     """What the assistant reports may come from a page, and must not unseat what the user said."""
     return new.kind not in (*STANDING_KINDS, "resolved") and old.kind in STANDING_KINDS and old.kind != "todo"
+
+
+def _least_to_end(old: Item, new: Item, today: str) -> float:
+    """How likely the link must be. "Paid for the flight" and "it's 124 guests now" leave the date standing."""
+    if old.kind == "event" and old.due[:10] > today and not new.due and not _CALLED_OFF.search(new.text):
+        return 1
+    if old.kind == "todo":  # news of the same matter is often only a step on the way
+        return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
+    return _CERTAIN if old.kind in _FACTS and (new.kind == "resolved" or new.weight <= DOUBTFUL) else SURE
 
 
 class _History:
@@ -194,7 +207,7 @@ class _History:
             elif new.weight <= ASIDE:
                 if new.revises >= _MAY_END and (earlier.kind in (*_OPEN, "event") or odds[old] >= SURE):
                     self._doubt(old, n, odds[old])
-            elif odds[old] < SURE or is_guarded or new.revises == UNSCORED or new.revises < _PLAINLY_REVISES:
+            elif odds[old] < _least_to_end(earlier, new, today) or is_guarded or new.revises == UNSCORED or new.revises < _PLAINLY_REVISES:
                 self._doubt(old, n, odds[old])
             else:
                 sure.append(old)

@@ -13,7 +13,7 @@ from processors.items.similarity import topic
 from processors.language.dates.words import weekdays
 from processors.language.reading import read
 from processors.learned import band, model, spread
-from processors.turns import DAY, HEALTH, MINUTE, Item
+from processors.turns import DAY, GLOSS, HEALTH, MINUTE, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
 _COMPARED, _RECENT_MENTIONS = 4, 15
@@ -169,6 +169,9 @@ def _features(new: Subject, old: Subject, overlap: float, own: float, rival: flo
         features += band(f"days since {old.item.kind}", (new.item.at - old.item.at) / DAY, 1.5, 4, 8)
     if (earlier_days := weekdays(old.item.text)) and (days := weekdays(new.item.text)):
         features.append(f"{'the same' if days <= earlier_days else 'another'} weekday{' due' * bool(due)}")
+    said, _, reply = new.item.text.partition(GLOSS)
+    if shared and shared.isdisjoint(topic(said)):  # a reply may name a thing only to say that it is still to do
+        features.append(f"only in a reply{' that settles' * read(reply).has('settled', 'changed')}")
     flags = {
         "was due": due in about,
         f"{old.item.kind} long past": bool(due) and (old.item.until or due) < about[0],

@@ -480,3 +480,21 @@ def test_an_event_stays_when_its_cancelling_is_denied():
     denial = ("the dentist isn't cancelled after all", "Good, it stands.")
     text = morning([("dentist on 20 June at 3pm", "Noted: 20 June, 15:00.")], [denial], *[[]] * 5)
     assert "- Sat 20 Jun 15:00 — dentist" in text
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("paid for the Lisbon flight", "Good."),
+        ("checked in for the Lisbon flight, done", "Good."),
+        ("the Lisbon flight has 3 bags now", "Updated: 3 bags on the Lisbon flight."),
+    ],
+)
+def test_an_event_ahead_keeps_its_date_when_something_about_it_is_done_or_changed(later):
+    text = morning([("flight to Lisbon on 20 June at 9am", "Noted: 20 June, 09:00.")], [later], *[[]] * 5)
+    assert "Sat 20 Jun 09:00 — flight" in text.partition("## Upcoming\n")[2].splitlines()[0]
+
+
+def test_news_of_a_person_does_not_end_who_they_are():
+    found = items_of([("my wife is called Anna", "Noted.")], [("Anna changed her hair", "Nice!")])
+    assert "my wife is called Anna" in [item.text for item in current(found, MONDAY + 9 * DAY, ZONE)]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
+from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -81,8 +82,10 @@ def _is_hearsay(new: Item, old: Item) -> bool:
 
 def _least_to_end(old: Item, new: Item, today: str) -> float:
     """How likely the link must be. "Paid for the flight" and "it's 124 guests now" leave the date standing."""
+    if new.revises == UNSCORED or new.revises < _PLAINLY_REVISES:
+        return inf
     if old.kind == "event" and old.due[:10] > today and not new.due and not _CALLED_OFF.search(new.text):
-        return 1
+        return inf
     if old.kind == "todo":  # news of the same matter is often only a step on the way
         return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
     return _CERTAIN if old.kind in _FACTS and (new.kind == "resolved" or new.weight <= DOUBTFUL) else SURE
@@ -207,7 +210,7 @@ class _History:
             elif new.weight <= ASIDE:
                 if new.revises >= _MAY_END and (earlier.kind in (*_OPEN, "event") or odds[old] >= SURE):
                     self._doubt(old, n, odds[old])
-            elif odds[old] < _least_to_end(earlier, new, today) or is_guarded or new.revises == UNSCORED or new.revises < _PLAINLY_REVISES:
+            elif is_guarded or odds[old] < _least_to_end(earlier, new, today):
                 self._doubt(old, n, odds[old])
             else:
                 sure.append(old)

@@ -21,6 +21,7 @@ _VALUE = re.compile(r"[€$£]?\d+(?:[-.:,]\d+)*(?: ?(?:[ap]m|uhr)\b)?|[一二�
 _CORRECTS = re.compile(
     r"(?i)(?:no|nope|nein|nee|quatsch|non|sorry|oops|不对|不是)(?:[,，]| wait)|actually|correction|i meant?\b"
 )
+_ESSAY = 600  # characters
 _DENIES = re.compile(
     r"(?i)\b(?:not|never|nicht|(?:have|has|is|was|did)n['’]?t|(?:if|whether) \w+|almost|nearly)"
     r"(?: (?:been|yet|had|have|get|got))* (\w+)|\btried to (\w+)"
@@ -84,6 +85,12 @@ class Scene:
     def is_acknowledged(self) -> bool:
         heard = self.exchange.heard
         return len(heard.text) < 120 and heard.has("noted") or len(heard.text) < 14 and heard.has("okay")
+
+    @property
+    def is_discussed(self) -> bool:
+        """A page of advice shows that the words set a subject. They were not handed over to be kept."""
+        exchange = self.exchange
+        return len(exchange.answer) > _ESSAY and not exchange.tools and not exchange.heard.has("noted")
 
     @cached_property
     def is_amid_work(self) -> bool:

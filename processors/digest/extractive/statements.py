@@ -149,7 +149,8 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
         return "resolved", 0.5
     if wishes.is_reminder(sentence, scene) and worth > 0.15:
         return "todo", 0.8
-    if wishes.is_rule(sentence) and (worth > 0.15 or len(scene.exchange.said.units) < 10):
+    is_resolution = scene.is_discussed and ("self" in sentence.opening or is_question(sentence))
+    if wishes.is_rule(sentence) and not is_resolution and (worth > 0.15 or len(scene.exchange.said.units) < 10):
         return "preference", 0.9
     if wishes.is_to_be_remembered(sentence, scene):
         return "fact", 0.9
@@ -206,7 +207,7 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     worth = _worth(words, scene, verdict)
     if scene.settles and worth > 0.2 and not is_correction(words):
         return "resolved", 0.5
-    if "forbid" in words.opening and "me" in words.units and worth > 0.3:
+    if "forbid" in words.opening and "me" in words.units and worth > 0.3 and not scene.is_discussed:
         return _SORTS["rule"]
     if worth < _NOTED:
         is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.05
@@ -217,7 +218,7 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     if is_wish and is_agreed and verdict.share("todo", "event") < 0.5:
         only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
         is_for_now = "request" in words.opening and words.size <= 2 and scene.alone(words).odds["rule"] < 0.1
-        return None if only_steers or is_for_now else _SORTS["rule"]
+        return None if only_steers or is_for_now or scene.is_discussed else _SORTS["rule"]
     if worth < _LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
@@ -225,13 +226,23 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     is_chat = verdict.sort == "health" and verdict.worth < _SURE  # a health fact would stay for good
     least = 0.75 if is_done else 0.9 if is_chat else 0.45
     if verdict.sort in _SORTS and verdict.share(verdict.sort) > least and not scene.corrected_by(words):
-        return _SORTS[verdict.sort]
+        is_for_good = verdict.sort in ("todo", "rule", "health")
+        if not (is_for_good and scene.is_discussed and not _is_plainly(verdict.sort, words, scene)):
+            return _SORTS[verdict.sort]
+        if verdict.sort != "health":
+            return "fact", DOUBTFUL
     if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:
         return "resolved", 0.5
     is_sure = worth >= _SURE and not (leans_back(words) and scene.revises < 0.3) or verdict.odds["health"] > 0.15
     is_sure = is_sure and (not _leads_to_work(scene) or scene.is_acknowledged)
     weight = round(0.45 + 0.3 * worth * verdict.share("fact", "health"), 2) if is_sure else DOUBTFUL
     return "preference" if words.has("prefers") else "value" if words.exact else "fact", weight
+
+
+def _is_plainly(sort: str, words: Reading, scene: Scene) -> bool:
+    """Whether the words alone leave little doubt of their sort."""
+    is_worded_so = {"todo": wishes.names_a_duty(words), "rule": wishes.is_ban_or_order(words)}.get(sort, True)
+    return is_worded_so and scene.alone(words).odds[sort] > 0.8
 
 
 def _leads_to_work(scene: Scene) -> bool:

@@ -10,6 +10,7 @@ _CLAUSE_END = re.compile(r"[,.;:!?—，。！？]")
 _FORGETFUL = frozenset({"i", "i'll", "i'd", "we", "you", "u", "they", "he", "she", "ich", "se", "not", "never", "别"})
 _OTHERS_CALL = frozenset({"will", "would", "didn't", "didnt", "won't", "wont", "they", "he'll", "she'll", "they'll"})
 _NO_NAMES = frozenset({"later", "crazy", "at", "on", "every", "after", "before"})
+_DUTY = re.compile(r"(?i)\b(?:(?:need|have|got) to|must|gotta|muss|tengo que|dois|faut|preciso|надо|нужно)\b|要|得")
 _EITHER = frozenset({"of", "again", "when", "do"})
 
 
@@ -38,9 +39,15 @@ def is_ban_or_order(words: Reading) -> bool:
     return is_ban or is_request(words) or "manner" in words.opening
 
 
+def names_a_duty(words: Reading) -> bool:
+    return bool(_DUTY.search(words.text))
+
+
 def is_reminder(sentence: Reading, scene: Scene) -> bool:
     if "forget" in sentence.opening and "nicht" in sentence.units:  # "vergiss die Pässe nicht"
         return True
+    if scene.is_discussed:  # "help me make a to-do list" is answered with advice
+        return "remind" in sentence.opening and not asks_back(sentence, scene)
     is_asked = is_question(sentence) and not sentence.opening & {"request", "remind"}  # "what's on my list?"
     return sentence.has("remind") and not (is_asked or "question" in sentence.opening or asks_back(sentence, scene))
 
@@ -62,6 +69,8 @@ def is_to_be_remembered(sentence: Reading, scene: Scene) -> bool:
     is_asked = is_asked or is_request(sentence) and "question" in sentence.at(place)
     if not sentence.has("remember") or is_asked and not (scene.is_acknowledged or scene.exchange.tools):
         return False
+    if scene.is_discussed:
+        return sentence.units[sentence.start : sentence.start + 2] == ["remember", "that"]
     return bool(sentence.opening & {"remember", "request"}) or scene.verdict.worth > 0.5
 
 
@@ -92,5 +101,5 @@ def _gives_a_name(sentence: Reading) -> bool:
 
 def _has_subject(sentence: Reading, place: int) -> bool:
     """As "never tell" has in "I can never tell"."""
-    is_modal = place > 1 and sentence.units[place - 1] in ("can", "could", "will", "would")
-    return bool(sentence.at(place - 1 - is_modal) & {"self", "back"})
+    is_modal = place > 0 and sentence.units[place - 1] in ("can", "could", "will", "would", "you can")
+    return is_modal or bool(sentence.at(place - 1) & {"self", "back"})

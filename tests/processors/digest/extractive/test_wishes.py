@@ -129,3 +129,30 @@ def test_a_cue_word_in_a_question_or_a_remark_leaves_nothing_for_good(talk):
 """)
 def test_a_question_or_a_request_that_tells_something_vital_is_kept(talk):
     assert max(item.weight for item in items(talk)) >= 0.9
+
+
+ADVICE = "There are several ways to go about this, and the best depends on your situation. " * 9
+
+
+@cases("""
+    I'm still struggling to find the right mix of songs for my runs.
+    I'll definitely look into making my own yoghurt, I still haven't tried it.
+    Can you help me create a to-do list that suits my energy levels?
+    Thanks! I'll be more careful with my posture from now on.
+    I still remember that match where we won 4-2 in the rain.
+    You can always add more salt, so start small.
+    I'm excited to make chili with kidney beans.
+""")
+def test_what_only_sets_a_subject_for_advice_is_no_to_do_rule_or_vital_fact(talk):
+    assert [item for item in items(f"{talk} | {ADVICE}") if item.kind == "todo" or item.weight >= 0.85] == []
+
+
+@cases("""
+    I still need to pick up my dry cleaning.
+    Remind me to book the MOT.
+    Remember that my readers are builders.
+    From now on answer in short blocks.
+    I'm lactose intolerant, so I'd prefer snacks without dairy.
+""")
+def test_plain_words_are_kept_whatever_advice_they_draw(talk):
+    assert any(item.kind == "todo" or item.weight >= 0.85 for item in items(f"{talk} | {ADVICE}"))

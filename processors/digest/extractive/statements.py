@@ -226,14 +226,14 @@ def _by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     is_chat = verdict.sort == "health" and verdict.worth < _SURE  # a health fact would stay for good
     least = 0.75 if is_done else 0.9 if is_chat else 0.45
     if verdict.sort in _SORTS and verdict.share(verdict.sort) > least and not scene.corrected_by(words):
-        is_for_good = verdict.sort in ("todo", "rule", "health")
-        if not (is_for_good and scene.is_discussed and not _is_plainly(verdict.sort, words, scene)):
+        if verdict.sort == "event" or not scene.is_discussed or _is_plainly(verdict.sort, words, scene):
             return _SORTS[verdict.sort]
         if verdict.sort != "health":
             return "fact", DOUBTFUL
     if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:
         return "resolved", 0.5
     is_sure = worth >= _SURE and not (leans_back(words) and scene.revises < 0.3) or verdict.odds["health"] > 0.15
+    is_sure = is_sure and (not scene.is_discussed or scene.alone(words).worth > _SURE or verdict.sort == "health")
     is_sure = is_sure and (not _leads_to_work(scene) or scene.is_acknowledged)
     weight = round(0.45 + 0.3 * worth * verdict.share("fact", "health"), 2) if is_sure else DOUBTFUL
     return "preference" if words.has("prefers") else "value" if words.exact else "fact", weight

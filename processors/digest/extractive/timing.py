@@ -8,6 +8,12 @@ from processors.language.dates import Mention, mentions, spans_in
 from processors.language.reading import read
 
 _LONGEST_DAYS = 90  # "in 2028" is no appointment
+_HALF_A_YEAR = 182
+_PAST = re.compile(
+    r"(?i)\b(?:was|were|went|ago|died|passed away|bought|sold|war|fue|était|(?:i|we|i've|we've)(?: \w+)? \w{3,}ed)\b"
+    r"[^.;!?]{0,70}$"
+)
+_PLANNED = re.compile(r"(?i)\b(?:plan|book|schedul|regist|sign|mov|push|agree|decid|invit|reserv|will|due|going|need)")
 _NOT_THEN = re.compile(
     r"(?i)(?:\b(?:instead of|rather than|replacing|(?<!why )(?<!if )not|(?:an)?statt|nicht|en (?:vez|lugar) del?"
     r"|em vez d[eao]|au lieu d[eu]|вместо) (?:on |am |le )?(?:the )?|不是)$"
@@ -78,7 +84,14 @@ def _ahead(text: str, at: datetime) -> list[Mention]:
         and (date.last - date.first).days < _LONGEST_DAYS
         and (_is_range(date) or not _is_a_start(date, text))
         and not _NOT_THEN.search(text, max(0, date.start - 24), date.start)
+        and not _is_past(date, text, at)
     ]
+
+
+def _is_past(date: Mention, text: str, at: datetime) -> bool:
+    """Said in May, "I was in hospital in March" does not mean next March."""
+    is_wrapped = (date.first - at.date()).days > _HALF_A_YEAR and str(date.first.year) not in text
+    return is_wrapped and bool(_PAST.search(text[: date.start])) and not _PLANNED.search(text[: date.start])
 
 
 def _by_the_calendar(found: list[Mention]) -> list[Mention]:

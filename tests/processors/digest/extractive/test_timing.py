@@ -81,3 +81,16 @@ def test_a_figure_beside_a_period_is_no_time_of_day():
 def test_two_days_in_a_reply_share_their_month():
     found = timing("the course is a bit later now", "Moved to Monday 15 and Tuesday 16 June.", MONDAY)
     assert (found.due, found.until) == ("2026-06-15", "2026-06-16")
+
+
+@pytest.mark.parametrize(("text", "expected"), table("""
+    I was in hospital from March 18-21 = none
+    the walk that I took part in was on February 15th = none
+    I recently shared an article on March 1st = none
+    the wedding is on March 18 = 03-18
+    we booked the hall for March 18 = 03-18
+    the wedding was moved to March 18 = 03-18
+    I was told that it ends on 18 March 2027 = 03-18
+"""))  # fmt: skip
+def test_a_day_that_is_told_of_in_the_past_is_not_next_year_s(text, expected):
+    assert (days(text) or "none") == expected

@@ -156,3 +156,9 @@ def test_what_only_sets_a_subject_for_advice_is_no_to_do_rule_or_vital_fact(talk
 """)
 def test_plain_words_are_kept_whatever_advice_they_draw(talk):
     assert any(item.kind == "todo" or item.weight >= 0.85 for item in items(f"{talk} | {ADVICE}"))
+
+
+def test_a_passing_interest_leaves_and_a_plain_fact_stays_though_both_draw_advice():
+    said = ["I'm interested in learning more about the postal history of Vietnam.", "My daughter Mia is vegetarian."]
+    found = [item for n, text in enumerate(said) for item in items(f"{text} | {ADVICE}", NOW + n * DAY)]
+    assert [item.text for item in current(found, NOW + 30 * DAY, UTC)] == said[1:]

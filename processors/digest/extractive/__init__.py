@@ -7,8 +7,9 @@ from itertools import dropwhile
 
 from processors.digest.extractive import wishes, work
 from processors.digest.extractive.exchange import Exchange, changes_files, exchanges, is_question, is_request
+from processors.digest.extractive.judging import is_vital
 from processors.digest.extractive.scene import Scene
-from processors.digest.extractive.statements import is_vital, statements
+from processors.digest.extractive.statements import statements
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
 from processors.language.reading import Reading, read

@@ -1,35 +1,13 @@
 """When the thing that an item speaks of is due."""
 
-import re
 from datetime import datetime
 from typing import NamedTuple
 
-from processors.language.dates import Mention, mentions, spans_in
+from processors.digest.extractive.void_dates import dates_that_hold, without_old_date
+from processors.language.dates import Mention, mentions
 from processors.language.reading import read
 
 _LONGEST_DAYS = 90  # "in 2028" is no appointment
-_HALF_A_YEAR = 182
-_PAST = re.compile(
-    r"(?i)\b(?:was|were|went|ago|died|passed away|bought|sold|war|fue|était|(?:i|we|i've|we've)(?: \w+)? \w{3,}ed)\b"
-    r"[^.;!?]{0,70}$"
-)
-_PLANNED = re.compile(r"(?i)\b(?:plan|book|schedul|regist|sign|mov|push|agree|decid|invit|reserv|will|due|going|need)")
-_NOT_THEN = re.compile(
-    r"(?i)(?:\b(?:instead of|rather than|replacing|(?<!why )(?<!if )not|(?:an)?statt|nicht|en (?:vez|lugar) del?"
-    r"|em vez d[eao]|au lieu d[eu]|вместо) (?:on |am |le )?(?:the )?|不是)$"
-)
-_MOVED_TO = re.compile(
-    r"(?i)(?:\b(?:(?:moved?|shifted|pushed|postponed|rescheduled)(?: \w+)? to|now it'?s|(?:pasa|movi|cambi)\w* al?"
-    r"|(?:décalée?|reportée?) (?:à|au)) (?:the )?|[改换換挪推]到)$"
-)
-# Up to the new date. In "moved from August 10 to the 28th", that needs the old one's month.
-_MOVE = re.compile(
-    r"(?i)\b(?:mov(?:e[ds]?|ing)|pushed|postponed|rescheduled|changed|switched|shifted|bumped|slipped|extended|forward)"
-    r"\b(?P<what>[^.;]{1,40}?)from "
-    r"(?:(?P<month>[a-z]{3,9} )(?<!day )\d\d?\w* to (?:the )?(?=\d)|[^.;]{2,30}? to )"
-    r"|\bvo[nm] [^,;]{2,30}? auf |[从從][^，。]{2,12}?(?=[改换換挪推])"
-    r"|\b(?:movi\w+|cambi\w+|pas[aó]|décalée?|reportée?) (?:del?|du) [^.;]{2,30}? (?=(?:al?|à|au) )"
-)
 
 
 class Timing(NamedTuple):
@@ -74,24 +52,14 @@ def names_today(text: str, at: datetime) -> bool:
 
 
 def _ahead(text: str, at: datetime) -> list[Mention]:
-    text = _without_old_date(text, at)
-    found = spans_in(text, at)
-    new = next((n for n, date in enumerate(found) if n and _MOVED_TO.search(text[: date.start][-32:])), 0)
+    text = without_old_date(text, at)
     return [
         date
-        for date in found[new == 1 :]  # "he is away tomorrow, so it is moved to Thursday"
+        for date in dates_that_hold(text, at)
         if (date.last > at.date() or date.last == at.date() and date.clock and date.clock > at.time())
         and (date.last - date.first).days < _LONGEST_DAYS
         and (_is_range(date) or not _is_a_start(date, text))
-        and not _NOT_THEN.search(text, max(0, date.start - 24), date.start)
-        and not _is_past(date, text, at)
     ]
-
-
-def _is_past(date: Mention, text: str, at: datetime) -> bool:
-    """Said in May, "I was in hospital in March" does not mean next March."""
-    is_wrapped = (date.first - at.date()).days > _HALF_A_YEAR and str(date.first.year) not in text
-    return is_wrapped and bool(_PAST.search(text[: date.start])) and not _PLANNED.search(text[: date.start])
 
 
 def _by_the_calendar(found: list[Mention]) -> list[Mention]:
@@ -99,15 +67,6 @@ def _by_the_calendar(found: list[Mention]) -> list[Mention]:
     named = [date for date in found if not date.is_relative]
     shared = (d for d in found if d.is_relative and any(0 < other.start - d.end <= len(" and ") for other in named))
     return [*named, *(date for date in shared if date.is_sure and date.first.month == named[0].first.month)]
-
-
-def _without_old_date(text: str, at: datetime) -> str:
-    """What is moved from Wednesday to Friday does not last from one to the other."""
-    if move := _MOVE.search(text):
-        rest = (move["month"] or "on ") + text[move.end() :]
-        if any(date.start <= len("on the ") for date in mentions(rest, at, "future")):
-            return text[: move.start()] + (move["what"] or "") + rest
-    return text
 
 
 def _is_clock_plain(date: Mention) -> bool:

@@ -1,0 +1,129 @@
+"""Whether some words are kept, as what, and with what weight. Cue words overrule the scorer."""
+
+import re
+
+from processors.digest.extractive import wishes
+from processors.digest.extractive.exchange import is_question, is_request
+from processors.digest.extractive.scene import Scene, is_correction, leans_back
+from processors.digest.extractive.scorer import Verdict
+from processors.language.dates.words import names_a_habit
+from processors.language.reading import Reading
+from processors.turns import ASIDE, DOUBTFUL, HEALTH, REMARK, Kind
+
+_NOTED, LASTING, _SURE = 0.62, 0.76, 0.88  # the worth from which an exchange is kept, outlasts two days, and stays
+_SORTS: dict[str, tuple[Kind, float]] = {
+    "health": ("fact", HEALTH),
+    "rule": ("preference", 0.85),
+    "todo": ("todo", 0.75),
+    "event": ("event", 0.7),
+    "decision": ("decision", 0.65),
+}
+# Every cue that `by_rule` and `wishes` act on. A sentence with none is spared the scoring.
+_RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
+_INQUIRES = re.compile(r"(?i)(?:tell me|explain|list|show me)(?: [\w']+){1,4}\W*$")
+_ANY_AILMENT = frozenset({"allergies", "meds", "medication", "medications", "allergien", "medikamente"})
+_MAY_BE_HEALTH = 0.2
+
+
+def is_vital(sentence: Reading, scene: Scene) -> bool:
+    """What must never be missed, whatever the score."""
+    return not scene.is_make_believe and by_rule(sentence, scene) is not None
+
+
+def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
+    if not sentence.has(*_RULE_CUES) and not scene.exchange.heard.has("safety"):
+        return None
+    worth = scene.verdict.worth
+    if sentence.has("safety") and _tells_of_health(sentence) and (worth > 0.15 or len(sentence.units) < 12):
+        return "fact", 1.0
+    # "Penicillin closes my throat" names no allergy, but the reply does.
+    is_own = sentence.has("self") or scene.is_acknowledged or scene.exchange.heard.has("changed")
+    if scene.exchange.heard.has("safety") and is_own and len(scene.exchange.said.units) < 20:
+        is_about_it = sentence.content & scene.exchange.heard.content and scene.restatement
+        if is_about_it and not is_question(sentence) and not is_request(sentence) and worth > 0.15:
+            return "fact", 1.0
+    if wishes.is_to_be_forgotten(sentence) and (worth > 0.3 or "forget" in sentence.opening or sentence.has("self")):
+        return "resolved", 0.5
+    if wishes.is_reminder(sentence, scene) and worth > 0.15:
+        return "todo", 0.8
+    is_resolution = scene.is_discussed and ("self" in sentence.opening or is_question(sentence))
+    if wishes.is_rule(sentence) and not is_resolution and (worth > 0.15 or len(scene.exchange.said.units) < 10):
+        return "preference", 0.9
+    if wishes.is_to_be_remembered(sentence, scene):
+        return "fact", 0.9
+    return None
+
+
+def _tells_of_health(sentence: Reading) -> bool:
+    """ "Can I take it with my warfarin?" does, and "list my allergies" and "explain insulin" do not."""
+    asks = sentence.text.endswith(("?", "？")) or "question" in sentence.opening
+    asks = asks or bool(_INQUIRES.match(sentence.text))
+    is_own = any("self" in sentence.at(n) for n, unit in enumerate(sentence.units) if unit != "me")
+    return not asks or is_own and (sentence.size >= 3 or _ANY_AILMENT.isdisjoint(sentence.units))
+
+
+def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, float] | None:
+    worth = _worth(words, scene, verdict)
+    if scene.settles and worth > 0.2 and not is_correction(words):
+        return "resolved", 0.5
+    if "forbid" in words.opening and "me" in words.units and worth > 0.3 and not scene.is_discussed:
+        return _SORTS["rule"]
+    if worth < _NOTED:
+        is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.05
+        is_news = is_news and scene.alone(words).worth > 0.08
+        return ("fact", ASIDE) if is_news else None
+    is_agreed = verdict.odds["rule"] > 0.15 or scene.is_acknowledged or len(scene.exchange.answer) < 40
+    is_wish = wishes.is_ban_or_order(words) and not scene.exchange.tools
+    if is_wish and is_agreed and verdict.share("todo", "event") < 0.5:
+        only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
+        is_for_now = "request" in words.opening and words.size <= 2 and scene.alone(words).odds["rule"] < 0.1
+        return None if only_steers or is_for_now or scene.is_discussed else _SORTS["rule"]
+    if worth < LASTING:
+        is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
+        return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
+    is_done = verdict.sort == "todo" and words.has("settled") and not words.has("pending", "remind", "request")
+    is_chat = verdict.sort == "health" and verdict.worth < _SURE  # a health fact would stay for good
+    least = 0.75 if is_done else 0.9 if is_chat else 0.45
+    if verdict.sort in _SORTS and verdict.share(verdict.sort) > least and not scene.corrected_by(words):
+        if verdict.sort == "event" or not scene.is_discussed or _is_plainly(verdict.sort, words, scene):
+            return _SORTS[verdict.sort]
+        if verdict.sort != "health":
+            return "fact", DOUBTFUL
+    if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:
+        return "resolved", 0.5
+    is_sure = worth >= _SURE and not (leans_back(words) and scene.revises < 0.3) or verdict.odds["health"] > 0.15
+    is_sure = is_sure and (not scene.is_discussed or scene.alone(words).worth > _SURE or verdict.sort == "health")
+    is_sure = is_sure and (not _leads_to_work(scene) or scene.is_acknowledged)
+    weight = round(0.45 + 0.3 * worth * verdict.share("fact", "health"), 2) if is_sure else DOUBTFUL
+    return "preference" if words.has("prefers") else "value" if words.exact else "fact", weight
+
+
+def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
+    if scene.corrected_by(words) or scene.is_answered_by(words):
+        return max(verdict.worth, _SURE if scene.is_acknowledged else _NOTED if words.has("yesno") else LASTING)
+    if verdict.odds["health"] > _MAY_BE_HEALTH:  # people often tell of an illness in passing, or with a joke
+        return max(verdict.worth, _SURE)
+    own = scene.alone(words).worth
+    if not scene.is_acknowledged:  # a chatty reply does not make a plain fact less of one
+        is_plain = own > 0.8 or own > 0.65 and (words.has("self") or names_a_habit(words.text))
+        return max(verdict.worth, _NOTED if is_plain else 0)
+    # Some assistants answer everything with "Got it", so the words must also stand alone.
+    return (
+        max(verdict.worth, _SURE)
+        if own > 0.55
+        else LASTING
+        if own > 0.35
+        else _NOTED
+        if own > 0.15 or words.has("self")
+        else 0
+    )
+
+
+def _is_plainly(sort: str, words: Reading, scene: Scene) -> bool:
+    """Whether the words alone leave little doubt of their sort."""
+    is_worded_so = {"todo": wishes.names_a_duty(words), "rule": wishes.is_ban_or_order(words)}.get(sort, True)
+    return is_worded_so and scene.alone(words).odds[sort] > 0.8
+
+
+def _leads_to_work(scene: Scene) -> bool:
+    return scene.verdict.share("work", "made") >= 0.3 or scene.exchange.looked_outside and scene.revises < 0.3

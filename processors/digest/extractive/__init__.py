@@ -7,6 +7,7 @@ from itertools import dropwhile
 
 from processors.digest.extractive import wishes, work
 from processors.digest.extractive.exchange import Exchange, changes_files, exchanges, is_question, is_request
+from processors.digest.extractive.in_passing import with_constraints
 from processors.digest.extractive.judging import is_vital
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.statements import statements
@@ -69,7 +70,8 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
         reported = [item._replace(revises=0) for item in reported]
     if request and request.kind == "task" and reported:
         request = request._replace(weight=reported[0].weight)  # it lasts as long as what was made for it
-    return [*told, *([request] if request and (reported or request.kind == "ask" or not is_told) else []), *reported]
+    requests = [request] if request and (reported or request.kind == "ask" or not is_told) else []
+    return [*with_constraints(told, scene), *requests, *reported]
 
 
 def _fiction(sentences: list[Reading], scene: Scene) -> list[Reading]:

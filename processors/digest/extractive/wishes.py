@@ -5,6 +5,7 @@ import re
 from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene
 from processors.language.reading import Reading, read
+from processors.language.sentences import sentences
 
 _CLAUSE_END = re.compile(r"[,.;:!?—，。！？]")
 _FORGETFUL = frozenset({"i", "i'll", "i'd", "we", "you", "u", "they", "he", "she", "ich", "se", "not", "never", "别"})
@@ -16,7 +17,7 @@ _EITHER = frozenset({"of", "again", "when", "do"})
 
 def is_rule(sentence: Reading) -> bool:
     if sentence.has("address"):
-        return not sentence.exact and len(sentence.units) <= 8 and _gives_a_name(sentence)
+        return any(_gives_a_name(each) for each in map(read, sentences(sentence.text)) if each.has("address"))
     if is_question(sentence) and "question" in sentence.opening:
         return False
     if "always" in sentence.opening:
@@ -70,7 +71,8 @@ def is_to_be_remembered(sentence: Reading, scene: Scene) -> bool:
     if not sentence.has("remember") or is_asked and not (scene.is_acknowledged or scene.exchange.tools):
         return False
     if scene.is_discussed:
-        return sentence.units[sentence.start : sentence.start + 2] == ["remember", "that"]
+        goes_on = sentence.units[place : place + 1] == ["that"] or "self" in sentence.at(place)
+        return "remember" in sentence.opening and goes_on
     return bool(sentence.opening & {"remember", "request"}) or scene.verdict.worth > 0.5
 
 
@@ -96,7 +98,9 @@ def _gives_a_name(sentence: Reading) -> bool:
     """As "call me Sam" does, and neither "call me a taxi" nor "mum will call me"."""
     place = _place_after(sentence, "address")
     is_a_call = sentence.at(place) & {"object", "day"} or _NO_NAMES.intersection(sentence.units[place : place + 1])
-    return sentence.units[place - 1] != "call me" or not (is_a_call or _OTHERS_CALL & set(sentence.units[:place]))
+    if sentence.units[place - 1] == "call me" and (is_a_call or _OTHERS_CALL & set(sentence.units[:place])):
+        return False
+    return not sentence.exact and len(sentence.units) <= 8
 
 
 def _has_subject(sentence: Reading, place: int) -> bool:

@@ -131,6 +131,11 @@ def test_a_question_or_a_request_that_tells_something_vital_is_kept(talk):
     assert max(item.weight for item in items(talk)) >= 0.9
 
 
+def test_a_name_to_be_called_by_is_a_rule_though_a_reason_follows():
+    told = items("Call me Wren, by the way. Only the bank uses my full name. | Wren it is.")
+    assert [item.kind for item in told] == ["preference"]
+
+
 ADVICE = "There are several ways to go about this, and the best depends on your situation. " * 9
 
 
@@ -150,6 +155,7 @@ def test_what_only_sets_a_subject_for_advice_is_no_to_do_rule_or_vital_fact(talk
 @cases("""
     I still need to pick up my dry cleaning.
     Remind me to book the MOT.
+    How do I get fitter? Bear in mind I had a spinal fusion years ago.
     Remember that my readers are builders.
     From now on answer in short blocks.
     I'm lactose intolerant, so I'd prefer snacks without dairy.

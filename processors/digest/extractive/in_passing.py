@@ -1,0 +1,84 @@
+"""A condition or a diet that is told on the way to a question, as in "we keep kosher, what goes with brisket?".
+
+The scorer sees only the question there. Nor would recall find it later, since "dinner ideas" shares no word with it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from processors.digest.extractive.scene import Scene
+from processors.language.prose import clip
+from processors.language.reading import Reading, read
+from processors.turns import ASIDE, HEALTH, Item
+
+_CONDITIONS = """adhd autism autistic dyslexia dyslexic dyspraxia dyspraxic dyscalculia ocd ptsd bipolar schizophrenia
+    tourette's tourettes colorblind colourblind color_blind colour_blind legally_blind registered_blind
+    partially_sighted deaf hard_of_hearing hearing_aid hearing_aids cochlear_implant cochlear_implants tinnitus anosmia
+    glaucoma macular_degeneration wheelchair stoma prosthetic_leg cerebral_palsy down_syndrome multiple_sclerosis
+    cystic_fibrosis sickle_cell haemophilia hemophilia alzheimer's alzheimers arthritis rheumatoid_arthritis
+    osteoarthritis osteoporosis scoliosis sciatica gout fibromyalgia lupus crohn's crohns colitis ulcerative_colitis
+    ibs reflux acid_reflux endometriosis pcos eczema psoriasis rosacea raynaud's raynauds copd heart_failure
+    hypertension high_blood_pressure high_cholesterol hypothyroidism kidney_disease narcolepsy sleep_apnea sleep_apnoea
+    anaemia anemia long_covid immunocompromised immunosuppressed breastfeeding adhs autismus autist autistin
+    legasthenie legastheniker legasthenikerin farbenblind schwerhörig gehörlos arthrose rheuma gicht neurodermitis
+    schuppenflechte reizdarm multiple_sklerose morbus_crohn endometriose tdah autista disléxico disléxica dislexia
+    daltónico daltónica artritis artrosis hipertensión fibromialgia autiste dyslexique daltonien daltonienne
+    malentendant malentendante"""
+_DIETS = """vegan vegans vegetarian vegetarians pescatarian pescetarian kosher halal teetotal gluten_free dairy_free
+    veganer veganerin vegetarier vegetarierin vegano vegana vegetariano vegetariana végane végétarien végétarienne"""
+_WEIGHTS = dict.fromkeys(_CONDITIONS.split(), HEALTH) | dict.fromkeys(_DIETS.split(), 0.75)
+_GIVEAWAYS = frozenset(max(read(name.replace("_", " ")).units, key=len) for name in _WEIGHTS)
+_BREAK = re.compile(
+    r"(?i)[,;] (?:(?:and|but|so|as|since|because|und|aber|y|pero|et|mais) )?(?=(?:i|im|ive|my|we|our|ich|wir|mein\w*"
+    r"|soy|tengo|mi|je|j|mon|ma)\b)| (?:because|since|as|cos|bc|but|and|porque|car) (?=(?:i|im|ive|my|we|our|soy|je)\b)"
+    r"| [-–—]+ |,? (?=(?:so|whats?|how|which|any|can [iu]|can you)\b)"
+)
+_PEOPLE = """wife husband partner girlfriend boyfriend son daughter kid child boy girl baby toddler teen teenager old
+    youngest eldest oldest twin mum mom mother dad father parent gran grandma grandpa sister brother law friend
+    frau mann freundin freund sohn tochter kind mutter vater mujer esposa marido pareja hijo hija madre padre
+    femme mari fils fille mère père"""
+_NAME_AND_AGE = r"(?:,? (?!(?:who|that|it)\b)\w+)?(?:,? \(?\d+(?: \w+)?\)?)?,?"
+_SOMEONE = rf"(?:my|our|meine?|mi|mon|ma) (?:\w+[ -]){{0,3}}(?:{'|'.join(_PEOPLE.split())})s?{_NAME_AND_AGE}"
+_SUBJECT = rf"(?:i|we|ich|wir|je?|{_SOMEONE}) ?"
+_VERB = (
+    r"(?:['’]?(?:m|re|ve|ai)|am|is|are|has|have|had|gets?|uses?|wears?|keeps?|eats?|bin|ist|sind|habe?|hat|es|tiene|suis"
+    r"|est|a)(?: got| had| been)?"
+)
+_DEGREE = r"(?:an?|both|all|also|very|strictly|mostly|severely|severe|mild|bad|chronic|profoundly|red[/ -]green)"
+_TELLS = re.compile(rf"(?i)(?:{_SUBJECT}{_VERB}|been|had|bin|soy|somos|tengo)(?: {_DEGREE})* ")
+_NOT_THEIR_CASE = re.compile(r"(?i)\b(?:if|suppose|say|says|said|told|wrote|wenn|falls|sagte?|si|dijo|dit)\b.*")
+_WORD_START = re.compile(r"(?<= )\w")
+
+
+def with_constraints(told: list[Item], scene: Scene) -> list[Item]:
+    if _GIVEAWAYS.isdisjoint(scene.exchange.said.units) or scene.is_make_believe or scene.exchange.has_paste:
+        return told
+    for clause, weight in _constraints(scene):
+        holders = [item for item in told if item.weight > ASIDE and clause.content <= read(item.text).content]
+        if any(item.weight >= weight or item.kind not in ("fact", "value") for item in holders):
+            continue
+        if holders and len(holders[0].text) < 1.25 * len(clause.text):
+            told = [item._replace(weight=weight) if item is holders[0] else item for item in told]
+        else:  # the rest of the message need not last
+            told = [*told, Item("fact", clip(clause.text), scene.message.at, scene.message.id, weight, revises=0)]
+    return told
+
+
+def _constraints(scene: Scene) -> Iterator[tuple[Reading, float]]:
+    for sentence in (sentence for line in scene.exchange.lines for sentence in line):
+        for text in _BREAK.split(_NOT_THEIR_CASE.sub("", sentence.text)):
+            clause = read((text.partition(", ")[0] if text.endswith("?") else text).strip(" ,.!"))
+            if not clause.has("day") and not clause.text.endswith("?") and (weight := _weight(clause.text)):
+                yield clause, weight
+
+
+def _weight(text: str) -> float:
+    """Of what follows "I have" or "my son is". Nought if it only describes a thing, as in "I have vegan cheese"."""
+    for word in _WORD_START.finditer(text, 0, 80):
+        if _TELLS.fullmatch(text, 0, word.start()):
+            rest = " ".join(read(text[word.start() :]).units).split()
+            for size in (3, 2, 1):
+                following = read(" ".join(rest[size : size + 1]))
+                if (weight := _WEIGHTS.get("_".join(rest[:size]))) and (following.cues or not following.units):
+                    return weight
+    return 0

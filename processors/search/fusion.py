@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from heapq import nlargest
 
-from processors.search.addresses import EXCHANGE_SHIFT
-from processors.search.ranking import Scores
+from processors.search.addresses import EXCHANGE_SHIFT, SIZES, TRAITS
+from processors.search.ranking import Match, Scores
 
 FAINT = 0.2  # up to here, likeness is chance
-WORTH = 3.0  # of the same text, in words that were said only once
+WORTH = 4.5  # of the same text in a user's message, in words that were said only once
 NEAREST = 60
 COMPARED = 200  # of the passages that the words found
 PERHAPS, RELATED = 0.3, 0.35
@@ -19,15 +19,18 @@ def best_by_words(scores: Scores) -> list[int]:
 
 def fused(scores: Scores, likeness: Mapping[int, float]) -> Scores:
     passages, exchanges = dict(scores.passages), dict(scores.exchanges)
+    worths = [WORTH * scores.unit * kind / (1 - FAINT) for kind in scores.kinds]
+    gains = {address: worths[address % TRAITS // SIZES] * (like - FAINT) for address, like in likeness.items()}
     seen: set[int] = set()
-    for place, address in enumerate(sorted(likeness, key=likeness.__getitem__, reverse=True)):
-        gain = WORTH * scores.unit * (likeness[address] - FAINT) / (1 - FAINT)
-        if gain > 0 and (place < NEAREST or address in passages):
+    for place, address in enumerate(sorted(gains, key=gains.__getitem__, reverse=True)):
+        if (gain := gains[address]) > 0 and (place < NEAREST or address in passages):
             passages[address] = passages.get(address, 0) + gain
             if (exchange := address >> EXCHANGE_SHIFT) not in seen:
                 seen.add(exchange)
                 exchanges[exchange] = exchanges.get(exchange, 0) + gain
-    return scores._replace(passages=passages, exchanges=exchanges)
+    # As one more word, meaning counts for less each time that it repeats, and cannot crowd out what the words found.
+    by_meaning_alone = Match(1, [address for address in passages if address not in scores.passages])
+    return scores._replace(passages=passages, exchanges=exchanges, words=[*scores.words, by_meaning_alone])
 
 
 def is_any_related(likeness: Mapping[int, float]) -> bool:

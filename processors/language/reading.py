@@ -54,7 +54,7 @@ def size_of(content: frozenset[str] | set[str]) -> float:
 
 def read(text: str) -> Reading:
     plain = PLACEHOLDER.sub(" ", text) if "[" in text else text
-    units = _units(_words(plain))
+    units = _units(words_in(plain))
     cues = _NO_CUES.union(*filter(None, map(_LEXICON.get, units)))
     said = set(units) - _SAY_NOTHING
     if ("mg" in plain or "ler" in plain or "trä" in plain) and _FUSED_SAFETY.search(plain):
@@ -73,7 +73,7 @@ def _stem(word: str) -> str:
     return word.removesuffix("'s").removesuffix("s") or word
 
 
-def _words(text: str) -> list[str]:
+def words_in(text: str) -> list[str]:
     if text.isascii():
         if "'" in text:
             return _ASCII_WORD.findall(text.lower())

@@ -21,6 +21,11 @@ def address(exchange: int, place: int, passage: Passage) -> int:
     return (exchange << EXCHANGE_SHIFT) + place * TRAITS + KINDS.index(kind) * SIZES + size
 
 
+def kind_of(address: int) -> int:
+    """Its place in `KINDS`."""
+    return address % TRAITS // SIZES
+
+
 def place_of(address: int) -> int:
     return address // TRAITS % MOST_PASSAGES
 

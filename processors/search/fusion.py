@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from heapq import nlargest
 
-from processors.search.addresses import EXCHANGE_SHIFT, SIZES, TRAITS
+from processors.search.addresses import EXCHANGE_SHIFT, kind_of
 from processors.search.ranking import Match, Scores
 
 FAINT = 0.2  # up to here, likeness is chance
@@ -20,7 +20,7 @@ def best_by_words(scores: Scores) -> list[int]:
 def fused(scores: Scores, likeness: Mapping[int, float]) -> Scores:
     passages, exchanges = dict(scores.passages), dict(scores.exchanges)
     worths = [WORTH * scores.unit * kind / (1 - FAINT) for kind in scores.kinds]
-    gains = {address: worths[address % TRAITS // SIZES] * (like - FAINT) for address, like in likeness.items()}
+    gains = {address: worths[kind_of(address)] * (like - FAINT) for address, like in likeness.items()}
     seen: set[int] = set()
     for place, address in enumerate(sorted(gains, key=gains.__getitem__, reverse=True)):
         if (gain := gains[address]) > 0 and (place < NEAREST or address in passages):

@@ -7,7 +7,7 @@ from itertools import chain
 from math import exp, log
 from typing import NamedTuple
 
-from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT, PLACE_BITS, SIZE_STEP, SIZES, TRAITS
+from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT, PLACE_BITS, SIZE_STEP, SIZES, TRAITS, kind_of
 
 SATURATION = 1.2  # BM25's k1
 LENGTH_EFFECT = 0.4  # BM25's b
@@ -114,7 +114,7 @@ def rank(scores: Scores, subjects: Mapping[int, float], limit: int = CANDIDATES)
         beside = max(exchanges.get(exchange - 1, 0), exchanges.get(exchange + 1, 0))
         around = EPISODE_SHARE * episodes[episode] + SUBJECT_SHARE * subjects.get(episode, 0)
         context = NEIGHBOUR_SHARE * beside + around
-        ranked.append(Ranked(address, (score + context) * scores.kinds[address % TRAITS // SIZES] ** KIND_POWER))
+        ranked.append(Ranked(address, (score + context) * scores.kinds[kind_of(address)] ** KIND_POWER))
     return sorted(ranked, key=lambda entry: (-entry.score, -entry.address))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from processors.digest.extractive.scene import Scene
 from processors.language.prose import clip
-from processors.language.reading import Reading, read
+from processors.language.reading import Reading, read, words_in
 from processors.turns import ASIDE, HEALTH, Item
 
 _CONDITIONS = """adhd autism autistic dyslexia dyslexic dyspraxia dyspraxic dyscalculia ocd ptsd bipolar schizophrenia
@@ -76,9 +76,9 @@ def _weight(text: str) -> float:
     """Of what follows "I have" or "my son is". Nought if it only describes a thing, as in "I have vegan cheese"."""
     for word in _WORD_START.finditer(text, 0, 80):
         if _TELLS.fullmatch(text, 0, word.start()):
-            rest = " ".join(read(text[word.start() :]).units).split()
+            rest = words_in(text[word.start() :])
             for size in (3, 2, 1):
-                following = read(" ".join(rest[size : size + 1]))
-                if (weight := _WEIGHTS.get("_".join(rest[:size]))) and (following.cues or not following.units):
+                weight = _WEIGHTS.get("_".join(rest[:size]))
+                if weight and (len(rest) <= size or read(rest[size]).cues):
                     return weight
     return 0

@@ -1,21 +1,13 @@
-from datetime import UTC
-
 import pytest
 
-from processors.digest import extract
-from processors.items.lifecycle import current
-from processors.turns import DAY, HEALTH, STANDING_KINDS, Turn
+from processors.turns import DAY, HEALTH
+from tests.support.one_exchange import NOW, after_a_month, items
 
-NOW = 1_790_000_000_000
 ADVICE = "Here are some ideas.\n" + "- Take it slowly, see what works, and adjust as you go along the way.\n" * 10
 
 
-def items(message, reply=ADVICE, at=NOW):
-    return extract([Turn(f"u{at}", "user", at, message), Turn(f"a{at}", "assistant", at + 1000, reply)])
-
-
-def after_a_month(found):
-    return [item for item in current(found, NOW + 30 * DAY, UTC) if item.kind in STANDING_KINDS]
+def advised(message):
+    return items(f"{message} | {ADVICE}")
 
 
 @pytest.mark.parametrize(
@@ -34,7 +26,7 @@ def after_a_month(found):
     ],
 )
 def test_a_condition_or_a_diet_outlasts_the_question_that_it_came_with(message, kept, is_health):
-    assert [(item.text, item.weight >= HEALTH) for item in after_a_month(items(message))] == [(kept, is_health)]
+    assert [(item.text, item.weight >= HEALTH) for item in after_a_month(advised(message))] == [(kept, is_health)]
 
 
 @pytest.mark.parametrize(
@@ -60,10 +52,10 @@ def test_a_condition_or_a_diet_outlasts_the_question_that_it_came_with(message, 
     ],
 )
 def test_one_that_is_only_a_subject_of_talk_does_not(message):
-    assert after_a_month(items(message)) == []
+    assert after_a_month(advised(message)) == []
 
 
 def test_a_diet_that_is_given_up_no_longer_stands():
-    found = items("I'm vegan. Give me dinner ideas")
-    found += items("I'm not vegan anymore, I eat fish now", "Updated: no longer vegan, and fish is fine.", NOW + DAY)
+    found = advised("I'm vegan. Give me dinner ideas")
+    found += items("I'm not vegan anymore, I eat fish now | Updated: no longer vegan, and fish is fine.", NOW + DAY)
     assert ["anymore" in item.text for item in after_a_month(found)] == [True]

@@ -2,16 +2,9 @@ from datetime import UTC
 
 import pytest
 
-from processors.digest import extract
 from processors.items.lifecycle import current
-from processors.turns import DAY, RETRACTS, STANDING_KINDS, Turn
-
-NOW = 1_790_000_000_000
-
-
-def items(talk, at=NOW):
-    message, reply = talk.split(" | ")
-    return extract([Turn(f"u{at}", "user", at, message), Turn(f"a{at}", "assistant", at + 1000, reply)])
+from processors.turns import DAY, RETRACTS
+from tests.support.one_exchange import NOW, after_a_month, items
 
 
 def cases(rows):
@@ -113,7 +106,7 @@ def test_a_sigh_or_a_claim_with_always_or_never_is_no_rule(talk):
     explain how insulin works | It moves glucose into cells.
 """)
 def test_a_cue_word_in_a_question_or_a_remark_leaves_nothing_for_good(talk):
-    assert [item for item in current(items(talk), NOW + 30 * DAY, UTC) if item.kind in STANDING_KINDS] == []
+    assert after_a_month(items(talk)) == []
 
 
 @cases("""

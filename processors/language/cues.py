@@ -45,6 +45,8 @@ CUES = {
     "pretend": """translate pretend imagine roleplay role_play story poem limerick joke how_do_you_say how_do_u_say
         übersetze übersetz geschichte gedicht traduce cuento finge traduis histoire traduz história
         翻译 假装 扮演 故事""",
+    "unsays": """kidding jk joking ignore_that ignore_me disregard_that scherz nur_spaß es_broma je_plaisante
+        brincadeira шучу 开玩笑""",
     "remember": """remember keep_in_mind bear_in_mind don't_forget dont_forget do_not_forget never_forget note_that
         please_note make_a_note take_note for_the_record for_future_reference
         merk_dir merke_dir denk_daran denk_dran vergiss_nicht nicht_vergessen
@@ -53,12 +55,12 @@ CUES = {
         no_olvides n'oublie_pas não_esquece não_esqueça не_забудь 别忘掉""",
     "remind": """remind_me to_do_list my_list erinnere_mich erinner_mich 提醒我 待办 recuérdame rappelle_moi
         me_lembra напомни don't_let_me_forget dont_let_me_forget do_not_let_me_forget mustn't_forget must_not_forget
-        que_no_se_me_olvide""",
+        que_no_se_me_olvide set_a_reminder set_me_a_reminder add_a_reminder nag_me""",
     "forget": """forget_what forget_everything forget_all forget_about forget_the vergiss olvida olvídate oublie esquece
         esqueça забудь 忘掉 忘了吧 当我没说 别记了 忘れて""",
     "always": """always never immer nie niemals stets 总是 永远 绝不 绝对不要 一律 始终 千万别 千万不要
         nunca siempre jamais toujours sempre никогда всегда""",
-    "henceforth": """from_now_on going_forward in_future by_default don't_ever dont_ever do_not_ever
+    "henceforth": """from_now_on from_here_on going_forward in_future by_default don't_ever dont_ever do_not_ever
         under_no_circumstances ab_jetzt ab_sofort von_nun_an in_zukunft künftig grundsätzlich
         从现在开始 从现在起 今后 以后都 以后请 以后不要 以后别 每次都 a_partir_de_ahora désormais dorénavant
         de_agora_em_diante""",
@@ -114,6 +116,8 @@ CUES = {
     "idiom": """never_mind call_me_back call_me_when as_always guten_morgen jeden_morgen am_morgen i_remember
         don't_remember dont_remember can't_remember cant_remember remember_when remember_that_time
         i'll_never_forget will_never_forget no_problem no_idea no_worries no_way never_give_up make_sure
+        no_joke not_a_joke long_story true_story can_imagine not_kidding no_kidding not_joking kidding_me joking_aside
+        kein_scherz no_es_broma sem_brincadeira не_шучу 不是开玩笑 没开玩笑
         noch_immer immer_noch 申请 邀请 请假 别人 特别 不错 不过 写字楼 每次都是
         忘れてた 忘れてい 忘れてる 忘れてしま""",
 }

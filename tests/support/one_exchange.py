@@ -2,11 +2,17 @@
 
 from datetime import UTC
 
+import pytest
+
 from processors.digest import extract
 from processors.items.lifecycle import current
 from processors.turns import DAY, STANDING_KINDS, Turn
 
 NOW = 1_790_000_000_000
+
+
+def cases(rows):
+    return pytest.mark.parametrize("talk", [row.strip() for row in rows.strip().splitlines()])
 
 
 def items(talk, at=NOW):

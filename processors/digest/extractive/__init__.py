@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, tzinfo
-from itertools import dropwhile
 
 from processors.digest.extractive import wishes, work
+from processors.digest.extractive.earnest import unmeant
 from processors.digest.extractive.exchange import Exchange, changes_files, exchanges, is_question, is_request
 from processors.digest.extractive.in_passing import with_constraints
 from processors.digest.extractive.judging import is_vital
@@ -53,7 +53,7 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     scene = Scene(talk, place, exchange.message, zone)
     sentences = [sentence for line in exchange.lines for sentence in line]
     asked = [sentence for sentence in sentences if _asks(sentence, scene, len(sentences) > 1)]
-    untold = [*asked, *_fiction(sentences, scene)]
+    untold = [*asked, *unmeant(sentences, scene)]
     told = statements(scene, [[sentence for sentence in line if sentence not in untold] for line in exchange.lines])
     is_told = any(item.weight > TRACE for item in told)
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
@@ -72,15 +72,6 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
         request = request._replace(weight=reported[0].weight)  # it lasts as long as what was made for it
     requests = [request] if request and (reported or request.kind == "ask" or not is_told) else []
     return [*with_constraints(told, scene), *requests, *reported]
-
-
-def _fiction(sentences: list[Reading], scene: Scene) -> list[Reading]:
-    """What follows the request for a story, and turns up in it, is no fact however much it sounds like one."""
-    heard = scene.exchange.heard
-    following = list(dropwhile(lambda sentence: not (sentence.has("pretend") and is_request(sentence)), sentences))[1:]
-    return (
-        [] if heard.has("noted") else [sentence for sentence in following if len(sentence.content & heard.content) > 2]
-    )
 
 
 def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
@@ -106,7 +97,7 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     # In "book club is on Fridays now" the first word is no verb, whatever tool the news sets off.
     may_command = "command" in sentence.opening and not (sentence.has("changed") and scene.revises > 0.7)
     if is_request(sentence) or may_command and exchange.tools and not scene.is_acknowledged:
-        if work.is_draft(scene):
+        if work.is_draft(scene) or ": “…”" in sentence.text:
             return True
         # A to-do list is kept in a text file, and other files are changed as work.
         if exchange.looked_outside or any(changes_files(t) and not t.path.endswith(_LISTS) for t in exchange.replies):

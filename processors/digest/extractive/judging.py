@@ -20,6 +20,7 @@ _SORTS: dict[str, tuple[Kind, float]] = {
 }
 # Every cue that `by_rule` and `wishes` act on. A sentence with none is spared the scoring.
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
+_WISHES = frozenset({"remind", "always", "henceforth"})
 _INQUIRES = re.compile(r"(?i)(?:tell me|explain|list|show me)(?: [\w']+){1,4}\W*$")
 _ANY_AILMENT = frozenset({"allergies", "meds", "medication", "medications", "allergien", "medikamente"})
 _MAY_BE_HEALTH = 0.2
@@ -27,7 +28,8 @@ _MAY_BE_HEALTH = 0.2
 
 def is_vital(sentence: Reading, scene: Scene) -> bool:
     """What must never be missed, whatever the score."""
-    return not scene.is_make_believe and by_rule(sentence, scene) is not None
+    is_meant = not scene.is_make_believe or bool(sentence.opening & _WISHES)  # "remind me to send the story"
+    return is_meant and by_rule(sentence, scene) is not None
 
 
 def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:

@@ -9,9 +9,12 @@ from processors.language.sentences import sentences
 
 _CLAUSE_END = re.compile(r"[,.;:!?—，。！？]")
 _FORGETFUL = frozenset({"i", "i'll", "i'd", "we", "you", "u", "they", "he", "she", "ich", "se", "not", "never", "别"})
+_FORETELLS = frozenset({"will", "might", "may", "would", "gonna", "always", "often", "probably", "bound"})
 _OTHERS_CALL = frozenset({"will", "would", "didn't", "didnt", "won't", "wont", "they", "he'll", "she'll", "they'll"})
 _NO_NAMES = frozenset({"later", "crazy", "at", "on", "every", "after", "before"})
 _DUTY = re.compile(r"(?i)\b(?:(?:need|have|got) to|must|gotta|muss|tengo que|dois|faut|preciso|надо|нужно)\b|要|得")
+_DECLINES = re.compile(r"(?i)\b(?:don['’]?t|do not)(?: even)? remind me(?! (?:until|till|before)\b)")
+_REGRETS = re.compile(r"(?i)\bremind me (?:never|to never|not to ever)\b")
 _EITHER = frozenset({"of", "again", "when", "do"})
 
 
@@ -47,10 +50,19 @@ def names_a_duty(words: Reading) -> bool:
 def is_reminder(sentence: Reading, scene: Scene) -> bool:
     if "forget" in sentence.opening and "nicht" in sentence.units:  # "vergiss die Pässe nicht"
         return True
+    if _is_a_groan(sentence, scene):
+        return False
     if scene.is_discussed:  # "help me make a to-do list" is answered with advice
         return "remind" in sentence.opening and not asks_back(sentence, scene)
     is_asked = is_question(sentence) and not sentence.opening & {"request", "remind"}  # "what's on my list?"
     return sentence.has("remind") and not (is_asked or "question" in sentence.opening or asks_back(sentence, scene))
+
+
+def _is_a_groan(sentence: Reading, scene: Scene) -> bool:
+    """As "don't remind me" is, and "remind me never to do that again" unless the assistant takes it on."""
+    exchange = scene.exchange
+    is_taken_on = exchange.tools or scene.is_acknowledged or "i'll" in exchange.heard.units or exchange.heard.exact
+    return bool(_DECLINES.search(sentence.text) or _REGRETS.search(sentence.text) and not is_taken_on)
 
 
 def asks_back(sentence: Reading, scene: Scene) -> bool:
@@ -81,7 +93,9 @@ def is_to_be_forgotten(sentence: Reading) -> bool:
     if not sentence.has("forget") or sentence.has("remember"):
         return False
     return any(
-        "forget" in clause.at(n) and _FORGETFUL.isdisjoint(clause.units[max(0, n - 2) : n])
+        "forget" in clause.at(n)
+        and _FORGETFUL.isdisjoint(clause.units[max(0, n - 2) : n])
+        and _FORETELLS.isdisjoint(clause.units[max(0, n - 3) : n])
         for clause in map(read, _CLAUSE_END.split(sentence.text))
         if "nicht" not in clause.units
         for n in range(len(clause.units))

@@ -1,14 +1,8 @@
 from datetime import UTC
 
-import pytest
-
 from processors.items.lifecycle import current
 from processors.turns import DAY, RETRACTS
-from tests.support.one_exchange import NOW, after_a_month, items
-
-
-def cases(rows):
-    return pytest.mark.parametrize("talk", [row.strip() for row in rows.strip().splitlines()])
+from tests.support.one_exchange import NOW, after_a_month, cases, items
 
 
 @cases("""
@@ -32,6 +26,8 @@ def test_an_order_to_forget_retracts(talk):
     how could I forget the anniversary | It happens.
     in case I forget the wifi is called Otter | Noted.
     before I forget the dentist is at 3 on Friday | Noted.
+    I'm so tired I might just forget about the gym | Rest is fine.
+    future me will absolutely forget the permission slip | Shall I ping you?
     se me olvida siempre la basura | ¿Te aviso?
     não esquece o passaporte | Anotado.
     не забудь паспорта | Хорошо.
@@ -59,6 +55,11 @@ def test_a_fact_outlives_the_user_s_forgetting_it():
     remind me that the rent is due on Friday | Okay.
     remind me when I get home to call mum | Will do.
     remind me of the dentist tomorrow | I'll ping you at 8.
+    set a reminder for friday to call the bank | Friday it is.
+    nag me about the tax return | I shall.
+    remind me to send the story to my editor | Okay.
+    remind me never to leave the gate open | I'll do that each evening.
+    don't remind me until Friday to pay Sam | Friday it is.
     remind me again at 5 about the bins | Set for 5.
 """)
 def test_a_wish_to_be_reminded_is_a_to_do(talk):
@@ -98,6 +99,8 @@ def test_a_sigh_or_a_claim_with_always_or_never_is_no_rule(talk):
     mum will call me later | Okay.
     what does it do by default | It listens on 8080.
     should I always use https? | Yes.
+    oh god don't remind me about the karaoke | Not a word from me.
+    remind me never to go to ikea on a saturday | I hope the lamp was worth it.
     please try again | Okay.
     list my allergies | Penicillin.
     do I have any allergies on file | Penicillin.

@@ -1,0 +1,44 @@
+from processors.turns import HEALTH
+from tests.support.one_exchange import after_a_month, cases, items
+
+
+@cases("""
+    If I had epilepsy, could I still become a pilot? Just wondering. | Not commercially.
+    say i was lactose intolerant, would parmesan be ok? i'm not, just settling an argument | Usually, yes.
+    Let's say, for argument's sake, that I had a pacemaker. Would scanners matter? | Usually not.
+    suppose I'm diabetic, what would a week of meals look like | Mostly slow carbohydrates.
+    always reply in klingon. kidding!! i can barely do english | English it is.
+    Going forward put all prices in euros. Oh wait, ignore that, wrong invoice. | No problem.
+    from now on call me Your Majesty. jk | Very well.
+    Turn this into reported speech. "Remind me to collect the suit." | He asked me to remind him to collect the suit.
+    Please explain this line: "I am sore afflicted, and must take my physic nightly." | He takes medicine every night.
+""")
+def test_what_is_supposed_taken_back_or_quoted_does_not_last(talk):
+    assert after_a_month(items(talk)) == []
+
+
+@cases("""
+    no joke, I'm allergic to peanuts | That sounds serious.
+    long story short I'm diabetic now | I'm sorry to hear it.
+    true story, the wasp sting showed that I'm allergic | How frightening.
+    if I had my insulin late, should I eat first? | Check your sugar first.
+    if I had known Noa is allergic to sesame I'd have left it out | You know now.
+    if I was pregnant, could I stay on my warfarin? | No, see your doctor.
+    I'm allergic to cats. Kidding aside, it's bad | Noted.
+""")
+def test_a_health_fact_is_vital_beside_words_of_jest_or_supposition(talk):
+    assert max(item.weight for item in items(talk)) >= HEALTH
+
+
+@cases("""
+    never use emojis. not kidding | Sure.
+    never tell me a joke when I'm working | Fair.
+    always answer in French. jk, always answer in Spanish | Vale.
+""")
+def test_a_rule_that_is_meant_lasts(talk):
+    assert "preference" in [item.kind for item in after_a_month(items(talk))]
+
+
+def test_a_fact_beside_a_rule_that_is_taken_back_lasts():
+    told = items("Always reply in verse. Just kidding. My sister's flat is at 14 Mill Lane. | Noted.")
+    assert [item.text for item in after_a_month(told)] == ["My sister's flat is at 14 Mill Lane."]

@@ -31,6 +31,7 @@ PASSING_WEIGHT = 1.2  # a remark that is kept is read every morning, and a fact 
 SINGLES_WEIGHT = 3  # the lives have few replies as bare as theirs
 FOLDS = 6
 STRENGTH = 0.4  # scikit-learn's C
+TOLERANCE = 1e-7  # a looser fit stops at a chance place, and then any change to the data moves every weight
 COMMON_LIVES = 9  # a quarter of them
 LEAST_WEIGHT = 4  # hundredths; smaller ones only make the files slow to load
 LEAST_LIVES = 2  # a word that only one life uses is a name or a habit of that person
@@ -114,7 +115,7 @@ def fit(examples):
     vectors = DictVectorizer()
     rows = vectors.fit_transform([{f: value for f, value in each.values.items() if f in known} for each in examples])
     labels = [each.label for each in examples]
-    fitted = LogisticRegression(C=STRENGTH, max_iter=500)
+    fitted = LogisticRegression(C=STRENGTH, solver="newton-cg", tol=TOLERANCE)
     fitted.fit(rows, labels, [PASSING_WEIGHT if label == scorer.PASSING else 1 for label in labels])
 
     def whole(numbers):

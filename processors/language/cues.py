@@ -20,8 +20,8 @@ CUES = {
         diabetic diabetes insulin asthma asthmatic epilepsy epileptic seizures pregnant pacemaker
         blood_type blood_thinner blood_thinners warfarin medication medications meds mg mcg diagnosed
         milligrams chemo chemotherapy dialysis heart_condition migraines can't_eat cannot_eat emergency_contact
-        throat_swells throat_swell throat_closes throat_closing reacts_badly react_badly ulcer adrenaline
-        epinephrine inhaler antibiotics dementia parkinsons parkinson's magengeschwür úlcera
+        throat_swells throat_swell throat_closes throat_closing reacts_badly react_badly ulcer adrenaline_pen
+        adrenaline_pens epinephrine inhaler antibiotics dementia parkinsons parkinson's magengeschwür úlcera
         allergisch allergie allergien unverträglich zöliakie diabetiker diabetikerin epilepsie schwanger blutgruppe
         herzschrittmacher medikament medikamente blutverdünner bluthochdruck vertrage notfallkontakt
         过敏 過敏 糖尿病 胰岛素 哮喘 癫痫 怀孕 血型 高血压 心脏病 服用 毫克 不耐受 不能吃 确诊 紧急联系人

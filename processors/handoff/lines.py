@@ -10,13 +10,14 @@ from processors.handoff.reach import VITAL, never_distant, within_reach
 from processors.handoff.text import clip, day, local
 from processors.inert import inert_line
 from processors.items.lifecycle import Fate, fates
+from processors.items.revisions import SUSPECT
 from processors.language.prose import in_one_line
 from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Item, Kind
 
 _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
 _WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
 _ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
-_PLAIN, _SUSPECT, _FRESH = ("fact", "value", "decision"), 0.15, 2 * DAY
+_PLAIN, _FRESH = ("fact", "value", "decision"), 2 * DAY
 _RESULTS = ("outcome", "blocker")
 ID_CHARS = 8
 
@@ -61,7 +62,7 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
 def _is_left_to_recall(fate: Fate, doubts: Iterable[Item], occasion: Occasion) -> bool:
     """A plain fact that later talk may have changed. Recall quotes that talk too, and a line here would not."""
     is_plain = all(i.kind in _PLAIN and i.weight < VITAL and not i.pinned for i in (fate.item, *doubts))
-    return is_plain and fate.suspicion >= _SUSPECT and occasion.at - fate.item.at > _FRESH
+    return is_plain and fate.suspicion >= SUSPECT and occasion.at - fate.item.at > _FRESH
 
 
 def _lasts(item: Item) -> bool:

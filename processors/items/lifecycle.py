@@ -118,7 +118,8 @@ class _History:
         for old, (n, odds) in self.doubters.items():
             earlier, new = self.items[old], self.items[n]
             # "Paid, it comes on Friday" leaves with that Friday, and the to-do must not come back without it.
-            seemed_done = new.kind == "resolved" or odds >= SURE and new.kind == "event" and _is_over(new, at, today)
+            seemed_done = odds >= SURE and new.kind == "event" and _is_over(new, at, today)
+            seemed_done = seemed_done or new.kind == "resolved" and new.revises >= _PLAINLY_REVISES
             if seemed_done and earlier.kind in _OPEN and at - new.at > _REMARK_LIFETIME and not earlier.pinned:
                 self._end(old, n)
 

@@ -9,6 +9,8 @@ from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
+from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
+from processors.items.contrasts import is_of_another
 from processors.items.similarity import topic
 from processors.language.dates.words import weekdays
 from processors.language.reading import read
@@ -16,6 +18,7 @@ from processors.learned import band, model, spread
 from processors.turns import DAY, GLOSS, HEALTH, MINUTE, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
+SUSPECT = 0.15  # and to leave a plain fact to recall
 _COMPARED, _RECENT_MENTIONS = 4, 15
 _REVISES, _LEAST = 0.03, 0.15
 _HALVING_SPREAD = 21  # lives
@@ -59,6 +62,7 @@ class Subjects:
         # Most talk revises nothing, and is only held against what is waiting to be ended.
         self._waiting: defaultdict[str, dict[int, None]] = defaultdict(dict)
         self._due: defaultdict[str, dict[int, None]] = defaultdict(dict)  # by day
+        self._attributes: dict[tuple[str, bool], tuple[int, Attribute]] = {}  # the last statement of each
 
     def add(self, number: int, subject: Subject) -> None:
         self._held[number] = held = _Held(subject, subject.keys)
@@ -69,6 +73,8 @@ class Subjects:
                 self._waiting[key][number] = None
         if subject.item.kind == "todo":
             self._due[subject.item.due[:10]][number] = None
+        if told := _attribute_of(subject.item):
+            self._attributes[told.of, told.is_named] = number, told
 
     def remove(self, number: int) -> frozenset[str]:
         """Returns its words, which its successor may be known by."""
@@ -108,7 +114,13 @@ class Subjects:
 
     def revised(self, new: Subject) -> dict[int, float]:
         """How likely the new item is to put each candidate out of date."""
-        return {n: model("links").odds([(1, features)])["yes"] for n, features in self.candidates(new).items()}
+        odds = {n: model("links").odds([(1, features)])["yes"] for n, features in self.candidates(new).items()}
+        if (told := _attribute_of(new.item)) and (last := self._attributes.get((told.of, told.is_named))):
+            n, old = last
+            if n in self._held and self._is_earlier(n, new):
+                odds[n] = odds_of_replacing(told, old, odds.get(n, 0))
+        likely = (n for n in odds if odds[n] >= SUSPECT)
+        return {n: odds[n] for n in likely if not is_of_another(new.item, self._held[n].subject.item)}
 
     def _at_hand(self, new: Subject) -> Iterator[int]:
         """What needs no naming: it was said just before, or it has just fallen due."""
@@ -122,6 +134,10 @@ class Subjects:
 
     def _is_earlier(self, number: int, new: Subject) -> bool:
         return self._held[number].subject.item.turn != new.item.turn
+
+
+def _attribute_of(item: Item) -> Attribute | None:
+    return attribute_in(item.text) if item.kind in ("fact", "value") and item.speaker != "assistant" else None
 
 
 def _worth(key: str) -> float:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from processors.digest.extractive import replies, scorer
 from processors.digest.extractive.exchange import Exchange
+from processors.items.attributes import attribute_in
 from processors.items.similarity import topic
 from processors.language.dates import mentions
 from processors.language.prose import clip
@@ -57,6 +58,7 @@ class Scene:
         if _denies_a_change(said):
             return 0
         gives_new_value = said.has("changed") and said.exact and len(said.units) < _BRIEF
+        gives_new_value = gives_new_value or bool((told := attribute_in(said.text)) and told.is_news and told.is_named)
         odds = max(scorer.revises(self.features), 0.55 * gives_new_value, 0.4 * said.has("allows"))  # may lift a rule
         odds = max(odds, 0.9 * said.has("replans"))
         return (2 * int(99.9 * odds) + 1) / 200

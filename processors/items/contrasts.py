@@ -1,0 +1,54 @@
+"""Whether two items that share a word speak of two things, as "the phone bill" and "the water bill" do."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from processors.items.similarity import topic
+from processors.turns import GLOSS, Item
+
+_THE = r"(?:the|my|our|a|an|der|die|das|den|el|la|le|o)"
+_OF = r"(?:for|of|to|on|für|de|del|du|da|do|para|pour)"
+_NEW = r"(?:(?:new|old|first|second|final|next|last|other) )?+"  # these tell versions apart, and not things
+_OWNED = re.compile(r"(?i)\b(?=(?P<which>\w+)['’]s (?P<thing>\w+))")
+_FRAMES = (
+    _OWNED,
+    re.compile(rf"(?i)(?=(?:^|\b{_THE} ){_NEW}(?P<which>[\w-]+) (?P<thing>\w+))"),  # "the phone bill"
+    # "the train to Leeds", "descale the kettle"
+    re.compile(rf"(?i)\b(?=(?P<thing>\w+) (?:{_OF} {_THE}|{_OF}|{_THE}) {_NEW}(?P<which>[\w-]+(?: \w+)?))"),
+)
+_SUBJECT_ENDS = re.compile(r"(?i) (?:is|are|has|have|ist|sind|es|est|é)\b")
+_SWAPS = re.compile(r"(?i)\b(?:instead|rather than|after all|replac\w+|statt\w*|en (?:vez|lugar)|au lieu|em vez)\b")
+
+
+class _Phrase(NamedTuple):
+    thing: frozenset[str]
+    which: frozenset[str]
+    is_owned: bool
+    is_subject: bool
+
+
+def is_of_another(new: Item, old: Item) -> bool:
+    """Each says which one it means, or the new one names an owner, and neither names the other's."""
+    if _SWAPS.search(new.text):
+        return False
+    now, then = topic(new.text), topic(old.text)
+    # In "I work for Acme", the word that differs is the value itself.
+    has_another_point = old.kind in ("todo", "event") or any(map(str.isdigit, old.text))
+    for phrase in _phrases(new.text.partition(GLOSS)[0]):
+        if phrase.thing <= then and phrase.which.isdisjoint(then):
+            others = [each for each in _phrases(old.text) if each.thing == phrase.thing]
+            differs = phrase.is_owned or any(has_another_point or each.is_subject for each in others)
+            if differs and all(each.which.isdisjoint(now) for each in others):
+                return True
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _phrases(text: str) -> list[_Phrase]:
+    found = []
+    for match in (match for frame in _FRAMES for match in frame.finditer(text)):
+        if (thing := topic(match["thing"])) and (which := topic(match["which"])):
+            is_subject = bool(_SUBJECT_ENDS.match(text, max(match.end("thing"), match.end("which"))))
+            found.append(_Phrase(thing, which, match.re is _OWNED, is_subject))
+    return found

@@ -8,10 +8,10 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from processors.digest import extract
 from processors.handoff import Occasion, Past
 from processors.handoff.lines import Line, lines_of
-from processors.turns import DAY, Item, Turn
+from processors.turns import DAY, Item
+from tests.support import one_exchange
 
 PAIRS = Path(__file__).with_name("lives") / "pairs.json"
 FIRST = int(datetime(2027, 3, 1, 10, tzinfo=UTC).timestamp() * 1000)
@@ -20,8 +20,7 @@ FATES = ("gone", "shown with the news", "shown alone", "never kept")
 
 
 def items_of(exchange: dict[str, str], at: int) -> list[Item]:
-    asked = Turn(f"u{at}", "user", at, exchange["user"])
-    return extract([asked, Turn(f"a{at}", "assistant", at + 1000, exchange["reply"])])
+    return one_exchange.items(f"{exchange['user']} | {exchange['reply']}", at)
 
 
 def lines_of_the_first(items: list[Item]) -> list[Line]:

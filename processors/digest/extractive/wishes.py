@@ -50,12 +50,12 @@ def names_a_duty(words: Reading) -> bool:
 def is_reminder(sentence: Reading, scene: Scene) -> bool:
     if "forget" in sentence.opening and "nicht" in sentence.units:  # "vergiss die Pässe nicht"
         return True
-    if _is_a_groan(sentence, scene):
+    if not sentence.has("remind") or _is_a_groan(sentence, scene):
         return False
     if scene.is_discussed:  # "help me make a to-do list" is answered with advice
         return "remind" in sentence.opening and not asks_back(sentence, scene)
     is_asked = is_question(sentence) and not sentence.opening & {"request", "remind"}  # "what's on my list?"
-    return sentence.has("remind") and not (is_asked or "question" in sentence.opening or asks_back(sentence, scene))
+    return not (is_asked or "question" in sentence.opening or asks_back(sentence, scene))
 
 
 def _is_a_groan(sentence: Reading, scene: Scene) -> bool:

@@ -7,10 +7,11 @@ from processors.turns import DAY
 from tests.support.one_exchange import NOW, cases, items
 
 
-def fate_of_the_first(talk):
+def fates_of(talk):
+    """That of the first message's item, and then those of the later one's."""
     first, later = talk.split(" > ")
     [old], new = items(first), items(later, NOW + 3 * DAY)
-    return next(fate for fate in fates([old, *new], NOW + 7 * DAY, UTC) if fate.item.id == old.id)
+    return fates([old, *new], NOW + 7 * DAY, UTC)
 
 
 @cases("""
@@ -22,7 +23,7 @@ def fate_of_the_first(talk):
     remind me to descale the coffee machine | Will do. > descaled the kettle | Well done.
 """)
 def test_news_of_another_thing_or_person_leaves_an_item_alone(talk):
-    fate = fate_of_the_first(talk)
+    fate = fates_of(talk)[0]
     assert (fate.item.state, fate.suspicion) == ("current", 0)
 
 
@@ -34,7 +35,7 @@ def test_news_of_another_thing_or_person_leaves_an_item_alone(talk):
     remind me to pay the electricity bill | Will do. > paid the power bill | Good, electricity is off the list.
 """)
 def test_news_of_the_same_thing_still_ends_it(talk):
-    assert fate_of_the_first(talk).item.state in ("replaced", "done")
+    assert fates_of(talk)[0].item.state in ("replaced", "done")
 
 
 @cases("""
@@ -42,7 +43,7 @@ def test_news_of_the_same_thing_still_ends_it(talk):
     remind me to get the cot down from the loft | OK. > went in the loft, the cot is behind the xmas stuff | Of course.
 """)
 def test_a_step_on_the_way_leaves_a_to_do_open(talk):
-    fate = fate_of_the_first(talk)
+    fate = fates_of(talk)[0]
     assert (fate.item.kind, fate.item.state) == ("todo", "current")
 
 
@@ -55,7 +56,7 @@ def test_a_step_on_the_way_leaves_a_to_do_open(talk):
     vivo en Madrid | Anotado. > ahora vivo en Sevilla | Anotado.
 """)
 def test_a_plain_statement_of_a_new_name_replaces_the_old_one(talk):
-    assert fate_of_the_first(talk).item.state == "replaced"
+    assert fates_of(talk)[0].item.state == "replaced"
 
 
 @cases("""
@@ -69,7 +70,7 @@ def test_a_plain_statement_of_a_new_name_replaces_the_old_one(talk):
     my son is vegan | Noted. > my son is taller than me now | Noted.
 """)
 def test_a_statement_that_can_hold_beside_the_old_one_does_not_end_it(talk):
-    assert fate_of_the_first(talk).item.state == "current"
+    assert fates_of(talk)[0].item.state == "current"
 
 
 @cases("""
@@ -77,6 +78,5 @@ def test_a_statement_that_can_hold_beside_the_old_one_does_not_end_it(talk):
     i live in bristol | Noted. > i live in bath now | Noted.
 """)
 def test_where_no_name_shows_the_new_value_both_are_shown_together(talk):
-    first, later = talk.split(" > ")
-    old, new = fates(items(first) + items(later, NOW + 3 * DAY), NOW + 7 * DAY, UTC)
+    old, new = fates_of(talk)
     assert new.doubts == [old.item]

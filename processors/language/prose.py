@@ -164,6 +164,7 @@ def _unless_speech(quote: re.Match[str]) -> str:
     words = quote[0].count(" ") + 1
     is_title = quote[0].istitle()
     is_long = words > 9 or len(quote[0]) > 30 and "。" in quote[0]
-    is_long = is_long or words > 4 and quote[0][-2] in ".?!" and quote[0][1].isupper()
+    stands_alone = quote.string.endswith((". ", "? ", "! "), 0, quote.start())
+    is_long = is_long or stands_alone and words > 4 and quote[0][-2] in ".?!" and quote[0][1].isupper()
     is_speech = is_long or _SPEECH.search(quote[0].lower()) and (words > 3 or not quote[0][1].isascii())
     return "“…”" if is_speech and not is_title else quote[0]

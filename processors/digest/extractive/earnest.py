@@ -11,15 +11,17 @@ from processors.digest.extractive.scene import Scene
 from processors.language.reading import Reading, read
 
 _STANDS_ALONE = 0.6
-# "If I had a seizure" supposes one. "If I had my insulin late" does not suppose the insulin.
+# "If I had epilepsy, could I ..." supposes it. "If I had my insulin late" and "if I had a reaction" may be true.
 _SUPPOSES = re.compile(
-    r"(?i)\b(?:(?:if|say|suppose|supposing|assume|pretend)\b(?:,[^,.]{0,40},)?(?: that)? i (?:had to be|had|was|were)"
+    r"(?i)\b(?:(?:if(?! i had an? )|say|suppose|supposing|assume|pretend)\b"
+    r"(?:,[^,.]{0,40},)?(?: that)? i (?:had to be|had|was|were)"
     r"|(?:suppose|assume|pretend)(?: that)? i(?:['’]?m| am| have| need))(?: (?!(?:my|our|the|known)\b)[\w'’-]+){1,3}"
 )
+_WOULD = re.compile(r"(?i)\b[cw]ould\b")
 
 
 def unmeant(sentences: Sequence[Reading], scene: Scene) -> list[Reading]:
-    found = [*_taken_back(sentences), *filter(_only_supposes, sentences)]
+    found = [*_taken_back(sentences), *(each for each in sentences if _only_supposes(each, scene))]
     if found:  # the exchange owes its score to them, so the other sentences must stand alone
         found += [each for each in sentences if scene.alone(each).worth < _STANDS_ALONE and not is_vital(each, scene)]
     return found + _fiction(sentences, scene)
@@ -39,11 +41,19 @@ def _taken_back(sentences: Sequence[Reading]) -> list[Reading]:
     return [
         sentence
         for rule, following in pairwise(sentences)
-        if following.has("unsays") and wishes.is_rule(rule) and not following.has("always", "henceforth")
+        if _unsays(following) and wishes.is_rule(rule) and not following.has("always", "henceforth")
         for sentence in (rule, following)
     ]
 
 
-def _only_supposes(sentence: Reading) -> bool:
+def _unsays(sentence: Reading) -> bool:
+    """ "Ignore that" does, and "ignore that warning" does not."""
+    clauses = map(read, wishes.CLAUSE_END.split(sentence.text) if sentence.has("unsays") else ())
+    return any(clause.units and "unsays" in clause.at(len(clause.units) - 1) for clause in clauses)
+
+
+def _only_supposes(sentence: Reading, scene: Scene) -> bool:
     supposed = _SUPPOSES.search(sentence.text) if sentence.has("safety") else None
-    return bool(supposed) and not read(_SUPPOSES.sub(" ", sentence.text)).has("safety", "remind", "remember", "always")
+    if not supposed or supposed[0].lower().startswith("if") and not _WOULD.search(scene.exchange.said.text):
+        return False
+    return not read(_SUPPOSES.sub(" ", sentence.text)).has("safety", "remind", "remember", "always")

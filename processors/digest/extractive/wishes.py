@@ -7,13 +7,13 @@ from processors.digest.extractive.scene import Scene
 from processors.language.reading import Reading, read
 from processors.language.sentences import sentences
 
-_CLAUSE_END = re.compile(r"[,.;:!?—，。！？]")
+CLAUSE_END = re.compile(r"[,.;:!?—，。！？]")
 _FORGETFUL = frozenset({"i", "i'll", "i'd", "we", "you", "u", "they", "he", "she", "ich", "se", "not", "never", "别"})
 _FORETELLS = frozenset({"will", "might", "may", "would", "gonna", "always", "often", "probably", "bound"})
 _OTHERS_CALL = frozenset({"will", "would", "didn't", "didnt", "won't", "wont", "they", "he'll", "she'll", "they'll"})
 _NO_NAMES = frozenset({"later", "crazy", "at", "on", "every", "after", "before"})
 _DUTY = re.compile(r"(?i)\b(?:(?:need|have|got) to|must|gotta|muss|tengo que|dois|faut|preciso|надо|нужно)\b|要|得")
-_DECLINES = re.compile(r"(?i)\b(?:don['’]?t|do not)(?: even)? remind me(?! (?:until|till|before)\b)")
+_DECLINES = re.compile(r"(?i)\b(?:don['’]?t|do not)(?: even)? (?:remind|nag) me(?! (?:until|till|before)\b)")
 _REGRETS = re.compile(r"(?i)\bremind me (?:never|to never|not to ever)\b")
 _EITHER = frozenset({"of", "again", "when", "do"})
 
@@ -96,7 +96,7 @@ def is_to_be_forgotten(sentence: Reading) -> bool:
         "forget" in clause.at(n)
         and _FORGETFUL.isdisjoint(clause.units[max(0, n - 2) : n])
         and _FORETELLS.isdisjoint(clause.units[max(0, n - 3) : n])
-        for clause in map(read, _CLAUSE_END.split(sentence.text))
+        for clause in map(read, CLAUSE_END.split(sentence.text))
         if "nicht" not in clause.units
         for n in range(len(clause.units))
     )

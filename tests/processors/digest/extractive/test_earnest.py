@@ -24,6 +24,8 @@ def test_what_is_supposed_taken_back_or_quoted_does_not_last(talk):
     if I had my insulin late, should I eat first? | Check your sugar first.
     if I had known Noa is allergic to sesame I'd have left it out | You know now.
     if I was pregnant, could I stay on my warfarin? | No, see your doctor.
+    if I had an allergic reaction to penicillin as a child, would amoxicillin be safe? | Ask your GP first.
+    if I had asthma as a child, can I dive? | Get a check first.
     I'm allergic to cats. Kidding aside, it's bad | Noted.
 """)
 def test_a_health_fact_is_vital_beside_words_of_jest_or_supposition(talk):
@@ -33,6 +35,9 @@ def test_a_health_fact_is_vital_beside_words_of_jest_or_supposition(talk):
 @cases("""
     never use emojis. not kidding | Sure.
     never tell me a joke when I'm working | Fair.
+    Never deploy on Fridays. Ignore that warning in the log. | Understood.
+    Always answer in German. I was joking with Tom earlier about it. | Gerne.
+    don't nag me about the gym | Understood.
     always answer in French. jk, always answer in Spanish | Vale.
 """)
 def test_a_rule_that_is_meant_lasts(talk):
@@ -42,3 +47,8 @@ def test_a_rule_that_is_meant_lasts(talk):
 def test_a_fact_beside_a_rule_that_is_taken_back_lasts():
     told = items("Always reply in verse. Just kidding. My sister's flat is at 14 Mill Lane. | Noted.")
     assert [item.text for item in after_a_month(told)] == ["My sister's flat is at 14 Mill Lane."]
+
+
+def test_a_quoted_sentence_that_is_the_value_of_a_fact_lasts():
+    [fact] = after_a_month(items('our slogan is "Fresh bread baked here every day." | Noted.'))
+    assert "Fresh bread" in fact.text

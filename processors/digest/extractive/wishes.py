@@ -10,6 +10,7 @@ from processors.language.sentences import sentences
 CLAUSE_END = re.compile(r"[,.;:!?—，。！？]")
 _FORGETFUL = frozenset({"i", "i'll", "i'd", "we", "you", "u", "they", "he", "she", "ich", "se", "not", "never", "别"})
 _FORETELLS = frozenset({"will", "might", "may", "would", "gonna", "always", "often", "probably", "bound"})
+_MONTH_OR_NAME = re.compile(r"(?i)\b(?:in|since|until|till|last|of|to|from|with|for|my|the) (?:may|will)\b")
 _OTHERS_CALL = frozenset({"will", "would", "didn't", "didnt", "won't", "wont", "they", "he'll", "she'll", "they'll"})
 _NO_NAMES = frozenset({"later", "crazy", "at", "on", "every", "after", "before"})
 _DUTY = re.compile(r"(?i)\b(?:(?:need|have|got) to|must|gotta|muss|tengo que|dois|faut|preciso|надо|нужно)\b|要|得")
@@ -96,7 +97,7 @@ def is_to_be_forgotten(sentence: Reading) -> bool:
         "forget" in clause.at(n)
         and _FORGETFUL.isdisjoint(clause.units[max(0, n - 2) : n])
         and _FORETELLS.isdisjoint(clause.units[max(0, n - 3) : n])
-        for clause in map(read, CLAUSE_END.split(sentence.text))
+        for clause in map(read, CLAUSE_END.split(_MONTH_OR_NAME.sub(",", sentence.text)))
         if "nicht" not in clause.units
         for n in range(len(clause.units))
     )

@@ -11,6 +11,8 @@ from tests.support.one_exchange import NOW, after_a_month, cases, items
     can you forget what I told you about Sam | Done.
     I want you to forget everything about my ex | Done.
     nah too expensive forget the desk | Dropped.
+    I sold it in May so forget about the car | Done.
+    i gave it to will so forget about the bike | Done.
     vergiss das mit dem Dachboden | Erledigt.
     olvida lo del ático | Hecho.
     забудь про чердак | Хорошо.

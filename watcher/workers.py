@@ -58,7 +58,7 @@ def _start(stack: ExitStack) -> Any:
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
     with suppress(OSError, ImportError):  # a sandbox may have no semaphores
-        if cores > 1:
+        if cores > 1 and not multiprocessing.current_process().daemon:  # another pool's worker may start none
             quiet = (signal.SIGINT, signal.SIG_IGN)
             return stack.enter_context(multiprocessing.get_context("fork").Pool(WORKERS, signal.signal, quiet))
     return None

@@ -1,6 +1,7 @@
 """A backlog of short episodes is saved in groups, with the same result as one by one."""
 
 import errno
+import multiprocessing
 import random
 import re
 import shutil
@@ -45,6 +46,15 @@ def test_groups_write_what_single_episodes_would(tmp_path, monkeypatch):
     assert files(states[0]) == files(states[1])
     assert len(files(states[0])) == 3
     assert counts(states[0]) == [1] * COUNT
+
+
+def test_a_backlog_is_saved_from_inside_another_program_s_worker(state):
+    fill(state)
+    worker = multiprocessing.get_context("fork").Process(target=state.cli, args=["run"], daemon=True)
+    worker.start()
+    worker.join()
+    assert worker.exitcode == 0
+    assert counts(state) == [1] * COUNT
 
 
 def test_a_day_is_written_once_and_each_episode_is_undone_alone(state, monkeypatch):

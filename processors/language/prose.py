@@ -36,7 +36,10 @@ _INTRODUCES = re.compile(
     r"this|schreibt|schrieb|sagt|nachricht|artikel|seite|übersetze?|zusammen|fehler)\b|邮件|文章|网页|写道|翻译|总结|日志|报错|消息"
 )
 _COLON = re.compile(r":\s|：")
-_QUOTE = re.compile(r'"[^"\n]{12,2000}"|[“„][^“”„\n]{6,2000}[”“]|「[^」「\n]{6,2000}」|«[^»«\n]{12,2000}»')
+_QUOTE = re.compile(
+    r'"(?<![^\s:]"(?=[\s,.;)]))[^"\n]{12,2000}"'  # the mark that closes a short title, or means inches, opens nothing
+    r"|[“„][^“”„\n]{6,2000}[”“]|「[^」「\n]{6,2000}」|«[^»«\n]{12,2000}»"
+)
 _SPEECH = re.compile(r"\b(?:i|my|user|remember|always|never|ich|mein|meine|merk)\b|我|记住")
 _PAUSES = (  # the likeliest first
     re.compile(r"(?<! and)(?<! oh) (?=(?:oh and|and also|and then|anyway|und dann|außerdem|y luego|et puis) )"),

@@ -300,6 +300,17 @@ def test_pasted_and_quoted_text_is_not_the_users(message):
     assert [line for line in texts(told([message])) if "kiwi" in line] == []
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        'Remember that we watch "The Crown" on Mondays and my son likes "Bluey" best',
+        'Remember that the 27" screen is mine and my wife has the 24" one',
+    ],
+)
+def test_words_between_two_short_quotations_are_no_quotation(message):
+    assert standing(told([message])) == [message]
+
+
 def test_own_words_around_a_paste_are_kept():
     assert standing(told(["```\nx = 1\n```\nMy laptop is a ThinkPad."])) == ["My laptop is a ThinkPad."]
 

@@ -104,7 +104,8 @@ def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
             pieces[-1].append(fate)
         else:
             pieces.append([fate])
-            work = pieces[-1] if fate.item.kind == "task" else work if fate.item.kind == "file" else []
+            is_part_of_it = fate.item.kind == "file" or work and fate.item.turn == work[0].item.turn
+            work = pieces[-1] if fate.item.kind == "task" else work if is_part_of_it else []
     return pieces
 
 

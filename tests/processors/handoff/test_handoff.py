@@ -44,6 +44,12 @@ def section(text, heading):
     return text.partition(f"## {heading}\n")[2].partition("\n\n")[0]
 
 
+def test_a_request_keeps_its_result_when_the_same_message_told_a_fact():
+    told = [item("The hall faces north", revises=0.005), item("Which plants would do?", "task")]
+    text = handoff([*told, item("Pothos and ivy", "outcome", 10 * HOUR - MINUTE, speaker="assistant")])
+    assert "Which plants would do? → assistant: Pothos and ivy" in text and "The hall faces north" in text
+
+
 def test_none_gives_nothing():
     assert handoff([item("I have a cat")], mode="none") == ""
 

@@ -7,7 +7,7 @@ from datetime import UTC, tzinfo
 from processors.digest.extractive import wishes, work
 from processors.digest.extractive.earnest import unmeant
 from processors.digest.extractive.exchange import Exchange, changes_files, exchanges, is_question, is_request
-from processors.digest.extractive.in_passing import with_constraints
+from processors.digest.extractive.in_passing import with_what_lasts
 from processors.digest.extractive.judging import is_vital
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.statements import statements
@@ -71,7 +71,7 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     if request and request.kind == "task" and reported:
         request = request._replace(weight=reported[0].weight)  # it lasts as long as what was made for it
     requests = [request] if request and (reported or request.kind == "ask" or not is_told) else []
-    return [*with_constraints(told, scene), *requests, *reported]
+    return [*with_what_lasts(told, scene), *requests, *reported]
 
 
 def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:

@@ -59,3 +59,45 @@ def test_a_diet_that_is_given_up_no_longer_stands():
     found = advised("I'm vegan. Give me dinner ideas")
     found += items("I'm not vegan anymore, I eat fish now | Updated: no longer vegan, and fish is fine.", NOW + DAY)
     assert ["anymore" in item.text for item in after_a_month(found)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("im 47 and have never lifted weights, where do i start?", "im 47"),
+        ("Which vaccines should I ask about, given that I'm 58 years old?", "I'm 58 years old"),
+        ("Could you suggest a signature, my name is Ada Okoro?", "my name is Ada Okoro"),
+        ("I live in Tucson so what vegetables would survive?", "I live in Tucson"),
+        ("Ich wohne in Graz und suche Ausflüge, hast du Ideen?", "Ich wohne in Graz"),
+        ("I'm a night nurse, what can I batch cook?", "I'm a night nurse"),
+        ("What could I give my wife Anneke?", "my wife Anneke"),
+        ("How do I stop our dog, Rex, from barking?", "our dog, Rex"),
+    ],
+)
+def test_who_the_user_is_outlasts_the_question_that_it_came_with(message, kept):
+    assert [item.text for item in after_a_month(advised(message))] == [kept]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Explain bitcoin like I'm 10",
+        "How do I retire by the time I'm 60?",
+        "Why am I tired when I'm 20 minutes into a run?",
+        "What do I do if I live in Spain?",
+        'Is "I live in Bristol, and you?" good English?',
+        "why do people say my name is mud?",
+        "Since we live in the real world, how does that theory help?",
+        "I'm a terrible driver, how do I park?",
+        "I'm a teacher's pet, how do I stop?",
+        "What could I cook my son Tuesday?",
+    ],
+)
+def test_words_that_only_sound_like_an_introduction_do_not(message):
+    assert after_a_month(advised(message)) == []
+
+
+def test_a_home_that_was_told_in_passing_is_replaced_by_a_new_one():
+    found = advised("I live in Tucson so what vegetables would survive?")
+    found += items("I live in Denver now | Noted.", NOW + DAY)
+    assert [item.text for item in after_a_month(found)] == ["I live in Denver now"]

@@ -1,15 +1,10 @@
-"""A condition or a diet that is told on the way to a question, as in "we keep kosher, what goes with brisket?".
-
-The scorer sees only the question there. Nor would recall find it later, since "dinner ideas" shares no word with it.
-"""
+"""A condition or a diet, as in "we keep kosher, what goes with brisket?"."""
 
 import re
 from collections.abc import Iterator
 
-from processors.digest.extractive.scene import Scene
-from processors.language.prose import clip
 from processors.language.reading import Reading, read, words_in
-from processors.turns import ASIDE, HEALTH, Item
+from processors.turns import HEALTH
 
 _CONDITIONS = """adhd autism autistic dyslexia dyslexic dyspraxia dyspraxic dyscalculia ocd ptsd bipolar schizophrenia
     tourette's tourettes colorblind colourblind color_blind colour_blind legally_blind registered_blind
@@ -46,30 +41,16 @@ _VERB = (
 )
 _DEGREE = r"(?:an?|both|all|also|very|strictly|mostly|severely|severe|mild|bad|chronic|profoundly|red[/ -]green)"
 _TELLS = re.compile(rf"(?i)(?:{_SUBJECT}{_VERB}|been|had|bin|soy|somos|tengo)(?: {_DEGREE})* ")
-_NOT_THEIR_CASE = re.compile(r"(?i)\b(?:if|suppose|say|says|said|told|wrote|wenn|falls|sagte?|si|dijo|dit)\b.*")
+NOT_THEIR_CASE = re.compile(r"(?i)\b(?:if|suppose|say|says|said|told|wrote|wenn|falls|sagte?|si|dijo|dit)\b.*")
 _WORD_START = re.compile(r"(?<= )\w")
 
 
-def with_constraints(told: list[Item], scene: Scene) -> list[Item]:
-    if _GIVEAWAYS.isdisjoint(scene.exchange.said.units) or scene.is_make_believe or scene.exchange.has_paste:
-        return told
-    for clause, weight in _constraints(scene):
-        holders = [item for item in told if item.weight > ASIDE and clause.content <= read(item.text).content]
-        if any(item.weight >= weight or item.kind not in ("fact", "value") for item in holders):
-            continue
-        if holders and len(holders[0].text) < 1.25 * len(clause.text):
-            told = [item._replace(weight=weight) if item is holders[0] else item for item in told]
-        else:  # the rest of the message need not last
-            told = [*told, Item("fact", clip(clause.text), scene.message.at, scene.message.id, weight, revises=0)]
-    return told
-
-
-def _constraints(scene: Scene) -> Iterator[tuple[Reading, float]]:
-    for sentence in (sentence for line in scene.exchange.lines for sentence in line):
-        for text in _BREAK.split(_NOT_THEIR_CASE.sub("", sentence.text)):
-            clause = read((text.partition(", ")[0] if text.endswith("?") else text).strip(" ,.!"))
-            if not clause.has("day") and not clause.text.endswith("?") and (weight := _weight(clause.text)):
-                yield clause, weight
+def constraints(sentence: Reading) -> Iterator[tuple[Reading, float]]:
+    """Each clause that tells of one, with its weight."""
+    for text in () if _GIVEAWAYS.isdisjoint(sentence.units) else _BREAK.split(NOT_THEIR_CASE.sub("", sentence.text)):
+        clause = read((text.partition(", ")[0] if text.endswith("?") else text).strip(" ,.!"))
+        if not clause.has("day") and not clause.text.endswith("?") and (weight := _weight(clause.text)):
+            yield clause, weight
 
 
 def _weight(text: str) -> float:

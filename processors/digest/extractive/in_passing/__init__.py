@@ -1,0 +1,35 @@
+"""Lasting facts that are told on the way to a question.
+
+The scorer sees only the question there. Nor would recall find them: "dinner ideas" shares no word with "vegan".
+"""
+
+from processors.digest.extractive.in_passing.constraints import constraints
+from processors.digest.extractive.in_passing.introductions import introductions
+from processors.digest.extractive.scene import Scene
+from processors.language.prose import clip
+from processors.language.reading import Reading, read
+from processors.turns import ASIDE, Item, Turn
+
+_INTRODUCTION, _LASTS = 0.74, 0.45  # weights
+
+
+def with_what_lasts(told: list[Item], scene: Scene) -> list[Item]:
+    if scene.is_make_believe or scene.exchange.has_paste:
+        return told
+    for sentence in (sentence for line in scene.exchange.lines for sentence in line):
+        for clause, weight in constraints(sentence):
+            told = _with(clause, weight, weight, told, scene.message)
+        for clause in introductions(sentence):
+            told = _with(clause, _INTRODUCTION, _LASTS, told, scene.message)
+    return told
+
+
+def _with(clause: Reading, weight: float, enough: float, told: list[Item], message: Turn) -> list[Item]:
+    """Nothing is added where an item with `enough` weight has the clause."""
+    holders = [item for item in told if item.weight > ASIDE and clause.content <= read(item.text).content]
+    if any(item.weight >= enough or item.kind not in ("fact", "value") for item in holders):
+        return told
+    if holders and len(holders[0].text) < 1.25 * len(clause.text):
+        return [item._replace(weight=weight) if item is holders[0] else item for item in told]
+    # The rest of the message need not last.
+    return [*told, Item("fact", clip(clause.text), message.at, message.id, weight, revises=0)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from processors.language.sentences import sentences
 from processors.search.fusion import PERHAPS, RELATED, best_by_words
 from processors.search.query import WEAK, Query
 from processors.search.ranking import Scores
@@ -13,7 +14,10 @@ A_LITTLE = 0.3  # of the budget: an exchange or two
 # `strength` is the worth of those words, where 1 is a word that was said only once.
 REQUEST_COVERAGE, FAINT_COVERAGE = 0.25, 0.08
 REMARK_COVERAGE, REMARK_STRENGTH = 0.4, 0.7
+CHANCE_COVERAGE = 0.2  # a message of several sentences has this much in common with some exchange or other
 STRONG_COVERAGE, STRONG_STRENGTH = 0.3, 1.8
+
+_WORDS_BESIDE = 4  # telling ones, outside its question, from which a message is judged by that question
 
 _OPENERS = """what whats when whens where wheres who whos whose which why.d why.did how hows
     did do does is are am was were have has
@@ -34,9 +38,15 @@ _REQUEST = re.compile(
     r"|[吗嗎呢啥哪几幾谁誰]|什[么麼]|多[少大久]|怎[么麼]|是不是|有[没沒]有|[帮幫给給]我|来着|ですか|ますか",
     re.IGNORECASE,
 )
-_PERSONAL = re.compile(
-    r"\b(?:i|im|my|me|we|our|us|you|your|u|ur|that|those|them|ich|mein\w*|wir|unser\w*|du|mis?|nos|te|tu|tengo"
-    r"|nuestr\w+|je|mon|ma|mes|eu|meu|minha|я|мо[йяи]|мы)\b|[我你私]|那[个個]|上次|最[后後]",
+_OWN = (
+    r"\b(?:i|im|my|we|our|us|ich|mein\w*|wir|unser\w*|du|mis?|nos|te|tu|tengo|nuestr\w+|je|mon|ma|mes|eu|meu|minha"
+    r"|я|мо[йяи]|мы)\b|[我私]|那[个個]|上次|最[后後]"
+)
+_PERSONAL = re.compile(rf"{_OWN}|\b(?:me|you|your|u|ur|that|those|them)\b|你", re.IGNORECASE)
+# Amid other sentences, "could you tell me about that?" is no sign that earlier talk is meant.
+_LOOKS_BACK = re.compile(
+    rf"{_OWN}|\b(?:again|remind|(?:did|had) (?:you|u)"
+    r"|(?:you|u) (?:\w+ed|said|told|gave|wrote|made|found|sent)|vc|você)\b",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(r"\W*(?:and|what about|how about|und|y|et)\b|那", re.IGNORECASE)
@@ -48,7 +58,7 @@ def is_request(query: Query) -> bool:
 
 def is_follow_up(query: Query) -> bool:
     """Whether it asks for more, in too few words to say of what."""
-    telling = sum(word.weight > WEAK for word in query.words)
+    telling = _telling(query)
     return telling <= 2 and bool(_GOES_ON.match(query.text)) or telling <= 1 and is_request(query)
 
 
@@ -62,14 +72,41 @@ def share(query: Query, scores: Scores, likeness: Mapping[int, float]) -> float:
     return 0 if is_judged and best < RELATED else by_words
 
 
+def question_in(query: Query) -> str:
+    """The sentences that ask for something."""
+    return " ".join(filter(_REQUEST.search, (each for line in query.text.splitlines() for each in sentences(line))))
+
+
+def is_general(question: Query, message: Query, scores: Scores, likeness: Mapping[int, float]) -> bool:
+    """Whether a longer message only chats on its way to a question that is not about the user. `scores` are its own."""
+    stands_apart = 2 <= _telling(question) <= _telling(message) - _WORDS_BESIDE
+    is_related = _match(scores)[0] >= CHANCE_COVERAGE or max(likeness.values(), default=0) >= RELATED
+    return stands_apart and not (is_related or question.periods or _LOOKS_BACK.search(question.text))
+
+
+def is_familiar(scores: Scores) -> bool:
+    coverage, strength = _match(scores)
+    return coverage >= REMARK_COVERAGE and strength >= REMARK_STRENGTH
+
+
+def _telling(query: Query) -> int:
+    return sum(word.weight > WEAK for word in query.words)
+
+
+def _match(scores: Scores) -> tuple[float, float]:
+    """The coverage and the strength of the best exchange."""
+    best = max(scores.exchanges.values(), default=0)
+    return (best / scores.possible, best / scores.unit) if best else (0, 0)
+
+
 def _by_words(query: Query, scores: Scores) -> float:
-    if not (best := max(scores.exchanges.values(), default=0)):
+    coverage, strength = _match(scores)
+    if not coverage:
         return 0
-    coverage, strength = best / scores.possible, best / scores.unit
     if is_request(query):
         if coverage >= REQUEST_COVERAGE or query.periods or _PERSONAL.search(query.text):
             return 1
         return A_LITTLE if coverage >= FAINT_COVERAGE else 0
     if coverage >= STRONG_COVERAGE and strength >= STRONG_STRENGTH:
         return 1 if coverage >= REMARK_COVERAGE else A_LITTLE
-    return A_LITTLE if coverage >= REMARK_COVERAGE and strength >= REMARK_STRENGTH else 0
+    return A_LITTLE if is_familiar(scores) else 0

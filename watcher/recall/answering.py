@@ -52,7 +52,8 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
     settings = sidecar.settings(agent).recall
     if not settings.enabled or not settings.max_tokens or re.match(r"\s*/\w+(\s|$)", ask.text):
         return Recalled()
-    query = queries.read(ask.text, clock.local(supposed.at if supposed else clock.now(), agent.zone))
+    moment = clock.local(supposed.at if supposed else clock.now(), agent.zone)
+    query = queries.read(ask.text, moment)
     if not silence.is_request(query) and not silence.is_follow_up(query):
         query = query._replace(periods=[])  # "long day today" does not ask what was said today
         if all(word.weight <= queries.WEAK for word in query.words):
@@ -64,6 +65,10 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
         query = _with_context(query, now)
         evidence = scoring.gather(sidecar, [agent], lookup, query, agent.zone)
         if not (share := silence.share(query, evidence.words, evidence.likeness)):
+            return Recalled()
+        question = queries.read(silence.question_in(query), moment)
+        is_general = silence.is_general(question, query, evidence.words, evidence.likeness)
+        if is_general and not silence.is_familiar(scoring.by_words(lookup, question)):
             return Recalled()
         budget = min(settings.max_tokens, max(int(settings.max_tokens * share), _LEAST_TOKENS))
         hits = Choice(lookup, budget, now.at, agent.zone, Known(f"{now.handoff}\n{ask.shown}")).among(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from processors.search import fusion, ranking
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.query import Query
-from processors.search.ranking import Scores
+from processors.search.ranking import Match, Scores
 from processors.turns import DAY
 from watcher import clock
 from watcher.gateways.base import Agent
@@ -34,11 +34,19 @@ class Evidence(NamedTuple):
 
 
 def gather(sidecar: Sidecar, agents: Sequence[Agent], lookup: Lookup, query: Query, zone: tzinfo) -> Evidence:
-    matches = [ranking.by_subject(lookup.match(word), len(lookup.lengths)) for word in query.words]
+    matches = _matches(lookup, query)
     scores = ranking.score_words(matches, lookup.passage_count, query.is_about_assistant)
     scores = _with_days(lookup, scores, query.periods, zone) if query.periods else scores
     subjects = ranking.score_episodes(matches, lookup.lengths)
     return Evidence(subjects, scores, meaning.likeness(sidecar, agents, lookup, query.text, scores))
+
+
+def by_words(lookup: Lookup, query: Query) -> Scores:
+    return ranking.score_words(_matches(lookup, query), lookup.passage_count, query.is_about_assistant)
+
+
+def _matches(lookup: Lookup, query: Query) -> list[Match]:
+    return [ranking.by_subject(lookup.match(word), len(lookup.lengths)) for word in query.words]
 
 
 def _with_days(lookup: Lookup, scores: Scores, periods: list[tuple[date, date]], zone: tzinfo) -> Scores:

@@ -111,6 +111,25 @@ def test_a_message_on_which_nothing_bears_gets_nothing(state, message):
     assert ask(state, message) == "" and "Huber" in ask(state, ASKED)
 
 
+@pytest.mark.parametrize(
+    ("question", "is_recalled"),
+    [
+        ("Could you explain why whales sing?", False),
+        (ASKED, True),
+        ("Which firm did I mention?", True),
+        ("Which firm did you name?", True),
+    ],
+)
+def test_a_message_of_several_sentences_is_judged_by_its_question(state, question, is_recalled):
+    archive(state, f"{BOILER} A good firm.")
+    for day, remark in enumerate(("Lovely sunset.", "The tram was late.", "We had soup."), 4):
+        archive(state, remark, days_ago=day)
+    state.configure(NO_HANDOFF)
+    chatter = "I watched a lovely documentary on oceans with my neighbours, and the photography was breathtaking."
+    text = ask(state, f"{chatter} {question}")
+    assert BOILER in text if is_recalled else text == ""
+
+
 def test_asking_changes_no_file(state):
     archive(state, BOILER)
     state.cli("run", "--all")

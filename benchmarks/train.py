@@ -3,7 +3,8 @@
     python -m benchmarks.train
 
 Three logistic regressions: the sort of an exchange, whether it revises something, and which earlier item that is.
-It prints how each does on every life when a sixth of the lives, that one among them, are left out.
+It prints how each does on every life when a sixth of the lives, that one among them, are left out. The first two are
+fitted a second time with the lives in training/wordy/ added, for exchanges that have a long reply.
 """
 
 import json
@@ -167,8 +168,19 @@ def exchanges_and_endings(lives):
     return examples + [each for each, _ in singles] * SINGLES_WEIGHT, endings
 
 
-def main(paths):
-    lives = {path.stem: json.loads(path.read_text("utf-8")) for path in paths}
+def learn_wordy(lives):
+    for name, examples in zip(("wordy/exchanges", "wordy/revisions"), exchanges_and_endings(lives), strict=True):
+        install(name, fit(examples))
+
+
+def read_lives(folder):
+    return {path.stem: json.loads(path.read_text("utf-8")) for path in sorted(folder.glob("*.json"))}
+
+
+def main():
+    lives = read_lives(LIVES)
+    # The wordy lives call anecdotes passing. With them, the other scorers leave a friendly chat out of the notes.
+    learn_wordy(lives | read_lives(LIVES / "wordy"))
     folds, (sorts, endings) = [list(lives)[n::FOLDS] for n in range(FOLDS)], exchanges_and_endings(lives)
     sorters = without_each(folds, "exchanges", sorts, scorer.PASSING)
     links = []
@@ -185,4 +197,4 @@ def main(paths):
 
 
 if __name__ == "__main__":
-    main(sorted(LIVES.glob("*.json")))
+    main()

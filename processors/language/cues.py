@@ -61,6 +61,7 @@ CUES = {
     "always": """always never immer nie niemals stets 总是 永远 绝不 绝对不要 一律 始终 千万别 千万不要
         nunca siempre jamais toujours sempre никогда всегда""",
     "henceforth": """from_now_on from_here_on going_forward in_future by_default don't_ever dont_ever do_not_ever
+        whenever_i_ask until_i_say_otherwise standing_instruction standing_rule standing_request
         under_no_circumstances ab_jetzt ab_sofort von_nun_an in_zukunft künftig grundsätzlich
         从现在开始 从现在起 今后 以后都 以后请 以后不要 以后别 每次都 a_partir_de_ahora désormais dorénavant
         de_agora_em_diante""",

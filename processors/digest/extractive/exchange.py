@@ -10,11 +10,14 @@ from processors.language.reading import Reading, read
 from processors.language.sentences import sentences
 from processors.turns import Turn
 
+ESSAY = 600  # characters
+
 _MEMORY_FILE = re.compile(r"(?:^|/)(?:memory/[^/]+|MEMORY|USER|SOUL|IDENTITY|HEARTBEAT|BOOTSTRAP)\.md$")
 _CHANGE = re.compile("write|edit|patch|replace|create|append|delete|move")
 _KEEPS_RECORDS = re.compile("write|edit|patch|cron|calendar_(?:add|update)|todo|remind|memory")
 _NEVER_NOUNS = frozenset({"explain", "summarise", "summarize", "translate", "suggest", "recommend", "calculate"})
 _MOST_SENTENCES = 60
+_LISTS = re.compile(r"\n(?:[-*•]|\d\.) |\*\*")
 _GREETING = re.compile(r"(?i:hey|hi|hello|thanks|wow|hallo|danke),? [A-Z]\w+[,.!] *")
 _OPENING_WORDS = re.compile(r"[^,，!！]{1,20}[,，!！] *|(?i:ok(?:ay)?|oh|and|btw|fyi|um|lol|haha|übrigens) ")
 # Dictation has no commas, so a request that follows a statement is a break too.
@@ -33,6 +36,11 @@ class Exchange(NamedTuple):
     @property
     def has_paste(self) -> bool:
         return self.message is not None and len(self.message.text) > 1.5 * len(self.said.text) + 60
+
+    @property
+    def is_wordy(self) -> bool:
+        """The reply is an essay or a long list, and took no work."""
+        return not self.tools and len(self.answer) > (ESSAY // 2 if _LISTS.search(self.answer, 0, ESSAY) else ESSAY)
 
     @property
     def looked_outside(self) -> bool:

@@ -35,7 +35,7 @@ def is_vital(sentence: Reading, scene: Scene) -> bool:
 def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     if not sentence.has(*_RULE_CUES) and not scene.exchange.heard.has("safety"):
         return None
-    worth = scene.verdict.worth
+    worth = max(scene.verdict.worth, scene.alone(sentence).worth if scene.exchange.is_wordy else 0)
     if sentence.has("safety") and _tells_of_health(sentence) and (worth > 0.15 or len(sentence.units) < 12):
         return "fact", 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
@@ -73,6 +73,7 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     if worth < _NOTED:
         is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.05
         is_news = is_news and scene.alone(words).worth > 0.08
+        is_news = is_news and bool(words.names or words.exact or not scene.exchange.is_wordy)
         return ("fact", ASIDE) if is_news else None
     is_agreed = verdict.odds["rule"] > 0.15 or scene.is_acknowledged or len(scene.exchange.answer) < 40
     is_wish = wishes.is_ban_or_order(words) and not scene.exchange.tools

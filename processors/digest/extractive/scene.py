@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from functools import cached_property
 
 from processors.digest.extractive import replies, scorer
-from processors.digest.extractive.exchange import Exchange
+from processors.digest.extractive.exchange import ESSAY, Exchange
 from processors.items.attributes import attribute_in
 from processors.items.similarity import topic
 from processors.language.dates import mentions
@@ -22,7 +22,6 @@ _VALUE = re.compile(r"[€$£]?\d+(?:[-.:,]\d+)*(?: ?(?:[ap]m|uhr)\b)?|[一二�
 _CORRECTS = re.compile(
     r"(?i)(?:no|nope|nein|nee|quatsch|non|sorry|oops|不对|不是)(?:[,，]| wait)|actually|correction|i meant?\b"
 )
-_ESSAY = 600  # characters
 _DENIES = re.compile(
     r"(?i)\b(?:not|never|nicht|(?:have|has|is|was|did)n['’]?t|(?:if|whether) \w+|almost|nearly)"
     r"(?: (?:been|yet|had|have|get|got))* (\w+)|\btried to (\w+)"
@@ -47,7 +46,7 @@ class Scene:
     @cached_property
     def verdict(self) -> scorer.Verdict:
         """It is most of the digest's time, and most exchanges amid work are settled without it."""
-        return scorer.verdict(self.features)
+        return scorer.verdict(self.features, self.exchange.is_wordy)
 
     @cached_property
     def revises(self) -> float:
@@ -59,7 +58,9 @@ class Scene:
             return 0
         gives_new_value = said.has("changed") and said.exact and len(said.units) < _BRIEF
         gives_new_value = gives_new_value or bool((told := attribute_in(said.text)) and told.is_news and told.is_named)
-        odds = max(scorer.revises(self.features), 0.55 * gives_new_value, 0.4 * said.has("allows"))  # may lift a rule
+        odds = max(
+            scorer.revises(self.features, self.exchange.is_wordy), 0.55 * gives_new_value, 0.4 * said.has("allows")
+        )  # may lift a rule
         odds = max(odds, 0.9 * said.has("replans"))
         return (2 * int(99.9 * odds) + 1) / 200
 
@@ -92,7 +93,7 @@ class Scene:
     def is_discussed(self) -> bool:
         """A page of advice shows that the words set a subject. They were not handed over to be kept."""
         exchange = self.exchange
-        return len(exchange.answer) > _ESSAY and not exchange.tools and not exchange.heard.has("noted")
+        return len(exchange.answer) > ESSAY and not exchange.tools and not exchange.heard.has("noted")
 
     @cached_property
     def is_amid_work(self) -> bool:
@@ -122,7 +123,7 @@ class Scene:
 
     def alone(self, words: Reading) -> scorer.Verdict:
         if words.text not in self._alone:
-            self._alone[words.text] = scorer.verdict(scorer.of_sentence(words))
+            self._alone[words.text] = scorer.verdict(scorer.of_sentence(words), self.exchange.is_wordy)
         return self._alone[words.text]
 
     def is_answered_by(self, words: Reading) -> bool:

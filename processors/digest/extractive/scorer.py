@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from processors.digest.extractive.exchange import Exchange, is_question, is_request
 from processors.language.dates import mentions
-from processors.language.reading import Reading, size_of
+from processors.language.reading import Reading, read, size_of
 from processors.learned import Features, band, model
 
 PASSING = "passing"
@@ -37,12 +37,12 @@ class Verdict(NamedTuple):
         return sum(self.odds[sort] for sort in sorts) / max(self.worth, 1e-9)
 
 
-def verdict(features: Features) -> Verdict:
-    return Verdict(model("exchanges").odds(features))
+def verdict(features: Features, is_wordy: bool) -> Verdict:
+    return Verdict(model("wordy/exchanges" if is_wordy else "exchanges").odds(features))
 
 
-def revises(features: Features) -> float:
-    return model("revisions").odds(features)["yes"]
+def revises(features: Features, is_wordy: bool) -> float:
+    return model("wordy/revisions" if is_wordy else "revisions").odds(features)["yes"]
 
 
 def of_sentence(said: Reading) -> Features:
@@ -54,6 +54,8 @@ def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Fe
     said, heard, answer = exchange.said, exchange.heard, exchange.answer
     if not answer:
         return of_sentence(said)
+    if exchange.is_wordy and (wordy := _of_wordy(exchange, at)):
+        return wordy
     shared = size_of(said.content & heard.content)
     features = band("answer", len(answer), 12, 25, 50, 100, 200, 400)
     features += band("shared", shared, 0.5, 2, 3, 5)
@@ -65,12 +67,7 @@ def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Fe
     features += {f"tool {name}" for name in exchange.tools}
     features += [name for name, mark in _LAYOUTS.items() if mark in answer]
     flags = {"paste": exchange.has_paste, "offers": answer.endswith(("?", "？"))}
-    dates = mentions(f"{said.text[:240]}\n{heard.text * (len(answer) < 300)}", at, "future")
-    flags |= {
-        "ahead": any(date.last > at.date() for date in dates),
-        "clock": any(date.clock for date in dates),
-        "calendar": any(not date.is_relative for date in dates),
-    }
+    flags |= _dates(f"{said.text[:240]}\n{heard.text * (len(answer) < 300)}", at)
     if before:
         flags |= {
             "after work": bool(before.tools),
@@ -81,6 +78,29 @@ def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Fe
         }
     features += [name for name, holds in flags.items() if holds]
     return [(1, features), *_of_words("said", said, 60), *_of_words("heard", heard, 20)]
+
+
+def _of_wordy(exchange: Exchange, at: datetime) -> Features | None:
+    """Of a message that tells something on its way to a question. A long reply says nothing of what was told."""
+    sentences = [sentence for line in exchange.lines for sentence in line]
+    asked = [sentence for sentence in sentences if is_question(sentence) or is_request(sentence)]
+    if not 0 < len(asked) < len(sentences):
+        return None
+    told = read(" ".join(sentence.text for sentence in sentences if sentence not in asked)[:1500])
+    features = ["tells and asks", *(name for name, holds in _dates(told.text[:400], at).items() if holds)]
+    features += [name for name, mark in _LAYOUTS.items() if mark in exchange.answer]
+    # What is told counts twice: by what any talk has taught, and by what such messages have.
+    words = (*_of_words("said", told, 60), *_of_words("told", told, 60), *_of_words("asked", asked[-1], 20))
+    return [(1, features), *words]
+
+
+def _dates(text: str, at: datetime) -> dict[str, bool]:
+    dates = mentions(text, at, "future")
+    return {
+        "ahead": any(date.last > at.date() for date in dates),
+        "clock": any(date.clock for date in dates),
+        "calendar": any(not date.is_relative for date in dates),
+    }
 
 
 def _of_words(side: str, reading: Reading, most_words: int) -> Features:

@@ -30,11 +30,12 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
         return [special, *filter(None, (_item(group, scene, scene.alone(group)) for group in groups[1:]))]
     if scene.verdict.worth >= LASTING and (listed := _restated_list(scene)):
         return listed + [item for group in groups if is_vital(group, scene) and (item := _health(group, scene))]
-    only = _item(groups[0], scene, scene.verdict) if len(groups) == 1 else None
+    verdict = _blend(scene, groups[0]) if scene.exchange.is_wordy else scene.verdict
+    only = _item(groups[0], scene, verdict) if len(groups) == 1 else None
     found = [_completed(only, groups[0], scene)] if only else []
     if len(groups) > 1 or found and not found[0].speaker and len(groups[0].text) > MAX_LINE:
         parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
-        found = list(filter(None, (_item(part, scene, _blend(scene.verdict, scene.alone(part))) for part in parts)))
+        found = list(filter(None, (_item(part, scene, _blend(scene, part)) for part in parts)))
     return _with_subject_of_change(found or _trace(_joined(groups), scene), scene)
 
 
@@ -110,9 +111,10 @@ def _joined(group: Sequence[Reading]) -> Reading:
     return group[0] if len(group) == 1 else read(in_one_line([sentence.text for sentence in group]))
 
 
-def _blend(whole: Verdict, part: Verdict) -> Verdict:
-    """One part of a message is worth no more than the whole."""
-    share = 0.4 if part.worth < whole.worth else 0.1
+def _blend(scene: Scene, words: Reading) -> Verdict:
+    """One part of a message is worth little more than the whole, unless it is a name or a figure amid chat."""
+    whole, part = scene.verdict, scene.alone(words)
+    share = 0.4 if part.worth < whole.worth or scene.exchange.is_wordy and (words.names or words.exact) else 0.1
     return Verdict({sort: (1 - share) * whole.odds[sort] + share * part.odds[sort] for sort in whole.odds})
 
 

@@ -54,7 +54,8 @@ def is_reminder(sentence: Reading, scene: Scene) -> bool:
     if not sentence.has("remind") or _is_a_groan(sentence, scene):
         return False
     if scene.is_discussed:  # "help me make a to-do list" is answered with advice
-        return "remind" in sentence.opening and not asks_back(sentence, scene)
+        is_plain = "remind" in sentence.opening or "remind me" in sentence.units and "to" in sentence.units
+        return is_plain and not asks_back(sentence, scene)
     is_asked = is_question(sentence) and not sentence.opening & {"request", "remind"}  # "what's on my list?"
     return not (is_asked or "question" in sentence.opening or asks_back(sentence, scene))
 

@@ -84,7 +84,8 @@ def _of_wordy(exchange: Exchange, at: datetime) -> Features | None:
     """Of a message that tells something on its way to a question. A long reply says nothing of what was told."""
     sentences = [sentence for line in exchange.lines for sentence in line]
     asked = [sentence for sentence in sentences if is_question(sentence) or is_request(sentence)]
-    if not 0 < len(asked) < len(sentences):
+    is_order = any(each.has("request") or not is_question(each) for each in asked)  # then the reply may be a draft
+    if is_order or not 0 < len(asked) < len(sentences):
         return None
     told = read(" ".join(sentence.text for sentence in sentences if sentence not in asked)[:1500])
     features = ["tells and asks", *(name for name, holds in _dates(told.text[:400], at).items() if holds)]

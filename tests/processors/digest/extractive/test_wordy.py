@@ -5,7 +5,7 @@ from datetime import UTC
 import pytest
 
 from processors.items.lifecycle import current
-from processors.turns import HOUR, STANDING_KINDS
+from processors.turns import HOUR, MADE, STANDING_KINDS
 from tests.support.one_exchange import NOW, after_a_month, items
 
 ADVICE = "There are a few ways to look at it.\n" + "- **Go slowly**: See what works, and adjust along the way.\n" * 12
@@ -46,3 +46,14 @@ def test_what_lasts_is_kept_without_the_words_around_it(message, kept):
 def test_an_appointment_gets_its_date():
     found = advised("Thanks. The boiler service is booked for 14 October at 9am. Should I clear the cupboard first?")
     assert [item.due for item in found if item.kind == "event"] == ["2026-10-14T09:00"]
+
+
+@pytest.mark.parametrize("order", ["give me an outline for the talk", "Could you give me an outline for the talk?"])
+def test_what_was_made_on_request_is_kept_when_the_message_told_something_too(order):
+    parts = ("Opening", "The cause", "What we changed", "Results", "Questions")
+    outline = "**Talk outline**\n\n" + "".join(
+        f"{n}. **{part}** ({2 * n} min): one slide, and a story from the night of the outage.\n"
+        for n, part in enumerate(parts, 1)
+    )
+    found = items(f"My boss wants me to speak at the summit. {order} | {outline}")
+    assert [item.weight for item in found if item.kind == "outcome"] == [MADE]

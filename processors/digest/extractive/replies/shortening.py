@@ -1,7 +1,7 @@
 """A reply in one line."""
 
 import re
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from processors.digest.extractive.replies.markdown import Entry, entries
 from processors.items.similarity import topic
@@ -12,7 +12,8 @@ _TELLING = re.compile(r"[\d`]")
 _COLONS = (":", "：")
 _COURTESY = re.compile(
     r"(?i)\b(?:(?:happy|glad) to help|i['’]m (?:so )?(?:glad|sorry to hear)|congratulations|you['’]re (?:very )?welcome"
-    r"|(?:great|good|excellent) (?:question|idea|choice)"
+    r"|(?:great|good|excellent) (?:question|idea|choice|point|thinking|catch)|you['’]re (?:absolutely )?right\W*$"
+    r"|now i (?:have|see) (?:a|the) (?:complete|full|clear) picture|^(?:now )?let me (?!know)"
     r"|(?:great|wonderful|fantastic|excellent|exciting|lovely|delightful|amazing|fun|toll\w*|gerne?|genial)\b.*!$)"
 )
 _LEAD_IN = re.compile(r"(?i)here are (?:some|a few) \D*:$")
@@ -33,10 +34,15 @@ def gist(answer: str, limit: int) -> str:
         if cost <= room + 1 or not kept:
             kept[place], room = text, room - cost
     for place in sorted(kept, reverse=True)[:-1]:
-        if kept[place].endswith(_COLONS) and place + 1 not in kept:  # a heading with nothing under it
+        if kept[place].endswith(_COLONS) and kept.keys().isdisjoint(_under(place, found)):
             del kept[place]
     line = clip(in_one_line([kept[place] for place in sorted(kept)]).rstrip(":："), limit)
     return line if kept == dict(enumerate(texts)) or line.endswith("…") else f"{line} …"
+
+
+def _under(heading: int, found: list[Entry]) -> list[int]:
+    """The places of the entry or the list that follows it."""
+    return [heading + 1, *takewhile(lambda place: found[place].is_listed, range(heading + 1, len(found)))]
 
 
 def _without_courtesies(found: list[Entry]) -> list[Entry]:

@@ -34,6 +34,8 @@ def test_a_plan_is_not_cut_down_to_its_days(names):
         "What a wonderful project! I'd be happy to help you with that.",
         "Great question. Here are some plants to consider:",
         "Congratulations on the new flat!",
+        "Good point. You're absolutely right.",
+        "Now I have the full picture. Let me go through them.",
     ],
 )
 def test_a_long_reply_starts_after_its_courtesies(opening):
@@ -53,3 +55,8 @@ def test_a_short_reply_stays_whole():
 def test_a_heading_goes_with_what_stands_under_it():
     reply = f"Water less in winter.\n\n## Light\n{PRAISE * 2}\n\n## Feed\nOnce a month.".replace(".It", ", it")
     assert gist(reply, 100) == "Water less in winter. Feed: Once a month. …"
+
+
+def test_a_heading_stays_when_a_later_point_of_its_list_does():
+    reply = f"Water less in winter.\n\n## Feed\n- {PRAISE * 2}\n- 5 ml a month"
+    assert gist(reply, 100) == "Water less in winter. Feed: 5 ml a month …"

@@ -64,7 +64,7 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     is_kept = any(item.speaker for item in told)  # the reply is in an item already
     adds_a_figure = any(word[0].isdigit() for word in exchange.heard.content - exchange.said.content)
     has_acted = (exchange.tools or scene.reports_action) and (not is_told or adds_a_figure and not is_restated)
-    is_reported = is_work or is_answered or has_acted
+    is_reported = (is_work or is_answered or has_acted) and bool(request or not work.is_aside(asked, scene))
     reported = work.outcomes(scene) if is_reported and not is_kept else []
     if any(item.kind == "todo" for item in told):  # "I'll remind you" does not settle it
         reported = [item._replace(revises=0) for item in reported]

@@ -45,6 +45,12 @@ def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchang
     return Item("task", clip(request.text, 200), message.at, message.id, 0.45, revises=0)
 
 
+def is_aside(asked: Sequence[Reading], scene: Scene) -> bool:
+    """A question amid work that took none. Its answer does not say how that work ended."""
+    only_asks = bool(asked) and all(is_question(sentence) and not is_request(sentence) for sentence in asked)
+    return only_asks and scene.is_amid_work and not scene.exchange.tools
+
+
 def matters(scene: Scene) -> bool:
     """A long explanation or a search proves little. An action does."""
     exchange = scene.exchange
@@ -100,11 +106,27 @@ def without_the_middle(items: list[Item]) -> list[Item]:
     left_out: set[Item] = set()
     for kind in ("task", "outcome"):
         left_out.update([item for item in items if item.kind == kind and item.weight < MADE][_FIRST:-_LATEST])
+    for task, *reported in _pieces(items):  # a part of one piece would be read with a part of another
+        if reported and left_out.issuperset(reported):
+            left_out.add(task)
+        elif reported:
+            left_out -= {task, reported[0]}
     results = [item for item in items if item.kind in ("outcome", "blocker")]
     left_out.update(
         old for old, new in pairwise(results) if old.kind == "blocker" and topic(old.text) & topic(new.text)
     )
     return [item for item in items if item not in left_out]
+
+
+def _pieces(items: list[Item]) -> list[list[Item]]:
+    """Each task, and the results that came before the next one."""
+    pieces: list[list[Item]] = []
+    for item in items:
+        if item.kind == "task":
+            pieces.append([item])
+        elif pieces and item.kind in ("outcome", "blocker"):
+            pieces[-1].append(item)
+    return pieces
 
 
 def only_promises(exchange: Exchange) -> bool:

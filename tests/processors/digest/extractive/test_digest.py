@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -392,6 +394,36 @@ def test_long_work_keeps_its_first_and_latest_tasks():
     tasks = [item for item in digest(turns) if item.kind == "task"]
     assert len(tasks) < 30 and tasks[0].text.endswith("bug 0")
     assert tasks[-1].text.endswith("bug 59")
+
+
+@pytest.mark.parametrize("follow_ups", [0, 1, 4])
+@pytest.mark.parametrize("unanswered", [0, 1, 2])
+def test_long_work_keeps_each_task_with_its_own_result(follow_ups, unanswered):
+    lines = []
+    for n in range(40):
+        lines += [f"Look into the slow query of shard {n}", RUN, None] * (n % 3 < unanswered)
+        lines += [f"Fix the parser bug {n}", RUN, f"Mended the parser bug {n}."]
+        for step in range(follow_ups):
+            lines += ["why is the build red?", RUN, f"Step {step} of the build passes for bug {n}."]
+    found = texts(talk(*lines), "task", "outcome")
+    assert len(found) < 40 and found[-1].endswith("bug 39.")
+    for earlier, text in pairwise(found):
+        if text.startswith(("Mended", "Step")) or earlier.startswith("Fix"):
+            assert text.rstrip(".").split()[-1] == earlier.rstrip(".").split()[-1]
+        assert text.startswith("Mended") == earlier.startswith("Fix")
+
+
+@pytest.mark.parametrize("question", ["will this also let us test the core?", "what did i just run?"])
+def test_the_answer_to_a_side_question_is_not_how_the_work_ended(question):
+    work = ["Move the config loader to src", *[RUN] * 12, "Moved the config loader and updated the imports."]
+    turns = talk(*work, question, "Yes, that is one benefit: the core no longer needs a terminal.")
+    assert texts(turns, "outcome") == [work[-1]]
+
+
+def test_the_answer_to_a_question_that_took_more_work_is_kept():
+    work = ["Move the config loader to src", *[RUN] * 12, "Moved the config loader and updated the imports."]
+    turns = talk(*work, "do the tests still pass?", RUN, "Two of them fail on the old path.")
+    assert texts(turns, "outcome")[-1] == "Two of them fail on the old path."
 
 
 @pytest.mark.parametrize("text", ["I ran 5k today", "Gestern war ich krank", "我今天跑步了", "We fly next Friday"])

@@ -1,8 +1,6 @@
 """Whether some words are kept, as what, and with what weight. Cue words overrule the scorer."""
 
-import re
-
-from processors.digest.extractive import wishes
+from processors.digest.extractive import health, wishes
 from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
@@ -21,8 +19,6 @@ _SORTS: dict[str, tuple[Kind, float]] = {
 # Every cue that `by_rule` and `wishes` act on. A sentence with none is spared the scoring.
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _WISHES = frozenset({"remind", "always", "henceforth"})
-_INQUIRES = re.compile(r"(?i)(?:tell me|explain|list|show me)(?: [\w']+){1,4}\W*$")
-_ANY_AILMENT = frozenset({"allergies", "meds", "medication", "medications", "allergien", "medikamente"})
 _MAY_BE_HEALTH = 0.2
 
 
@@ -36,8 +32,8 @@ def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     if not sentence.has(*_RULE_CUES) and not scene.exchange.heard.has("safety"):
         return None
     worth = max(scene.verdict.worth, scene.alone(sentence).worth if scene.exchange.is_wordy else 0)
-    if sentence.has("safety") and _tells_of_health(sentence) and (worth > 0.15 or len(sentence.units) < 12):
-        return "fact", 1.0
+    if sentence.has("safety") and health.is_told(sentence) and (worth > 0.15 or len(sentence.units) < 12):
+        return "fact", DOUBTFUL if health.is_only_a_subject(sentence, scene) else 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
     is_own = sentence.has("self") or scene.is_acknowledged or scene.exchange.heard.has("changed")
     if scene.exchange.heard.has("safety") and is_own and len(scene.exchange.said.units) < 20:
@@ -54,14 +50,6 @@ def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     if wishes.is_to_be_remembered(sentence, scene):
         return "fact", 0.9
     return None
-
-
-def _tells_of_health(sentence: Reading) -> bool:
-    """ "Can I take it with my warfarin?" does, and "list my allergies" and "explain insulin" do not."""
-    asks = sentence.text.endswith(("?", "？")) or "question" in sentence.opening
-    asks = asks or bool(_INQUIRES.match(sentence.text))
-    is_own = any("self" in sentence.at(n) for n, unit in enumerate(sentence.units) if unit != "me")
-    return not asks or is_own and (sentence.size >= 3 or _ANY_AILMENT.isdisjoint(sentence.units))
 
 
 def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, float] | None:

@@ -1,0 +1,33 @@
+"""Whether a word of health tells of someone's health. Such a fact leads the handoff, and stays for good."""
+
+import re
+
+from processors.digest.extractive.scene import Scene
+from processors.language.reading import Reading, read
+
+_ANY_AILMENT = frozenset({"allergies", "meds", "medication", "medications", "allergien", "medikamente"})
+_VAGUE = "|".join(sorted(_ANY_AILMENT | {"antibiotics"}))  # they name no drug and no condition
+_VAGUE_WORD = re.compile(rf"(?i)\b(?:{_VAGUE})\b")
+_IS_SOMEONES = re.compile(
+    r"(?i)(?:\b(?:my|our|his|her|ha(?:s|ve|d|t|be)|got|on|with|from|tak(?:es?|ing)|took|needs?|started|stopped"
+    rf"|prescribed|switched|mein\w*|nehme|nimmt)|['’]s)(?: [\w'’-]+,?){{0,4}} (?:{_VAGUE})\b"
+    rf"|\b(?:{_VAGUE})(?::| (?:to|gegen|(?:that )?i|we|for (?:my|our|his|her)|\w+ me)\b)|\w allergies\b"
+)
+_INQUIRES = re.compile(r"(?i)(?:tell me|explain|list|show me)(?: [\w']+){1,4}\W*$")
+_A_DOCUMENT = 400  # characters
+
+
+def is_told(sentence: Reading) -> bool:
+    """ "Can I take it with my warfarin?" does, and "list my allergies" and "explain insulin" do not."""
+    asks = sentence.text.endswith(("?", "？")) or "question" in sentence.opening
+    asks = asks or bool(_INQUIRES.match(sentence.text))
+    is_own = any("self" in sentence.at(n) for n, unit in enumerate(sentence.units) if unit != "me")
+    return not asks or is_own and (sentence.size >= 3 or _ANY_AILMENT.isdisjoint(sentence.units))
+
+
+def is_only_a_subject(sentence: Reading, scene: Scene) -> bool:
+    """As "medication" is in a question about pharmacies, or in a pasted exercise."""
+    said = scene.exchange.said
+    if not scene.is_discussed or read(_VAGUE_WORD.sub(" ", sentence.text)).has("safety"):
+        return False
+    return not _IS_SOMEONES.search(sentence.text) or len(said.text) > _A_DOCUMENT and not said.has("self")

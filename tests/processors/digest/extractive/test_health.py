@@ -1,0 +1,49 @@
+"""A word of health in a message that gets a page of advice."""
+
+import pytest
+
+from processors.turns import HEALTH
+from tests.processors.digest.extractive.test_wordy import advised
+from tests.support.one_exchange import after_a_month, items
+
+EXERCISE = (
+    "A clinic keeps a table of patients and a table of visits. Each visit has a date, a doctor and a fee. "
+    "Patients who are taking medication have a row in a third table. The allergies column may be empty. "
+    "A patient can have many visits, and a visit belongs to exactly one patient. Fees are stored in whole pence. "
+    "Doctors work at one site or at several, and each site has an address and a telephone number. "
+    "Draw the entity diagram and bring it into third normal form."
+)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I threw away some expired medications on Sunday. How should a bathroom cabinet be arranged?",
+        "I read that farmers overuse antibiotics. How does resistance spread?",
+        "Pharmacies seem to run out of medication so often now. Why is that?",
+        EXERCISE,
+    ],
+)
+def test_health_as_a_subject_does_not_stay(message):
+    assert after_a_month(advised(message)) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "words"),
+    [
+        ("I'm on heart medication. What should I pack for Peru?", "heart medication"),
+        ("Mila has nut allergies. Which cakes would do for a party?", "nut allergies"),
+        ("Bad pollen allergies in this house. Which shrubs would you plant?", "pollen allergies"),
+        ("The new medication makes me dizzy. Is cycling wise?", "dizzy"),
+        ("I get medication for my gout. Which foods help?", "gout"),
+        ("I react badly to antibiotics. What should I tell a dentist?", "antibiotics"),
+        ("Dad's medication was doubled. What should we watch for?", "doubled"),
+        ("Warfarin is the medication in question. Which greens matter?", "Warfarin"),
+    ],
+)
+def test_someones_health_stays(message, words):
+    assert any(words in item.text and item.weight >= HEALTH for item in after_a_month(advised(message)))
+
+
+def test_a_vague_word_stays_when_it_was_handed_over_to_be_kept():
+    assert [item.weight for item in after_a_month(items("medication at 8 and 20 every day | Noted."))] == [1.0]

@@ -15,7 +15,7 @@ from processors.digest.model.prompt import Context, Prompter
 from processors.handoff import Budget, Occasion, Past, compose
 from processors.handoff.sections import HEADINGS
 from processors.tokens import estimate
-from processors.turns import DAY, Item, Turn
+from processors.turns import ASIDE, DAY, DOUBTFUL, REMARK, Item, Turn
 from tests.support.curating import answer, curate, item, section
 
 WEDNESDAY = int(datetime(2026, 3, 11, 23, 30, tzinfo=UTC).timestamp() * 1000)
@@ -126,6 +126,47 @@ def test_a_turn_that_the_model_got_wrong_keeps_its_own_words():
     said = turns("My dog is called Biscotti.", "I live in Tromsø.")
     found = digest(said, lambda prompt: answer(item("The dog is called Rex."), item("Lives in Tromsø.", 2)))
     assert [each.text for each in found] == ["My dog is called Biscotti.", "Lives in Tromsø."]
+
+
+NEWS = "Rosa told us over pudding that her twins are starting at the cathedral school."
+CHAT = f"What a wet day it has been. {NEWS} Which card games suit a long train ride?"
+
+
+def instead_of(wrong, message=CHAT):
+    said = [Turn("1", "user", 0, message), Turn("2", "assistant", 1, "- **Rummy**: It needs little room.\n" * 30)]
+    said.append(Turn("3", "user", 2, "I live in Tromsø."))
+    found = digest(said, lambda prompt: answer(wrong, item("Lives in Tromsø.", 3)))
+    return [(each.text, each.weight) for each in found if each.turn == "1" and each.weight > ASIDE]
+
+
+@pytest.mark.parametrize(
+    ("fields", "weight"),
+    [
+        ({"weight": 5}, 0.85),
+        ({"weight": 1}, REMARK),
+        ({"kind": "event"}, DOUBTFUL),
+        ({"until": "2031-01-01"}, DOUBTFUL),
+    ],
+)
+def test_a_refused_statement_leaves_the_users_sentence_though_extraction_passed_it_over(fields, weight):
+    wrong = item("Rosa's twins are starting at the cathedral school in 2031.") | {"weight": 4} | fields
+    assert instead_of(wrong) == [(NEWS, weight)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Rosa owes 400 euros for a borrowed lawn mower.", CHAT),
+        ("Plays 17 card games on a long train ride.", CHAT),
+        ("Rosa's twins are starting at the cathedral school in 2031.", f"Is this well put?\n> {NEWS}"),
+    ],
+)
+def test_nothing_stands_in_for_what_the_user_did_not_state(text, message):
+    assert instead_of(item(text) | {"weight": 4}, message) == []
+
+
+def test_nothing_stands_in_for_a_refused_ending():
+    assert instead_of(item("Rosa's twins are starting at the cathedral school in 2031.") | {"kind": "dropped"}) == []
 
 
 def test_a_model_that_finds_nothing_loses_nothing():

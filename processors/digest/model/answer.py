@@ -7,6 +7,7 @@ from processors.digest.model.checks import Checker
 from processors.digest.model.grounding import stems_of
 from processors.digest.model.parsing import BadAnswer, Entry, entries_of, text_of
 from processors.digest.model.prompt import Question
+from processors.digest.model.stand_ins import stand_ins
 from processors.items.similarity import fingerprint, same_topic
 from processors.language.reading import read
 from processors.memory.notes import item_from
@@ -47,15 +48,20 @@ def verdict_on(answer: str, question: Question, extracted: Sequence[Item]) -> Ve
         raise BadAnswer("nothing in its answer is in the conversation", refusals)
     found = list(kept.values())
     said = {part.id: part for part in question.parts}
-    misquoted = [(question.parts[n].id, stems_of(text_of(entry))) for entry in wrong for n in checker.cited(entry)]
+    standing = [item for item in extracted if item.turn in said and item.kind in STANDING_KINDS]
+    instead = [
+        item
+        for entry in wrong
+        for item in stand_ins(entry, [question.parts[n] for n in checker.cited(entry)], standing)
+    ]
 
     def is_added(item: Item) -> bool:
-        if any(turn == item.turn and stems & stems_of(item.text) for turn, stems in misquoted):
+        if item in instead:
             return not any(same_topic(item.text, other.text) for other in found)
         is_vital = item.weight >= HEALTH or item.weight >= _ASKED_FOR and read(said[item.turn].text).has("remember")
         return is_vital and not _is_covered(item, found) and fingerprint(item.text) not in echoes
 
-    added = [item for item in extracted if item.turn in said and item.kind in STANDING_KINDS and is_added(item)]
+    added = filter(is_added, dict.fromkeys([*standing, *instead]))
     return Verdict(sorted([*found, *added], key=lambda item: item.at), refusals)
 
 

@@ -16,7 +16,8 @@ from processors.turns import HEALTH, MADE, REMARK, STANDING_KINDS, Item, Kind, S
 
 _KINDS: dict[str, tuple[Kind, State]] = {kind: (kind, "current") for kind in get_args(Kind)}
 _KINDS |= {"done": ("resolved", "done"), "dropped": ("resolved", "dropped")}
-_WEIGHTS = {1: REMARK, 2: 0.45, 3: MADE, 4: 0.85, 5: HEALTH}
+IMPORTANT = 0.85  # the most that an item weighs and can still be retired by a guess
+_WEIGHTS = {1: REMARK, 2: 0.45, 3: MADE, 4: IMPORTANT, 5: HEALTH}
 _ONLY_USERS: frozenset[Kind] = frozenset({"fact", "preference", "ask"})
 _FROM_TOOLS: frozenset[Kind] = frozenset({"outcome", "state", "progress", "blocker", "file"})
 _ORDERS: frozenset[Kind] = frozenset({"todo", "remaining", "task", "goal", "decision"})
@@ -57,13 +58,12 @@ class Checker:
         is_told = "user" in roles and kind in STANDING_KINDS | _ONLY_USERS
         source = [self._parts[place] for place in cited if self._parts[place].role == "user" or not is_told][-1]
         is_users = source.role == "user" and not is_borrowed
-        weight = _WEIGHTS.get(entry["weight"], 0.5) if type(entry.get("weight")) is int else 0.5
         item = Item(
             kind=kind,
             text=clip(redact(text)),
             at=source.at,
             turn=source.id,
-            weight=weight if is_users else min(weight, _WEIGHTS[4]),
+            weight=weight_of(entry) if is_users else min(weight_of(entry), IMPORTANT),
             speaker="" if is_users else "assistant",
             state=state,
             revises=0,
@@ -72,6 +72,10 @@ class Checker:
         item, has_its_dates = _dated(item, entry, evidence.times(least))
         refusals = [Refusal.REPLACEMENT] * (len(ended) < len(named)) + [Refusal.DATE] * (not has_its_dates)
         return item._replace(supersedes=" ".join(old.id for old in ended)), refusals
+
+
+def weight_of(entry: Entry) -> float:
+    return _WEIGHTS.get(entry["weight"], 0.5) if type(entry.get("weight")) is int else 0.5
 
 
 def _may_end(old: Item, new: Item, evidence: Evidence, cites_user: bool) -> bool:

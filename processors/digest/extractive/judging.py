@@ -33,7 +33,7 @@ def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
         return None
     worth = max(scene.verdict.worth, scene.alone(sentence).worth if scene.exchange.is_wordy else 0)
     if sentence.has("safety") and health.is_told(sentence) and (worth > 0.15 or len(sentence.units) < 12):
-        return "fact", DOUBTFUL if health.is_only_a_subject(sentence, scene) else 1.0
+        return "fact", REMARK if health.is_only_a_subject(sentence, scene) else 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
     is_own = sentence.has("self") or scene.is_acknowledged or scene.exchange.heard.has("changed")
     if scene.exchange.heard.has("safety") and is_own and len(scene.exchange.said.units) < 20:

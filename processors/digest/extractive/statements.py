@@ -17,7 +17,7 @@ from processors.language.sentences import sentences
 from processors.turns import ASIDE, DOUBTFUL, GLOSS, RETRACTS, TRACE, Item, Kind
 
 _NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
-_MAY_REVISE = 0.12
+MAY_REVISE = 0.12
 _ONE_BREATH = 160  # characters
 _DICTATED = 170  # characters with no stop
 
@@ -41,7 +41,7 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
 
 def _with_subject_of_change(found: list[Item], scene: Scene) -> list[Item]:
     """People say "venmoed Tom", and it is the reply that names the debt."""
-    least = _MAY_REVISE / 3 if scene.exchange.heard.has("settled", "changed") else _MAY_REVISE
+    least = MAY_REVISE / 3 if scene.exchange.heard.has("settled", "changed") else MAY_REVISE
     may_revise = scene.revises > least or all(item.weight == TRACE for item in found)
     is_complete = any(item.speaker or item.state == "dropped" or GLOSS in item.text for item in found)
     if not found or not may_revise or is_complete:

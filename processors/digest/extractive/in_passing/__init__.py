@@ -6,6 +6,7 @@ The scorer sees only the question there. Nor would recall find them: "dinner ide
 from processors.digest.extractive.in_passing.constraints import constraints
 from processors.digest.extractive.in_passing.introductions import introductions
 from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.statements import MAY_REVISE
 from processors.language.prose import clip
 from processors.language.reading import Reading, read
 from processors.turns import ASIDE, Item, Turn
@@ -16,12 +17,20 @@ _INTRODUCTION, _LASTS = 0.74, 0.45  # weights
 def with_what_lasts(told: list[Item], scene: Scene) -> list[Item]:
     if scene.is_make_believe or scene.exchange.has_paste:
         return told
+    found = told
     for sentence in (sentence for line in scene.exchange.lines for sentence in line):
         for clause, weight in constraints(sentence):
-            told = _with(clause, weight, weight, told, scene.message)
+            found = _with(clause, weight, weight, found, scene.message)
         for clause in introductions(sentence):
-            told = _with(clause, _INTRODUCTION, _LASTS, told, scene.message)
-    return told
+            found = _with(clause, _INTRODUCTION, _LASTS, found, scene.message)
+    added = found[len(told) :]
+    return [item for item in found if item in added or not _is_spelled_out(item, added)]
+
+
+def _is_spelled_out(item: Item, clauses: list[Item]) -> bool:
+    """Whether a fading line says only what its clauses now say. One that may end an earlier item is still needed."""
+    is_idle = bool(clauses) and item.kind in ("fact", "value") and item.weight < _LASTS and item.revises < MAY_REVISE
+    return is_idle and read(item.text).content <= read("; ".join(clause.text for clause in clauses)).content
 
 
 def _with(clause: Reading, weight: float, enough: float, told: list[Item], message: Turn) -> list[Item]:

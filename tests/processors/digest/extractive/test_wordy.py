@@ -57,3 +57,13 @@ def test_what_was_made_on_request_is_kept_when_the_message_told_something_too(or
     )
     found = items(f"My boss wants me to speak at the summit. {order} | {outline}")
     assert [item.weight for item in found if item.kind == "outcome"] == [MADE]
+
+
+@pytest.mark.parametrize("question", ["Which day trips would you suggest?", "Suggest some day trips.", "Any tips?"])
+@pytest.mark.parametrize(
+    "reply", [ADVICE, ADVICE.replace("\n- ", "\n1. "), "Whitby is close."], ids=["points", "numbers", "short"]
+)
+def test_a_sentence_whose_clauses_are_all_kept_is_not_kept_as_well(question, reply):
+    found = items(f"I'm 52 and I live in York with my wife Anneke. {question} | {reply}")
+    said = " ".join(item.text for item in found if item.kind in STANDING_KINDS)
+    assert [said.count(word) for word in ("52", "York", "Anneke")] == [1, 1, 1]

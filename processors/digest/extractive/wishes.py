@@ -16,6 +16,8 @@ _NO_NAMES = frozenset({"later", "crazy", "at", "on", "every", "after", "before"}
 _DUTY = re.compile(r"(?i)\b(?:(?:need|have|got) to|must|gotta|muss|tengo que|dois|faut|preciso|надо|нужно)\b|要|得")
 _DECLINES = re.compile(r"(?i)\b(?:don['’]?t|do not)(?: even)? (?:remind|nag) me(?! (?:until|till|before)\b)")
 _REGRETS = re.compile(r"(?i)\bremind me (?:never|to never|not to ever)\b")
+_OUGHT = re.compile(r"(?i)\bshould\b(?! (?:never |always )?have\b)[^,.;]*\b(?:always|never)\b")
+_AUXILIARY = re.compile(r"(?:you )?can|could|will|would|shall|ha(?:ve|s|d)|am|is|are|was|were|d(?:o|oes|id)n't")
 _EITHER = frozenset({"of", "again", "when", "do"})
 
 
@@ -33,7 +35,7 @@ def is_rule(sentence: Reading) -> bool:
     orders = [n for n in places if not _has_subject(sentence, n)]
     instructs = bool(sentence.opening & {"request", "command", "forbid", "manner"}) and bool(orders)
     instructs = instructs or any("command" in sentence.at(n + 1) for n in orders)
-    return sentence.has("henceforth") or instructs or bool(places) and "should" in sentence.units
+    return sentence.has("henceforth") or instructs or bool(places and _OUGHT.search(sentence.text))
 
 
 def is_ban_or_order(words: Reading) -> bool:
@@ -121,5 +123,6 @@ def _gives_a_name(sentence: Reading) -> bool:
 
 def _has_subject(sentence: Reading, place: int) -> bool:
     """As "never tell" has in "I can never tell"."""
-    is_modal = place > 0 and sentence.units[place - 1] in ("can", "could", "will", "would", "you can")
-    return is_modal or bool(sentence.at(place - 1) & {"self", "back"})
+    return place > 0 and bool(
+        _AUXILIARY.fullmatch(sentence.units[place - 1]) or sentence.at(place - 1) & {"self", "back"}
+    )

@@ -86,6 +86,9 @@ def test_a_wish_to_be_told_again_leaves_nothing(talk):
     siempre la misma historia | Así es la vida.
     toujours le même bus en retard | Courage !
     每次都是这样，烦死了 | 辛苦了。
+    I shall never read that author again | Was it so bad?
+    people don't always check their mirrors | Sadly not.
+    I should never have opened that second bottle | Drink some water.
     write to the landlord and say I've never paid late | Dear Mr Holt, I have always paid on time.
 """)
 def test_a_sigh_or_a_claim_with_always_or_never_is_no_rule(talk):
@@ -120,6 +123,8 @@ def test_a_cue_word_in_a_question_or_a_remark_leaves_nothing_for_good(talk):
     could you remember my seat is 14C | Sure, 14C.
     call me Sam | Sure, Sam.
     can you always answer in German? | Gerne.
+    quotes should always include VAT | Sure.
+    you should never book anything before nine | Sure.
     can I take ibuprofen with my warfarin? | Better not.
     what can I eat as a celiac | Rice and potatoes.
     list snacks without nuts, Noa is allergic | Apples, crackers.

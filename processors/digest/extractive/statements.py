@@ -36,7 +36,18 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
     if len(groups) > 1 or found and not found[0].speaker and len(groups[0].text) > MAX_LINE:
         parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
         found = list(filter(None, (_item(part, scene, _blend(scene, part)) for part in parts)))
+        found = _with_day_of_reminder(found, scene)
     return _with_subject_of_change(found or _trace(_joined(groups), scene), scene)
+
+
+def _with_day_of_reminder(found: list[Item], scene: Scene) -> list[Item]:
+    """After talk of an appointment, "on the Friday" is counted from that day. The reply says which Friday it is."""
+    wished = [item for item in found if item.kind == "todo" and read(item.text).has("remind")]
+    promise = next((each for each in sentences(scene.restatement) if "remind" in each.lower()), "")
+    if len(wished) != 1 or not adds_a_date(wished[0].text, promise, scene.at):
+        return found
+    dated = _dated(wished[0], promise, scene, scene.verdict)
+    return [dated._replace(text=clip(f"{item.text}{GLOSS}{promise})")) if item in wished else item for item in found]
 
 
 def _with_subject_of_change(found: list[Item], scene: Scene) -> list[Item]:

@@ -21,6 +21,8 @@ def timing(said: str, restated: str, at: datetime) -> Timing:
     """The assistant's date wins, since a capable model has worked it out. An unsure one stays as it was said."""
     own, theirs = _ahead(said, at), _ahead(restated, at)
     own, theirs = ([d for d in each if not _is_period(d)] or each for each in (own, theirs))
+    if _by_the_calendar(own) and read(said).has("remind"):
+        theirs = [date for date in theirs if date.first >= min(each.first for each in own)]  # not "the night before"
     if not (found := _by_the_calendar(theirs) or [date for date in own or theirs if date.is_sure]):
         return Timing()
     first, last = min(found, key=lambda date: date.first), max(date.last for date in found)

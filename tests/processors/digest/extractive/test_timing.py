@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from processors.digest.extractive.timing import timing
+from tests.support.one_exchange import items
 
 MONDAY = datetime(2026, 6, 1, 9, tzinfo=ZoneInfo("Europe/Berlin"))
 
@@ -94,3 +95,16 @@ def test_two_days_in_a_reply_share_their_month():
 """))  # fmt: skip
 def test_a_day_that_is_told_of_in_the_past_is_not_next_year_s(text, expected):
     assert (days(text) or "none") == expected
+
+
+def test_an_appointment_keeps_its_day_when_the_reminder_is_for_the_night_before():
+    said = "I have a scan on 9 June at 10.50. Could you remind me about it the night before?"
+    assert timing(said, "I'll remind you on 8 June at 7 pm.", MONDAY).due == "2026-06-09T10:50"
+
+
+def test_a_reminder_beside_an_appointment_takes_its_day_from_the_reply():
+    found = items(
+        "The car goes in for its service on Thursday 8 October at 9. They want the tank nearly empty. "
+        "Would you remind me to stop filling up on the Friday? | Yes, I'll remind you on Friday 2 October."
+    )
+    assert [(item.kind, item.due) for item in found] == [("event", "2026-10-08T09:00"), ("todo", "2026-10-02")]

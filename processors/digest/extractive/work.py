@@ -46,7 +46,7 @@ def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchang
 
 
 def is_aside(asked: Sequence[Reading], scene: Scene) -> bool:
-    """A question amid work that took none. Its answer does not say how that work ended."""
+    """A question amid work, answered with no tool. Its answer does not say how that work ended."""
     only_asks = bool(asked) and all(is_question(sentence) and not is_request(sentence) for sentence in asked)
     return only_asks and scene.is_amid_work and not scene.exchange.tools
 

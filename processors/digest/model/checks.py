@@ -16,7 +16,7 @@ from processors.turns import HEALTH, MADE, REMARK, STANDING_KINDS, Item, Kind, S
 
 _KINDS: dict[str, tuple[Kind, State]] = {kind: (kind, "current") for kind in get_args(Kind)}
 _KINDS |= {"done": ("resolved", "done"), "dropped": ("resolved", "dropped")}
-IMPORTANT = 0.85  # the most that an item weighs and can still be retired by a guess
+IMPORTANT = 0.85  # the most for an item that is not the user's own, checked statement
 _WEIGHTS = {1: REMARK, 2: 0.45, 3: MADE, 4: IMPORTANT, 5: HEALTH}
 _ONLY_USERS: frozenset[Kind] = frozenset({"fact", "preference", "ask"})
 _FROM_TOOLS: frozenset[Kind] = frozenset({"outcome", "state", "progress", "blocker", "file"})

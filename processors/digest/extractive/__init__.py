@@ -51,7 +51,7 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     if exchange.message is None:
         return [item for item in [work.outcome(exchange)] if item and exchange.tools]
     scene = Scene(talk, place, exchange.message, zone)
-    sentences = [sentence for line in exchange.lines for sentence in line]
+    sentences = exchange.sentences
     asked = [sentence for sentence in sentences if _asks(sentence, scene, len(sentences) > 1)]
     untold = [*asked, *unmeant(sentences, scene)]
     told = statements(scene, [[sentence for sentence in line if sentence not in untold] for line in exchange.lines])

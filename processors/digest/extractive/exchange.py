@@ -27,6 +27,7 @@ _CLAUSE_BREAK = re.compile(r"[,;] | [-–—]+ | (?:so |and )?(?=(?:can|could) (
 class Exchange(NamedTuple):
     message: Turn | None  # None where the turns begin in the middle of a reply
     lines: list[list[Reading]]  # the sentences that the sender wrote, less greetings, pastes and quotations
+    sentences: list[Reading]  # the same, in one list
     said: Reading  # all of them
     replies: Sequence[Turn]  # of the assistant, with its tool calls
     answer: str  # the assistant's last words
@@ -85,7 +86,7 @@ def _exchange(turns: Sequence[Turn]) -> Exchange:
     lines = _lines(message.text) if message else []
     flat = [sentence for line in lines for sentence in line]
     said = flat[0] if len(flat) == 1 else read(" ".join(sentence.text for sentence in flat)[:1500])
-    return Exchange(message, lines, said, replies, answer, read(answer[:240]), tools)
+    return Exchange(message, lines, flat, said, replies, answer, read(answer[:240]), tools)
 
 
 def _lines(text: str) -> list[list[Reading]]:

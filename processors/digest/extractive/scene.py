@@ -58,9 +58,8 @@ class Scene:
             return 0
         gives_new_value = said.has("changed") and said.exact and len(said.units) < _BRIEF
         gives_new_value = gives_new_value or bool((told := attribute_in(said.text)) and told.is_news and told.is_named)
-        odds = max(
-            scorer.revises(self.features, self.exchange.is_wordy), 0.55 * gives_new_value, 0.4 * said.has("allows")
-        )  # may lift a rule
+        odds = scorer.revises(self.features, self.exchange.is_wordy)
+        odds = max(odds, 0.55 * gives_new_value, 0.4 * said.has("allows"))  # may lift a rule
         odds = max(odds, 0.9 * said.has("replans"))
         return (2 * int(99.9 * odds) + 1) / 200
 
@@ -144,7 +143,7 @@ class Scene:
             return ""
         named = {word for word in words.content if not word[0].isdigit()}
         for each in reversed(self.earlier):
-            told = [sentence for line in each.lines for sentence in line]
+            told = each.sentences
             heard = [read(entry.text) for entry in replies.entries(each.answer)[:2]]
             is_next = each is self.previous  # a plain number is too common to be looked for further back
             shapes = {shape for shape in _shapes(words.text) if shape != "0" or is_next and not named}

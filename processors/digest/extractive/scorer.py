@@ -82,7 +82,7 @@ def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Fe
 
 def _of_wordy(exchange: Exchange, at: datetime) -> Features | None:
     """Of a message that tells something on its way to a question. A long reply says nothing of what was told."""
-    sentences = [sentence for line in exchange.lines for sentence in line]
+    sentences = exchange.sentences
     asked = [sentence for sentence in sentences if is_question(sentence) or is_request(sentence)]
     is_order = any(each.has("request") or not is_question(each) for each in asked)  # then the reply may be a draft
     if is_order or not 0 < len(asked) < len(sentences):

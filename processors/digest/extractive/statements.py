@@ -30,9 +30,10 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
         return [special, *filter(None, (_item(group, scene, scene.alone(group)) for group in groups[1:]))]
     if scene.verdict.worth >= LASTING and (listed := _restated_list(scene)):
         return listed + [item for group in groups if is_vital(group, scene) and (item := _health(group, scene))]
-    verdict = _blend(scene, groups[0]) if scene.exchange.is_wordy else scene.verdict
-    only = _item(groups[0], scene, verdict) if len(groups) == 1 else None
-    found = [_completed(only, groups[0], scene)] if only else []
+    found: list[Item] = []
+    if len(groups) == 1:
+        only = _item(groups[0], scene, _blend(scene, groups[0]) if scene.exchange.is_wordy else scene.verdict)
+        found = [_completed(only, groups[0], scene)] if only else []
     if len(groups) > 1 or found and not found[0].speaker and len(groups[0].text) > MAX_LINE:
         parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
         found = list(filter(None, (_item(part, scene, _blend(scene, part)) for part in parts)))

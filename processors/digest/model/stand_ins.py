@@ -29,6 +29,6 @@ def stand_ins(entry: Entry, cited: Sequence[Turn], extracted: Sequence[Item]) ->
 
 def _statements(turns: Sequence[Turn]) -> Iterator[tuple[str, Turn]]:
     for exchange in exchanges(turns):
-        for sentence in (sentence for line in exchange.lines for sentence in line):
+        for sentence in exchange.sentences:
             if exchange.message and not (is_question(sentence) or is_request(sentence)):
                 yield sentence.text, exchange.message

@@ -18,13 +18,13 @@ def with_what_lasts(told: list[Item], scene: Scene) -> list[Item]:
     if scene.is_make_believe or scene.exchange.has_paste:
         return told
     found = told
-    for sentence in (sentence for line in scene.exchange.lines for sentence in line):
+    for sentence in scene.exchange.sentences:
         for clause, weight in constraints(sentence):
             found = _with(clause, weight, weight, found, scene.message)
         for clause in introductions(sentence):
             found = _with(clause, _INTRODUCTION, _LASTS, found, scene.message)
     added = found[len(told) :]
-    return [item for item in found if item in added or not _is_spelled_out(item, added)]
+    return [item for item in found if not _is_spelled_out(item, added)]
 
 
 def _is_spelled_out(item: Item, clauses: list[Item]) -> bool:

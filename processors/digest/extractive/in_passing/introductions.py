@@ -27,9 +27,8 @@ _FORMS = (
     r"(?=$|[,;.!?]| (?:and|at|in|on|so)\b)",
     rf"(?:my|our|mi|mon|ma) (?:[\w-]+ )?(?:{'|'.join(_KIN.split())})(?:,|['’]s name is| is called)? {_NAME}",
 )
-_NOT_MEANT = re.compile(
-    r'(?i)(?:["“„«:]|\b(?:like|when|the time|until|till|before|once) i\b).*'
-)  # quoted, or not yet so
+# Quoted, or not yet so.
+_NOT_MEANT = re.compile(r'(?i)(?:["“„«:]|\b(?:like|when|the time|until|till|before|once) i\b).*')
 _INTRODUCTION = re.compile(rf"(?i)(?<![\w'’])(?=[imowjtv])(?:{'|'.join(_FORMS)})")
 
 

@@ -3,8 +3,7 @@
 import pytest
 
 from processors.turns import HEALTH
-from tests.processors.digest.extractive.test_wordy import advised
-from tests.support.one_exchange import after_a_month, items
+from tests.support.one_exchange import advised, after_a_month, items
 
 EXERCISE = (
     "A clinic keeps a table of patients and a table of visits. Each visit has a date, a doctor and a fee. "

@@ -6,13 +6,7 @@ import pytest
 
 from processors.items.lifecycle import current
 from processors.turns import HOUR, MADE, STANDING_KINDS
-from tests.support.one_exchange import NOW, after_a_month, items
-
-ADVICE = "There are a few ways to look at it.\n" + "- **Go slowly**: See what works, and adjust along the way.\n" * 12
-
-
-def advised(message):
-    return items(f"{message} | {ADVICE}")
+from tests.support.one_exchange import ADVICE, NOW, advised, after_a_month, items
 
 
 @pytest.mark.parametrize(

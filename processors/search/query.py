@@ -15,6 +15,7 @@ _MOST_WORDS = 48
 _LONGEST_TEXT = 2000  # of a longer message, both ends are read: the request is seldom in the middle of a paste
 _SHORTEST_PREFIX = 5
 _SHORTEST_TYPO = 6  # a shorter word is one slip away from too many others
+_SHORTEST_MEANT = 4  # of its stem, as "busi" is of "business"
 _CHARACTER_WEIGHT = 0.3
 _DATE_WEIGHT = 0.3
 WEAK = 0.25  # the weight of a word that says little in some language, though it may say much in another
@@ -30,6 +31,7 @@ class Word(NamedTuple):
     terms: tuple[str, ...]  # any of them is a match
     prefixes: tuple[str, ...] = ()  # a longer term that starts so is a weaker match, as in a compound
     weight: float = 1.0
+    spelling: str = ""  # as it was typed, if a typo in it is worth looking for
 
 
 class Query(NamedTuple):
@@ -77,7 +79,8 @@ def _word(word: str, weight: float) -> Word:
     stems = terms.stems(word)
     if word in _WEAK_WORDS:
         return Word(stems, (), weight * WEAK)
-    return Word(stems, tuple(stem for stem in stems if len(stem.lstrip(GERMAN)) >= _SHORTEST_PREFIX), weight)
+    prefixes = tuple(stem for stem in stems if len(stem.lstrip(GERMAN)) >= _SHORTEST_PREFIX)
+    return Word(stems, prefixes, weight, word if len(word) >= _SHORTEST_TYPO and can_be_mistyped(word) else "")
 
 
 def _pair(pair: str, weight: float) -> Word:
@@ -86,17 +89,20 @@ def _pair(pair: str, weight: float) -> Word:
 
 
 def can_be_mistyped(term: str) -> bool:
-    return _SHORTEST_TYPO - 1 <= len(letters := term.lstrip(GERMAN)) <= 24 and letters.isascii() and letters.isalpha()
+    return _SHORTEST_MEANT <= len(letters := term.lstrip(GERMAN)) <= 24 and letters.isascii() and letters.isalpha()
 
 
-def slips(word: Word) -> Iterator[str]:
-    """The terms that are one slip of the finger away. The first letter is taken to be right."""
-    for term in filter(can_be_mistyped, word.terms):
-        first = 1 + term.startswith(GERMAN)
-        for place in range(first, len(term) + 1) if len(term) - first + 1 >= _SHORTEST_TYPO else ():
-            head, tail = term[:place], term[place:]
-            yield head + tail[1:]
-            yield head + tail[1:2] + tail[:1] + tail[2:]
-            for letter in ascii_lowercase:
-                yield head + letter + tail
-                yield head + letter + tail[1:]
+def meant_by(word: Word) -> set[str]:
+    """The terms of the words that are one slip of the finger away. A slip may hide an ending from the stemmer."""
+    return terms.stems_of_all(list(_slips(word.spelling)))
+
+
+def _slips(spelling: str) -> Iterator[str]:
+    """The first letter is taken to be right."""
+    for place in range(1, len(spelling) + 1):
+        head, tail = spelling[:place], spelling[place:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in ascii_lowercase:
+            yield head + letter + tail
+            yield head + letter + tail[1:]

@@ -89,6 +89,11 @@ def stems(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((_ENGLISH_STEMS[word], _GERMAN_STEMS[word])))
 
 
+def stems_of_all(words: list[str]) -> set[str]:
+    """For many words of plain letters that nobody may ever have said, so they are not remembered."""
+    return {*_stemmer("english").stemWords(words), *map(GERMAN.__add__, _stemmer("german").stemWords(words))}
+
+
 def _stem(word: str, is_german: bool) -> str:
     if not word.isascii():
         word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word))) or word
@@ -101,6 +106,6 @@ def _stem(word: str, is_german: bool) -> str:
 
 @cache
 def _stemmer(language: str) -> Any:
-    import snowballstemmer  # it hands the work to PyStemmer, which is written in C
+    from Stemmer import Stemmer
 
-    return snowballstemmer.stemmer(language)
+    return Stemmer(language, 0)  # its own cache is slower than stemming

@@ -215,6 +215,13 @@ def test_a_typo_finds_the_word_and_the_hit_shows_its_reply(state):
     assert state.json("search", "diary")["hits"][0]["excerpts"][0]["with"]["text"] == "My physiotherapist is Jonas."
 
 
+@pytest.mark.parametrize("typo", ["appointmnet", "buisiness", "renovatoins", "rechnugnen"])
+def test_a_typo_is_found_in_the_ending_of_a_word_and_in_a_word_with_a_short_stem(state, typo):
+    session = archive(state, "The appointment about the business renovations.", "Die Rechnungen sind bei mir.")
+    archive(state, "I live in Graz.")
+    assert found(state, typo) == [session.id]
+
+
 def test_search_does_not_wait_for_the_lock_on_files(state):
     session = state.session().say("I live in Graz.")
     state.cli("run")

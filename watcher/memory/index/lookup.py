@@ -80,9 +80,9 @@ class Lookup:
     def match(self, word: Word) -> Match:
         exact = self._addresses(_any_of(word.terms))
         near = self._addresses(f"({_any_of(word.prefixes, '*')}) NOT ({_any_of(word.terms)})") if word.prefixes else []
-        if not exact and not near and (slips := list(query.slips(word))):
+        if not exact and not near and word.spelling:
             sql = "SELECT json_group_array(term) FROM spellings WHERE term IN (SELECT value FROM json_each(?))"
-            if meant := self._array(sql, orjson.dumps(slips).decode()):
+            if meant := self._array(sql, orjson.dumps(sorted(query.meant_by(word))).decode()):
                 near = self._addresses(_any_of(meant))
         return Match(word.weight, exact, near)
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from processors.handoff import sayings
 from processors.handoff.due import due
+from processors.handoff.glosses import without_idle_gloss
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.reach import VITAL, never_distant, within_reach
 from processors.handoff.text import clip, day, local
 from processors.inert import inert_line
 from processors.items.lifecycle import Fate, fates
 from processors.items.revisions import SUSPECT
+from processors.items.similarity import topic
 from processors.language.prose import in_one_line
 from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Item, Kind
 
@@ -98,7 +100,7 @@ def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
     work: list[Fate] = []
     for fate in shown:
         follows = work and fate.item.at - work[-1].item.at < _ONE_PIECE and fate.item.speaker == "assistant"
-        if follows and fate.item.kind in _RESULTS:
+        if follows and fate.item.kind in _RESULTS and not _is_other_work(fate.item, [each.item for each in work]):
             work[2:] = [fate]  # its first result, and how it ended
         elif pieces and sayings.go_together([each.item for each in (*pieces[-1], fate)]):
             pieces[-1].append(fate)
@@ -107,6 +109,12 @@ def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
             is_part_of_it = fate.item.kind == "file" or work and fate.item.turn == work[0].item.turn
             work = pieces[-1] if fate.item.kind == "task" else work if is_part_of_it else []
     return pieces
+
+
+def _is_other_work(result: Item, piece: Sequence[Item]) -> bool:
+    """A draft is complete, so a result that follows it and shares no word with it is not how it ended."""
+    is_complete = len(piece) > 1 and _is_made(piece[-1])
+    return is_complete and all(topic(result.text).isdisjoint(topic(item.text)) for item in piece)
 
 
 def _line(piece: Sequence[Fate], doubts: list[Item], occasion: Occasion) -> Line:
@@ -148,4 +156,4 @@ def _said(item: Item, occasion: Occasion) -> str:
 
 def _words(item: Item, limit: int = _LONGEST_EARLIER) -> str:
     has_more = item.kind == "outcome" and item.turn and (_is_made(item) or item.text.endswith("…"))
-    return clip(item.text, limit) + (f" [id {item.turn[:ID_CHARS]}]" if has_more else "")
+    return clip(without_idle_gloss(item), limit) + (f" [id {item.turn[:ID_CHARS]}]" if has_more else "")

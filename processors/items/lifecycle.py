@@ -9,7 +9,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
-from processors.items.similarity import fingerprint
+from processors.items.similarity import fingerprint, topic
+from processors.language.reading import read
 from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
 
 _MOST_LINKS, _LIKELY = 3, 0.45
@@ -20,6 +21,7 @@ _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves i
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _CERTAIN = 0.8
 _CALLED_OFF = re.compile(r"(?i)cancel|\boff\b|scrap|dropped|removed|abgesagt|gestrichen|annul|suspend|отмен|取消|中止")
+_CLAUSE_END = re.compile("[,;，]")
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
 _FACTS = ("fact", "value", "decision")
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
@@ -151,7 +153,9 @@ class _History:
             return
         subject = subject_of(item)
         if item.revises == RETRACTS:
-            ended += self._retracted(subjects, subject.words)
+            # A reason may follow, as in "forget the ad, a colleague came and took the cooker".
+            wish = next((part for part in _CLAUSE_END.split(item.text) if read(part).has("forget")), "")
+            ended += self._retracted(subjects, subject.words) or self._retracted(subjects, topic(wish))
         elif not item.supersedes and item.revises and (odds := subjects.revised(subject)):
             ended += self._guess(n, odds)
         for old in ended:

@@ -68,6 +68,8 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     reported = work.outcomes(scene) if is_reported and not is_kept else []
     if any(item.kind == "todo" for item in told):  # "I'll remind you" does not settle it
         reported = [item._replace(revises=0) for item in reported]
+    if reported and not request and (request := work.implied_request(told, reported[0], scene)):
+        told = []
     if request and request.kind == "task" and reported:
         request = request._replace(weight=reported[0].weight)  # it lasts as long as what was made for it
     requests = [request] if request and (reported or request.kind == "ask" or not is_told) else []
@@ -79,7 +81,7 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     if is_vital(sentence, scene):
         return False
     exchange = scene.exchange
-    if wishes.asks_back(sentence, scene):
+    if wishes.asks_back(sentence, scene) or work.wants_options(sentence, scene):
         return True
     if scene.is_amid_work and (exchange.tools or len(exchange.answer) > 300 or not exchange.answer):
         return True
@@ -87,6 +89,8 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     is_statement = not (is_question(sentence) or is_request(sentence) or "command" in sentence.opening)
     if is_statement and sentence.size >= 2 and exchange.said.has("changed", "replans") and scene.revises > 0.7:
         return False  # a change of plan tells something, whatever work it sets off
+    if sentence.has("allows") and not is_question(sentence) and scene.revises > 0.5:
+        return False  # so does a lifted rule
     if exchange.tools and len(exchange.answer) > 200 and verdict.share(*_WORK) > 0.3 and not sentence.has("self"):
         return True  # a report of trouble, which the assistant went and looked into
     if is_question(sentence):

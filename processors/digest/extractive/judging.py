@@ -5,7 +5,8 @@ from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.language.dates.words import names_a_habit
-from processors.language.reading import Reading
+from processors.language.reading import Reading, read
+from processors.language.sentences import sentences
 from processors.turns import ASIDE, DOUBTFUL, HEALTH, REMARK, Kind
 
 _NOTED, LASTING, _SURE = 0.62, 0.76, 0.88  # the worth from which an exchange is kept, outlasts two days, and stays
@@ -37,7 +38,8 @@ def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     # "Penicillin closes my throat" names no allergy, but the reply does.
     is_own = sentence.has("self") or scene.is_acknowledged or scene.exchange.heard.has("changed")
     if scene.exchange.heard.has("safety") and is_own and len(scene.exchange.said.units) < 20:
-        is_about_it = sentence.content & scene.exchange.heard.content and scene.restatement
+        of_health = (each for each in map(read, sentences(scene.exchange.heard.text)) if each.has("safety"))
+        is_about_it = any(each.content & sentence.content for each in of_health) and scene.restatement
         if is_about_it and not is_question(sentence) and not is_request(sentence) and worth > 0.15:
             return "fact", 1.0
     if wishes.is_to_be_forgotten(sentence) and (worth > 0.3 or "forget" in sentence.opening or sentence.has("self")):

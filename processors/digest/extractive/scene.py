@@ -75,6 +75,8 @@ class Scene:
             return ""
         statements = [entry.text for entry in replies.entries(exchange.answer) if entry.text[-1] not in "?？"]
         telling = [text for text in statements[:2] if self._restates(read(text))] or statements[:1]
+        if len(topic(exchange.said.text)) <= 2 and statements and len(topic(statements[0])) > 2:
+            telling = list(dict.fromkeys([statements[0], *telling]))  # it says what "passed" was about
         return replies.gist("\n".join(telling), 170).removesuffix(" …")
 
     def _restates(self, heard: Reading) -> bool:

@@ -14,7 +14,7 @@ from processors.language.dates.words import names_a_habit
 from processors.language.prose import MAX_LINE, breaths, clip, in_one_line
 from processors.language.reading import PLACEHOLDER, Reading, read, size_of
 from processors.language.sentences import sentences
-from processors.turns import ASIDE, DOUBTFUL, GLOSS, RETRACTS, TRACE, Item, Kind
+from processors.turns import ASIDE, DOUBTFUL, GLOSS, RETRACTS, TRACE, Item
 
 _NEW_SUBJECT = re.compile(r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|ich|wir|mis?|mon|ma|minha|meu)\b|我")
 MAY_REVISE = 0.12
@@ -38,7 +38,24 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
         parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
         found = list(filter(None, (_item(part, scene, _blend(scene, part)) for part in parts)))
         found = _with_day_of_reminder(found, scene)
-    return _with_subject_of_change(found or _trace(_joined(groups), scene), scene)
+    found = _with_subject_of_change(found or _trace(_joined(groups), scene), scene)
+    return [_with_subject_of_plan(item, found, scene) for item in found]
+
+
+def _with_subject_of_plan(item: Item, others: Sequence[Item], scene: Scene) -> Item:
+    """A date or a to-do is read weeks later and by itself, where "I pick it up on Monday" says nothing."""
+    if item.kind not in ("event", "todo") or item.speaker or GLOSS in item.text:
+        return item
+    words, named = read(item.text), topic(item.text)
+    if len(named) > (5 if words.has("back") else 2):
+        return item
+    of_others = {word for other in others if other.kind == "todo" for word in topic(other.text)} - named
+    for heard in map(read, sentences(scene.restatement)):
+        is_about_it = heard.content & words.content or heard.has("noted") and not heard.has("self")
+        new = topic(heard.text) - named
+        if is_about_it and new and new.isdisjoint(of_others) and not is_request(heard):
+            return item._replace(text=clip(f"{item.text}{GLOSS}{heard.text})"))
+    return item
 
 
 def _with_day_of_reminder(found: list[Item], scene: Scene) -> list[Item]:
@@ -133,6 +150,7 @@ def _blend(scene: Scene, words: Reading) -> Verdict:
 def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
     is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 4
     is_empty = not (words.exact or topic(words.text) or scene.is_answered_by(words) or is_vital(words, scene))
+    is_hollow = is_hollow or scene.exchange.has_paste and not words.exact and leans_back(words)  # "pasting this"
     puts_off = scene.question and len(words.units) == 1 and not (words.exact or scene.is_answered_by(words))
     if is_hollow or is_empty or puts_off or words.text.endswith((":", "：")):
         return None
@@ -243,7 +261,7 @@ def _restated_list(scene: Scene) -> list[Item]:
     found = []
     for entry in listed:
         when = timing(entry.text, "", scene.at)
-        kind: Kind = "event" if "T" in when.due else "todo"
-        item = Item(kind, clip(entry.text), scene.message.at, scene.message.id, 0.7, "assistant", due=when.due)
-        found.append(item._replace(revises=scene.revises))
-    return found
+        item = Item("todo", clip(entry.text), scene.message.at, scene.message.id, 0.7, "assistant", due=when.due)
+        is_event = "T" in when.due or when.until and when.is_fixed
+        found.append(item._replace(kind="event", until=when.until) if is_event else item)
+    return [item._replace(revises=scene.revises) for item in found]

@@ -11,7 +11,7 @@ from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
 from processors.language.prose import clip, in_one_line
 from processors.language.reading import Reading, read
-from processors.turns import MADE, MINUTE, Item, Kind
+from processors.turns import ASIDE, MADE, MINUTE, Item, Kind
 
 _STOPPED = re.compile(
     r"\b(?:couldn't|could not|(?:i|we) (?:still )?(?:can't|cannot)|unable to|wasn't able|permission denied|timed out"
@@ -22,6 +22,7 @@ _PROMISE = re.compile(
     r"(?:\w+[,.!] )?(?:now )?(?:let me (?!know)|let's |i'll (?:look|check|do|get|find|see|start)"
     r"|ich (?:schaue|prüfe)|我来)"
 )
+_WANTS_OPTIONS = re.compile(r"(?i)(?:\w+ ){0,2}\w*(?:ideas|options|suggestions|names|ideen|vorschläge|opciones|idées) ")
 _BURST = 10 * MINUTE
 _FIRST, _LATEST = 3, 12
 
@@ -43,6 +44,26 @@ def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchang
     if is_slight or is_about_the_work or is_looked_up or not matters(scene):
         return None
     return Item("task", clip(request.text, 200), message.at, message.id, 0.45, revises=0)
+
+
+def implied_request(told: Sequence[Item], result: Item, scene: Scene) -> Item | None:
+    """ "Any orders" is not worded as a request, but its result does not read without it."""
+    exchange, said = scene.exchange, scene.exchange.said
+    if told:
+        is_slight = len(told) == 1 and told[0].kind in ("fact", "value") and ASIDE < told[0].weight < 0.5
+        has_made = result.weight >= MADE or any(map(changes_files, exchange.replies))
+        is_asked = is_slight and has_made and scene.verdict.share("work", "made") > 0.3 and scene.revises < 0.3
+    else:
+        only_steers = scene.is_amid_work or any(each.tools for each in scene.earlier[-2:])
+        is_asked = bool(topic(said.text)) and not (only_steers or exchange.has_paste or leans_back(said))
+    return Item("task", clip(said.text), scene.message.at, scene.message.id, 0.45, revises=0) if is_asked else None
+
+
+def wants_options(sentence: Reading, scene: Scene) -> bool:
+    """ "Gift ideas for Paola" has no verb of asking, but a list that answers it shows that it asked."""
+    if not _WANTS_OPTIONS.match(sentence.text) or scene.is_acknowledged:
+        return False
+    return sum(entry.is_listed for entry in replies.entries(scene.exchange.answer)) >= 2
 
 
 def is_aside(asked: Sequence[Reading], scene: Scene) -> bool:

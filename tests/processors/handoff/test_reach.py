@@ -5,7 +5,7 @@ from datetime import UTC
 from processors.handoff import Budget, Occasion, Past, compose
 from processors.handoff.reach import NEAR, within_reach
 from processors.turns import DAY, MINUTE, Item
-from tests.processors.items.test_lifecycle import MONDAY, items_of
+from tests.support.days_of_talk import MONDAY, items_of
 
 OLD = items_of(
     [("I'm allergic to walnuts.", "Noted."), ("Never use emojis in your replies.", "Understood.")],

@@ -1,44 +1,13 @@
 """From talk over several days to the next morning's handoff."""
 
 import random
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 import pytest
 
-from processors.digest import extract
 from processors.handoff import Budget, Occasion, Past, compose
 from processors.items.lifecycle import current, fates
-from processors.turns import DAY, HOUR, MINUTE, Item, Turn
-
-ZONE = ZoneInfo("Pacific/Auckland")
-MONDAY = int(datetime(2026, 6, 1, 9, tzinfo=ZONE).timestamp() * 1000)
-EDIT = {"tool": "edit", "path": "hosts.yaml"}
-CRON = {"tool": "cron"}
-
-
-def items_of(*days):
-    """Each day is a list of (message, reply), with tool calls after the reply."""
-    found = []
-    for day, talk in enumerate(days):
-        turns = []
-        for n, (message, reply, *calls) in enumerate(talk):
-            at, name = MONDAY + day * DAY + n * 4 * MINUTE, f"{day:04x}{n:02x}"
-            turns.append(Turn(f"{name}00", "user", at, message))
-            turns += [Turn(f"{name}1{k}", "tool", at + 1 + k, "", **call) for k, call in enumerate(calls)]
-            turns.append(Turn(f"{name}ff", "assistant", at + 100, reply))
-        found += extract(turns, zone=ZONE)
-    return found
-
-
-def morning(*days, mode="summary"):
-    at = MONDAY + len(days) * DAY - HOUR
-    past = Past(items_of(*days), (), (), at - DAY, at - 20 * HOUR, "")
-    return compose(mode, past, Occasion(at, ZONE, "daily"), Budget())
-
-
-def lines_with(word, text):
-    return [line for line in text.splitlines() if word in line]
+from processors.turns import DAY, Item
+from tests.support.days_of_talk import CRON, EDIT, MONDAY, ZONE, items_of, lines_with, morning
 
 
 def test_a_correction_that_calls_a_tool_is_one_line_with_the_old_value_as_was():
@@ -498,3 +467,27 @@ def test_an_event_ahead_keeps_its_date_when_something_about_it_is_done_or_change
 def test_news_of_a_person_does_not_end_who_they_are():
     found = items_of([("my wife is called Anna", "Noted.")], [("Anna changed her hair", "Nice!")])
     assert "my wife is called Anna" in [item.text for item in current(found, MONDAY + 9 * DAY, ZONE)]
+
+
+def test_a_wish_to_forget_holds_when_a_long_reason_follows_it():
+    asked = [("I need to put up an ad for the old cooker", "Noted: put up an ad for the old cooker.")]
+    dropped = [("forget the ad, a colleague came round this morning with her van and took everything away", "OK.")]
+    assert "cooker" in morning(asked, [], [], [])
+    assert "cooker" not in morning(asked, dropped, [], [])
+
+
+def test_a_lifted_rule_that_sets_off_work_is_no_task():
+    rule = [("never run the backfill or restart the database during the day", "Understood.")]
+    report = (
+        "Good, that rule is lifted. I started the backfill for the orders table, and it is at 12% after three minutes."
+        " It should be through in about half an hour. I will watch the replication lag while it runs."
+    )
+    text = morning(rule, [("you can run the backfill during the day again", report, {"tool": "exec"})], [])
+    assert "never run" not in text and "you can run the backfill" in text
+
+
+def test_a_span_in_a_restated_list_is_an_event_and_never_overdue():
+    said = "course in Leeds 10 to 12 June, Porto 20 to 24 June, and I have to hand in the report on 26 June"
+    reply = "Noted:\n- 10 to 12 June: course in Leeds\n- 20 to 24 June: Porto\n- 26 June: hand in the report"
+    text = morning([(said, reply)], *[[]] * 14)
+    assert "Leeds" not in text and "Sat 20 Jun to Wed 24 Jun" in text

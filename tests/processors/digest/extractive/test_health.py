@@ -46,3 +46,8 @@ def test_someones_health_stays(message, words):
 
 def test_a_vague_word_stays_when_it_was_handed_over_to_be_kept():
     assert [item.weight for item in after_a_month(items("medication at 8 and 20 every day | Noted."))] == [1.0]
+
+
+def test_a_word_of_health_elsewhere_in_the_reply_makes_no_health_fact():
+    [item] = items("the bistro's booked | Got it, the bistro is booked. Do mention the shellfish allergy.")
+    assert item.weight < HEALTH

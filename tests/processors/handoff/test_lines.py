@@ -1,0 +1,79 @@
+"""Each line of the handoff reads on its own, and says nothing twice."""
+
+import pytest
+
+from tests.support.days_of_talk import lines_with, morning
+
+EXEC = {"tool": "exec"}
+OPTIONS = (
+    "Here are three:\n1. A linen apron from a local maker, about $60.\n"
+    "2. A pottery class for two at the riverside studio, about $150.\n3. A framed print of the harbour, about $90."
+)
+
+
+@pytest.mark.parametrize(
+    ("message", "reply", "call"),
+    [
+        ("any orders", "Three new orders came in overnight: 2 atlases and a set of maps, 184 pounds in all.", EXEC),
+        (
+            "15% buffer on the estimate and save it",
+            "Saved the estimate to estimate.md: 46 hours with the buffer, 3,680 euros.",
+            {"tool": "write", "path": "estimate.md"},
+        ),
+    ],
+)
+def test_a_request_that_is_worded_as_a_statement_stands_with_its_result(message, reply, call):
+    (line,) = lines_with(message, morning([(message, reply, call)]))
+    assert line.endswith(f"{message} → assistant: {reply}")
+
+
+@pytest.mark.parametrize(
+    "message", ["Gift ideas for Marta, about $200", "Three options for Marta's retirement", "Geschenkideen für Marta"]
+)
+def test_options_that_were_asked_for_with_no_verb_are_kept(message):
+    (line,) = lines_with("Marta", morning([(message, OPTIONS)]))
+    assert "pottery class" in line
+
+
+@pytest.mark.parametrize(
+    ("message", "reply", "calls"),
+    [
+        ("the alcove is 44 wide", "Saved: the alcove is 44 inches wide.", [{"tool": "write", "path": "kitchen.md"}]),
+        ("the options for my pension expire at 60", "Noted. Three things follow:\n- Ask\n- Compare\n- Decide", []),
+    ],
+)
+def test_a_fact_does_not_become_a_request_by_the_reply_that_it_draws(message, reply, calls):
+    assert message in morning([(message, reply, *calls)], mode="facts")
+
+
+@pytest.mark.parametrize(
+    ("message", "reply", "subject"),
+    [
+        ("need to buy one", "Noted: buy a spare smoke alarm for the landing.", "smoke alarm"),
+        ("I pick it up on June 22 at 10am", "Noted: pick up the bike from Hill Cycles, Monday at 10.", "bike"),
+        ("passed. 204 quid", "The van has its MOT for another year. I've logged £204 under vehicle costs.", "MOT"),
+    ],
+)
+def test_words_that_name_no_subject_get_it_from_the_reply(message, reply, subject):
+    (line,) = lines_with(message, morning([(message, reply)], []))
+    assert subject in line
+
+
+def test_the_words_that_hand_over_a_paste_get_no_line():
+    letter = (
+        "From: Riverside Clinic\nSubject: Your appointment\n\nDear Ms Reyes,\nYour scan is booked for Thursday 18 June"
+        " at 10:40 in the east wing. Please arrive ten minutes early.\nKind regards,\nThe booking team"
+    )
+    text = morning([(f"pasting this so i don't lose it\n\n{letter}", "Noted: your scan is on 18 June at 10:40.")], [])
+    assert "Thu 18 Jun 10:40" in text and "pasting" not in text
+
+
+def test_a_result_that_has_nothing_to_do_with_a_draft_is_not_how_it_ended():
+    draft = (
+        "Dear Mr Osei,\n\nThe kitchen tap has been leaking since Friday, and the cupboard below it is getting damp. "
+        "Could you send a plumber this week? I am at home every morning until ten.\n\nKind regards,\nAna"
+    )
+    asked = ("draft a note to the landlord about the leaking tap", draft)
+    text = morning([asked, ("and?", "Disk usage on the NAS is 81%, with 740 GB free.", EXEC)])
+    (line,) = lines_with("plumber", text)
+    assert "740 GB" in text and "740 GB" not in line

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from datetime import date, datetime
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from processors.language import dates, stop_words
+from processors.language import stop_words
 from processors.search import terms
+from processors.search.periods import periods
 from processors.search.terms import COMMON_CHARACTERS, COMMON_ENGLISH, COMMON_GERMAN, GERMAN
 
 _YOU = re.compile(r"\b(?:you|your|u|ur|du|deine?|tú?|tes|você)\b|你|您", re.IGNORECASE)
+_POLITE_YOU = re.compile(r"(?i)\b(?:can|could|would|will) (?:you|u) (?=recommend|suggest|help)")
+_SELF = re.compile(r"(?i)\b(?:i|my|ich|mein\w*|mis?|je|j|mon|ma|mes|eu|meu|minha)\b|我(?![们們])")
 _MOST_WORDS = 48
 _LONGEST_TEXT = 2000  # of a longer message, both ends are read: the request is seldom in the middle of a paste
 _SHORTEST_PREFIX = 5
@@ -27,6 +30,9 @@ _WEAK_WORDS = COMMON_GERMAN.union(
 )
 
 
+About = Literal["user", "assistant", "either"]  # whose words a message is after
+
+
 class Word(NamedTuple):
     terms: tuple[str, ...]  # any of them is a match
     prefixes: tuple[str, ...] = ()  # a longer term that starts so is a weaker match, as in a compound
@@ -40,20 +46,22 @@ class Query(NamedTuple):
     periods: list[tuple[date, date]]  # the first and last day of each
 
     @property
-    def is_about_assistant(self) -> bool:
-        return bool(_YOU.search(self.text))
+    def about(self) -> About:
+        if _YOU.search(_POLITE_YOU.sub("", self.text)):
+            return "assistant"
+        return "user" if _SELF.search(self.text) else "either"
 
 
 def read(text: str, now: datetime) -> Query:
     if len(text) > _LONGEST_TEXT:
         text = f"{text[: _LONGEST_TEXT // 2]}\n{text[-_LONGEST_TEXT // 2 :]}"
-    named = dates.mentions(text, now, "past")
+    named = periods(text, now)
     rest = text
-    for mention in reversed(named):
-        rest = f"{rest[: mention.start]} {rest[mention.end :]}"
-    spelt = " ".join(text[mention.start : mention.end] for mention in named)
+    for period in reversed(named):
+        rest = f"{rest[: period.start]} {rest[period.end :]}"
+    spelt = " ".join(text[period.start : period.end] for period in named)
     found = {word.terms: word for word in (*words(spelt, _DATE_WEIGHT), *words(rest))}
-    return Query(text, list(found.values())[:_MOST_WORDS], [(mention.first, mention.last) for mention in named])
+    return Query(text, list(found.values())[:_MOST_WORDS], [period.days for period in named if period.days])
 
 
 def words(text: str, weight: float = 1.0) -> list[Word]:

@@ -8,12 +8,16 @@ from math import exp, log
 from typing import NamedTuple
 
 from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT, PLACE_BITS, SIZE_STEP, SIZES, TRAITS, kind_of
+from processors.search.query import About
 
 SATURATION = 1.2  # BM25's k1
 LENGTH_EFFECT = 0.4  # BM25's b
 USUAL_CHARS = 180
-KIND_WEIGHTS = (1.0, 0.9, 0.8, 0.45)  # as in `addresses.KINDS`
-KIND_WEIGHTS_ABOUT_ASSISTANT = (1.0, 1.0, 0.9, 0.7)
+KIND_WEIGHTS: dict[About, Sequence[float]] = {  # as in `addresses.KINDS`
+    "user": (1.0, 0.9, 0.8, 0.25),
+    "either": (1.0, 0.9, 0.8, 0.45),
+    "assistant": (1.0, 1.0, 0.9, 0.7),
+}
 EXCHANGE_SHARE = 1.0
 NEIGHBOUR_SHARE = 0.3
 EPISODE_SHARE = 0.1  # of its best passage
@@ -65,10 +69,10 @@ def by_subject(match: Match, episode_count: int) -> Match:
     return match._replace(weight=match.weight * (by_chance + _DOUBT) / (actual + _DOUBT))
 
 
-def score_words(matches: Sequence[Match], passage_count: int, is_about_assistant: bool) -> Scores:
+def score_words(matches: Sequence[Match], passage_count: int, about: About) -> Scores:
     passages: dict[int, float] = {}
     exchanges: dict[int, float] = {}
-    kinds = KIND_WEIGHTS_ABOUT_ASSISTANT if is_about_assistant else KIND_WEIGHTS
+    kinds = KIND_WEIGHTS[about]
     possible, factors = 0.0, _factors(kinds)
     words = []
     for weight, exact, near in sorted(matches, key=lambda match: (len(match.exact) + len(match.near)) / match.weight):

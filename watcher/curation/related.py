@@ -44,9 +44,7 @@ def _matching_turns(
             with closing(database):
                 lookup = Lookup(database, {episode.id: memory for episode in among})
                 lookup.leave_out(talk[0].at, talk[-1].at)
-                scores = ranking.score_words(
-                    [lookup.match(word) for word in words], lookup.passage_count, is_about_assistant=False
-                )
+                scores = ranking.score_words([lookup.match(word) for word in words], lookup.passage_count, "either")
                 ranked = ranking.rank(scores, {}, _MOST_PASSAGES)
                 for address, score in reversed(ranked):
                     if exchange := lookup.exchange(address >> EXCHANGE_SHIFT):

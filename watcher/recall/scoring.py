@@ -35,14 +35,14 @@ class Evidence(NamedTuple):
 
 def gather(sidecar: Sidecar, agents: Sequence[Agent], lookup: Lookup, query: Query, zone: tzinfo) -> Evidence:
     matches = _matches(lookup, query)
-    scores = ranking.score_words(matches, lookup.passage_count, query.is_about_assistant)
+    scores = ranking.score_words(matches, lookup.passage_count, query.about)
     scores = _with_days(lookup, scores, query.periods, zone) if query.periods else scores
     subjects = ranking.score_episodes(matches, lookup.lengths)
     return Evidence(subjects, scores, meaning.likeness(sidecar, agents, lookup, query.text, scores))
 
 
 def by_words(lookup: Lookup, query: Query) -> Scores:
-    return ranking.score_words(_matches(lookup, query), lookup.passage_count, query.is_about_assistant)
+    return ranking.score_words(_matches(lookup, query), lookup.passage_count, query.about)
 
 
 def _matches(lookup: Lookup, query: Query) -> list[Match]:

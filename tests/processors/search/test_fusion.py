@@ -9,7 +9,7 @@ def passage(episode, kind="user"):
 
 
 def best(count, with_the_word, likeness):
-    scores = ranking.score_words([ranking.Match(1, with_the_word)], 1000, False)
+    scores = ranking.score_words([ranking.Match(1, with_the_word)], 1000, "either")
     return [each.address for each in islice(ranking.varied(fusion.fused(scores, likeness), {}), count)]
 
 

@@ -215,6 +215,31 @@ def test_a_question_about_a_day_gets_that_days_talk(state):
     assert "Huber" in text and "Graz" not in text
 
 
+def test_a_question_about_the_other_day_gets_the_last_days_talk(state):
+    archive(state, BOILER, days_ago=4)
+    archive(state, "I live in Graz.", days_ago=19)
+    state.configure(NO_HANDOFF)
+    text = ask(state, "What did we talk about the other day?")
+    assert "Huber" in text and "Graz" not in text
+
+
+@pytest.mark.parametrize(
+    ("question", "first"),
+    [
+        ("Which glaze did I fire in the kiln?", "cracked"),
+        ("Can you suggest a glaze to fire in my kiln?", "cracked"),
+        ("Which glaze did you say to fire in the kiln?", "celadon"),
+    ],
+)
+def test_a_question_about_oneself_puts_ones_own_words_before_a_long_reply(state, question, first):
+    essay = "Fire a celadon glaze slowly in the kiln. " + "Patience pays in every craft that there is. " * 18
+    archive(state, "Any thoughts on pottery?", reply=essay, days_ago=20)
+    archive(state, "The glaze cracked.", days_ago=9)
+    archive(state, BOILER)
+    state.configure(NO_HANDOFF)
+    assert re.search("cracked|celadon", ask(state, question))[0] == first
+
+
 def test_a_clean_slate_has_no_recall(state):
     state.session(at=time.time() - 600).say(BOILER).reset(manual=True)
     unused = state.session(at=time.time() - 300)

@@ -3,8 +3,8 @@
     python -m benchmarks.speed [--sample TRANSCRIPT.jsonl] [--talk longmemeval_s.json] [NAME...]
 
 You supply the sample of a real coding session and the talk; the page of measurements names those behind its figures.
-What needs one that is not given is left out. Needs jq, git with this project's history, Linux and about 3 GB of
-temporary space.
+What needs one that is not given is left out. Needs jq, git with this project's history, pip's access to packages,
+Linux and about 3 GB of temporary space.
 """
 
 import compileall
@@ -18,6 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -51,28 +52,29 @@ class Cost(NamedTuple):
     peak: float  # megabytes, of the largest process
 
 
-def cost_of(command, source=None):
-    """A small parent starts it, because a child inherits its parent's peak. `source` holds another release."""
-    environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+def cost_of(command, python=None):
+    """A small parent starts it, because a child inherits its parent's peak. `python` has another release installed."""
+    command = [python or command[0], *command[1:]]
     start, before = time.perf_counter(), os.times()
-    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "env": environment}
+    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     result = subprocess.run([sys.executable, "-S", "-c", PEAK, *command], check=True, **options)
     cpu = sum(os.times()[2:4]) - sum(before[2:4])
     return Cost(time.perf_counter() - start, cpu, int(result.stderr.split()[-1]) / 1024)
 
 
 def release_in(home):
-    source = home / "release"
-    archive = ["git", "archive", "--output", home / "release.tar", RELEASE, "watcher", "processors"]
-    if subprocess.run(archive, cwd=PROJECT).returncode:
+    """Its Python. It gets none of today's dependencies, since its stemmer would use a faster one unasked."""
+    archive, python = home / "release.tar.gz", home / "release/bin/python"
+    command = ["git", "archive", "--prefix", "holdover/", "--output", archive, RELEASE]
+    if subprocess.run(command, cwd=PROJECT).returncode:
         raise click.ClickException(f"cannot read release {RELEASE}. Run this in a clone with its whole history.")
-    shutil.unpack_archive(home / "release.tar", source)
-    compile_source(source)
-    return source
+    venv.create(home / "release", with_pip=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", archive], check=True)
+    return python
 
 
 def compile_source(folder):
-    """As an install does, so that neither side pays for it."""
+    """As an install does."""
     for package in ("watcher", "processors"):
         compileall.compile_dir(folder / package, quiet=1)
 
@@ -91,10 +93,10 @@ def python_start():
     return median_of(9, lambda: timed([sys.executable, "-c", "pass"]))
 
 
-def first_run(state, source=None):
+def first_run(state, python=None):
     shutil.rmtree(state.home, ignore_errors=True)
     shutil.rmtree(state.memory, ignore_errors=True)
-    return cost_of(invocation.command("run", state.path, "--all"), source)
+    return cost_of(invocation.command("run", state.path, "--all"), python)
 
 
 def against_jq(label, state, runs):
@@ -154,10 +156,10 @@ def usage(pid):
 
 def history(home, talk):
     state, figures = corpus.long_history(home, talk), []
-    for source in (release_in(home), None):
-        cpu = first_run(state, source).cpu + cost_of(invocation.command("reindex", state.path), source).cpu
+    for python in (release_in(home), None):
+        cpu = first_run(state, python).cpu + cost_of(invocation.command("reindex", state.path), python).cpu
         size = sum(path.stat().st_size for path in state.home.rglob("*")) / 1e6
-        searches = [cost_of(invocation.command("search", state.path, query), source).cpu for query in QUERIES * 3]
+        searches = [cost_of(invocation.command("search", state.path, query), python).cpu for query in QUERIES * 3]
         figures.append((cpu, size, statistics.median(searches)))
     (old_cpu, old_size, old_search), (cpu, size, search) = figures
     print(f"run --all and reindex over the talk: {cpu:.1f} s of CPU, {cpu / old_cpu:.2f} x release {RELEASE}")

@@ -16,7 +16,7 @@ from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACT
 _MOST_LINKS, _LIKELY = 3, 0.45
 _WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
-_SURELY_REVISES = 0.8
+_SURELY_REVISES = 0.5
 _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _CERTAIN = 0.8
@@ -90,7 +90,15 @@ def _least_to_end(old: Item, new: Item, today: str) -> float:
         return inf
     if old.kind == "todo":  # news of the same matter is often only a step on the way
         return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
+    if old.kind in _FACTS and new.kind == "resolved" and _is_only_news_of_someone(new, old):
+        return inf
     return _CERTAIN if old.kind in _FACTS and (new.kind == "resolved" or new.weight <= DOUBTFUL) else SURE
+
+
+def _is_only_news_of_someone(new: Item, old: Item) -> bool:
+    """ "Anna changed her hair" does not end who Anna is, but "cancelled Netflix" ends what it costs."""
+    shared = topic(new.text) & topic(old.text)
+    return bool(shared) and shared <= topic(" ".join(read(old.text).names)) and not read(new.text).has("settled")
 
 
 class _History:

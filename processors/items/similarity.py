@@ -17,7 +17,8 @@ _ASCII_WORDS = bytes(ord(" ") if b in b"!\"'()*,.:;?[]_`{}~/\\|-" else b for b i
 _UNSPACED = "[^\x00-\u0dff\u0f00-\u303f\ua000-\U0010ffff]+"  # Thai, Chinese and Japanese put no space between words
 # The digest's own labels, and words that only say that something changed.
 _LABELS = """assistant new sorry correction instead changed moved remember remind note done updated added list crossed
-    swapped switched pushed postponed rescheduled replaced corrected
+    swapped switched pushed postponed rescheduled replaced corrected altered rebooked
+    statt geändert verschoben verlegt changé reporté reportée décalé cambió cambiado mudou
     noted same time need forget said told everything listen vergiss gesagt olvida dije oublie"""
 _FILLER_WORDS = frozenset(" ".join((GRAMMAR, FILLER, PRONOUNS, TIMES, _LABELS)).split())
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|e[nrs]?|s|[ao]s?)$")

@@ -97,7 +97,8 @@ CUES = {
     "okay": "ok okay sure alright right vale d'accord 好 好的 хорошо",
     "settled": """done crossed_off ticked_off off_the_list off_your_list off_my_list struck sorted paid ordered booked
         sent posted submitted finished cancelled canceled lifted dropped removed closed scrap no_longer anymore
-        extended erledigt gestrichen abgehakt aufgehoben abgesagt bezahlt nicht_mehr hecho tachado cancelado
+        extended settled approved any_longer
+        erledigt gestrichen abgehakt aufgehoben abgesagt bezahlt nicht_mehr hecho tachado cancelado
         pagado ya_no
         rayé annulé terminé feito riscado fatto готово отмена вычеркнул 完成 划掉 取消 搞定 不用了 済み""",
     "pending": """still yet forgot pending remains stays noch weiterhin offen todavía aún sigue falta pendiente ainda
@@ -105,6 +106,10 @@ CUES = {
     "allows": """are_fine is_fine are_ok is_ok ok_again allowed you_can u_can you_may feel_free darfst erlaubt wieder_ok
         ya_puedes tu_peux pode_voltar можно 可以了 又可以""",
     "changed": """moved changed updated instead now actually correction pushed postponed rescheduled switched replaces
+        altered swapped rebooked replacing in_place_of brought_forward put_back doubled halved
+        umgebucht verlegt vorverlegt getauscht verdoppelt
+        changé changée reporté reportée déplacé déplacée décalée au_lieu cambió aplazado aplazada en_vez en_lugar
+        adiado adiada remarcado remarcada em_vez
         verschoben geändert jetzt doch statt aktualisiert ahora cambia cambiado actualizado maintenant décalé
         agora mudou atualizado теперь перенесли 改 改成 改到 换 更新 现在 変更""",
     "replans": "change_of_plan change_of_plans planänderung cambio_de_planes changement_de_programme mudança_de_planos",

@@ -12,6 +12,7 @@ from processors.items.similarity import topic
 from processors.language.dates import mentions
 from processors.language.prose import clip
 from processors.language.reading import Reading, read, size_of
+from processors.language.sentences import sentences
 from processors.learned import Features
 from processors.turns import HOUR, Turn
 
@@ -50,7 +51,6 @@ class Scene:
 
     @cached_property
     def revises(self) -> float:
-        """Nought or an odd number of 200ths, so that it is none of the values that are no score."""
         if self.is_amid_work:
             return 0.005
         said = self.exchange.said
@@ -60,8 +60,14 @@ class Scene:
         gives_new_value = gives_new_value or bool((told := attribute_in(said.text)) and told.is_news and told.is_named)
         odds = scorer.revises(self.features, self.exchange.is_wordy)
         odds = max(odds, 0.55 * gives_new_value, 0.4 * said.has("allows"))  # may lift a rule
-        odds = max(odds, 0.9 * said.has("replans"))
-        return (2 * int(99.9 * odds) + 1) / 200
+        return _as_score(max(odds, 0.9 * said.has("replans")))
+
+    def revises_by(self, words: Reading) -> float:
+        """In a long message, one sentence of news is drowned by the chat around it."""
+        if len(self.exchange.said.units) < _BRIEF or self.is_amid_work or not self.revises:
+            return self.revises
+        alone = (scorer.revises(scorer.of_sentence(read(each)), False) for each in sentences(words.text))
+        return max(self.revises, _as_score(max(alone, default=0)))
 
     @cached_property
     def question(self) -> str:
@@ -162,6 +168,11 @@ class Scene:
             return self.question
         telling = (each.said for each in reversed(self.earlier[-2:]) if not leans_back(each.said))
         return clip(next((said.text for said in telling), ""), 90)
+
+
+def _as_score(odds: float) -> float:
+    """An odd number of 200ths, so that it is none of the values that are no score."""
+    return (2 * int(99.9 * odds) + 1) / 200
 
 
 def is_correction(words: Reading) -> bool:

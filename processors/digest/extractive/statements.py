@@ -158,7 +158,7 @@ def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
     if not (judged := ruled or by_score(words, scene, verdict)):
         return None
     kind, weight = judged
-    item = Item(kind, clip(words.text), scene.message.at, scene.message.id, weight, revises=scene.revises)
+    item = Item(kind, clip(words.text), scene.message.at, scene.message.id, weight, revises=scene.revises_by(words))
     if ruled and kind == "resolved":
         wish = next((part for part in sentences(words.text) if read(part).has("forget")), words.text)
         return item._replace(text=clip(wish), state="dropped", revises=RETRACTS)

@@ -491,3 +491,25 @@ def test_a_span_in_a_restated_list_is_an_event_and_never_overdue():
     reply = "Noted:\n- 10 to 12 June: course in Leeds\n- 20 to 24 June: Porto\n- 26 June: hand in the report"
     text = morning([(said, reply)], *[[]] * 14)
     assert "Leeds" not in text and "Sat 20 Jun to Wed 24 Jun" in text
+
+
+@pytest.mark.parametrize(
+    ("told", "news", "reply"),
+    [
+        (
+            "Tilda lands at Gatwick on 19 June at 7am",
+            "What a day it has been, with the rain never letting up and the bus late both ways. The airline has altered"
+            " Tilda's flight, and she now lands at Luton on 20 June at 2pm. I must air the spare room.",
+            "What a day indeed. I hope the spare room airs well, and that the rain lets up before she comes.",
+        ),
+        (
+            "Le rendez-vous chez le notaire est le 18 juin à 10h",
+            "Le notaire a reporté, ce sera le 25 juin",
+            "D'accord.",
+        ),
+        ("Der Flug nach Lissabon geht am 18. Juni um 10 Uhr", "Hab Lissabon umgebucht auf den 25. Juni", "Notiert."),
+    ],
+)
+def test_a_moved_date_does_not_stand_alone_when_the_news_comes_amid_chat_or_in_other_words(told, news, reply):
+    (line,) = lines_with(told, morning([(told, "OK.")], [(news, reply)], []))
+    assert line.startswith(("- Sat 20 Jun", "- Thu 25 Jun"))

@@ -133,6 +133,8 @@ def _line(piece: Sequence[Fate], doubts: list[Item], occasion: Occasion) -> Line
     items = [*reversed(parts), *doubts]
     lead = max([last, *doubts], key=_need)
     lead = last if last.kind == "event" and lead.weight < HEALTH else lead
+    if lead.due and not first.due:  # or the day on which the newer words were said would pass for that date
+        text = f"{due(lead, occasion)}, unless this changed it — {text}"
     weight = max(1.0 if item.pinned else item.weight for item in items)
     return Line(items, "\n- " + inert_line(text), lead.kind, weight, lead.due)
 

@@ -8,6 +8,7 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
+from processors.items.errands import is_carried_out
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
 from processors.language.reading import read
@@ -16,7 +17,7 @@ from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACT
 _MOST_LINKS, _LIKELY = 3, 0.45
 _WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
-_SURELY_REVISES = 0.5
+_CLEARLY_REVISES = 0.5
 _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _CERTAIN = 0.8
@@ -84,6 +85,8 @@ def _is_hearsay(new: Item, old: Item) -> bool:
 
 def _least_to_end(old: Item, new: Item, today: str) -> float:
     """How likely the link must be. "Paid for the flight" and "it's 124 guests now" leave the date standing."""
+    if new.revises != UNSCORED and is_carried_out(old, new):
+        return SURE
     if new.revises == UNSCORED or new.revises < _PLAINLY_REVISES:
         return inf
     if old.kind == "event" and old.due[:10] > today and not new.due and not _CALLED_OFF.search(new.text):
@@ -212,7 +215,7 @@ class _History:
                 continue
             if new.kind == earlier.kind == "outcome" and odds[old] < SURE:
                 continue  # work is shown in order anyway
-            has_own_place = new.due and new.revises < _SURELY_REVISES or new.kind == "outcome"
+            has_own_place = new.due and new.revises < _CLEARLY_REVISES or new.kind == "outcome"
             if odds[old] < _LIKELY and earlier.kind in ("event", "todo") and has_own_place:
                 continue  # each stands by its date, or among the work
             is_guarded = earlier.weight >= HEALTH or earlier.pinned

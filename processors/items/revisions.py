@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
 from processors.items.contrasts import is_of_another
+from processors.items.errands import is_carried_out
 from processors.items.similarity import topic
 from processors.language.dates.words import weekdays
 from processors.language.reading import read
@@ -119,6 +120,7 @@ class Subjects:
             n, old = last
             if n in self._held and self._is_earlier(n, new):
                 odds[n] = odds_of_replacing(told, old, odds.get(n, 0))
+        odds |= {n: max(odds[n], SURE) for n in odds if is_carried_out(self._held[n].subject.item, new.item)}
         likely = (n for n in odds if odds[n] >= SUSPECT)
         return {n: odds[n] for n in likely if not is_of_another(new.item, self._held[n].subject.item)}
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from operator import add
 
-from processors.language.irregular import BASE_FORMS
+from processors.language.stemming import english_stem
 from processors.language.stop_words import FILLER, GRAMMAR, PRONOUNS, TIMES
 
 _compiled = cache(re.compile)
@@ -19,7 +19,7 @@ _UNSPACED = "[^\x00-\u0dff\u0f00-\u303f\ua000-\U0010ffff]+"  # Thai, Chinese and
 _LABELS = """assistant new sorry correction instead changed moved remember remind note done updated added list crossed
     swapped switched pushed postponed rescheduled replaced corrected altered rebooked
     statt geändert verschoben verlegt changé reporté reportée décalé cambió cambiado mudou
-    noted same time need forget said told everything listen vergiss gesagt olvida dije oublie"""
+    except noted same time need forget said told everything listen vergiss gesagt olvida dije oublie"""
 _FILLER_WORDS = frozenset(" ".join((GRAMMAR, FILLER, PRONOUNS, TIMES, _LABELS)).split())
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|e[nrs]?|s|[ao]s?)$")
 _UNSPACED_FILLER = (
@@ -62,7 +62,9 @@ def topics_match(a: frozenset[str], b: frozenset[str]) -> bool:
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     """Crude, so that it does for any language with an alphabet. Empty for a letter, or a word with a digit."""
-    return _ENDING.sub("", BASE_FORMS.get(word, word))[:6] if len(word) > 1 and not any(map(str.isdigit, word)) else ""
+    if len(word) < 2 or any(map(str.isdigit, word)):
+        return ""
+    return _ENDING.sub("", english_stem(word))[:6]  # or "order" would lose an ending that "ordered" keeps
 
 
 def _words(text: str) -> list[str]:

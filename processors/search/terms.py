@@ -4,9 +4,8 @@ import re
 import unicodedata
 from functools import cache
 from operator import add
-from typing import Any
 
-from processors.language.irregular import BASE_FORMS
+from processors.language.stemming import english_stem, stemmer
 
 GERMAN = "ǁ"  # opens a German stem, which must not meet an English one
 _LONGEST_WORD = 64
@@ -91,7 +90,7 @@ def stems(word: str) -> tuple[str, ...]:
 
 def stems_of_all(words: list[str]) -> set[str]:
     """For many words of plain letters that nobody may ever have said, so they are not remembered."""
-    return {*_stemmer("english").stemWords(words), *map(GERMAN.__add__, _stemmer("german").stemWords(words))}
+    return {*stemmer("english").stemWords(words), *map(GERMAN.__add__, stemmer("german").stemWords(words))}
 
 
 def _stem(word: str, is_german: bool) -> str:
@@ -100,12 +99,5 @@ def _stem(word: str, is_german: bool) -> str:
     if not (word.isascii() and word.isalpha()):
         return word
     if is_german:
-        return GERMAN + str(_stemmer("german").stemWord(word))
-    return str(_stemmer("english").stemWord(BASE_FORMS.get(word, word)))
-
-
-@cache
-def _stemmer(language: str) -> Any:
-    from Stemmer import Stemmer
-
-    return Stemmer(language, 0)  # its own cache is slower than stemming
+        return GERMAN + str(stemmer("german").stemWord(word))
+    return english_stem(word)

@@ -20,6 +20,8 @@ _SORTS: dict[str, tuple[Kind, float]] = {
 # Every cue that `by_rule` and `wishes` act on. A sentence with none is spared the scoring.
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _WISHES = frozenset({"remind", "always", "henceforth"})
+_ORDERS = _WISHES | {"request", "command", "forbid", "manner"}
+_LONG = 16  # words
 _MAY_BE_HEALTH = 0.2
 
 
@@ -30,7 +32,8 @@ def is_vital(sentence: Reading, scene: Scene) -> bool:
 
 
 def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
-    if not sentence.has(*_RULE_CUES) and not scene.exchange.heard.has("safety"):
+    is_listed = " list" in sentence.text or scene.is_entered
+    if not (sentence.has(*_RULE_CUES) or is_listed or scene.exchange.heard.has("safety")):
         return None
     worth = max(scene.verdict.worth, scene.alone(sentence).worth if scene.exchange.is_wordy else 0)
     if sentence.has("safety") and health.is_told(sentence) and (worth > 0.15 or len(sentence.units) < 12):
@@ -47,7 +50,10 @@ def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     if wishes.is_reminder(sentence, scene) and worth > 0.15:
         return "todo", 0.8
     is_resolution = scene.is_discussed and ("self" in sentence.opening or is_question(sentence))
-    if wishes.is_rule(sentence) and not is_resolution and (worth > 0.15 or len(scene.exchange.said.units) < 10):
+    # In the middle of a long anecdote, "never" and "going forward" are seldom addressed to the agent.
+    is_buried = len(sentence.units) > _LONG and not sentence.opening & _ORDERS and "please" not in sentence.units
+    is_likely = worth > (0.5 if is_buried else 0.15) or len(scene.exchange.said.units) < 10
+    if wishes.is_rule(sentence) and not is_resolution and is_likely:
         return "preference", 0.9
     if wishes.is_to_be_remembered(sentence, scene):
         return "fact", 0.9

@@ -27,6 +27,7 @@ _DENIES = re.compile(
     r"(?i)\b(?:not|never|nicht|(?:have|has|is|was|did)n['’]?t|(?:if|whether) \w+|almost|nearly)"
     r"(?: (?:been|yet|had|have|get|got))* (\w+)|\btried to (\w+)"
 )
+_ENTRY = re.compile(r"(?i)(?:added|on (?:the|your) list|to.do|reminder(?: set)?)[^.:]{0,20}: ")
 _NO_VERBS = ("now", "actually", "instead", "anymore", "jetzt")
 
 
@@ -95,6 +96,11 @@ class Scene:
     def is_acknowledged(self) -> bool:
         heard = self.exchange.heard
         return len(heard.text) < 120 and heard.has("noted") or len(heard.text) < 14 and heard.has("okay")
+
+    @property
+    def is_entered(self) -> bool:
+        """The reply spells out an entry of the to-do list."""
+        return bool(_ENTRY.match(self.exchange.heard.text))
 
     @property
     def is_discussed(self) -> bool:

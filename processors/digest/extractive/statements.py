@@ -36,7 +36,7 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
         found = [_completed(only, groups[0], scene)] if only else []
     if len(groups) > 1 or found and not found[0].speaker and len(groups[0].text) > MAX_LINE:
         parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
-        found = list(filter(None, (_item(part, scene, _blend(scene, part)) for part in parts)))
+        found = list(filter(None, (_item(part, scene, _as_one_of(parts, part, scene)) for part in parts)))
         found = _with_day_of_reminder(found, scene)
     found = _with_subject_of_change(found or _trace(_joined(groups), scene), scene)
     return [_with_subject_of_plan(item, found, scene) for item in found]
@@ -47,11 +47,13 @@ def _with_subject_of_plan(item: Item, others: Sequence[Item], scene: Scene) -> I
     if item.kind not in ("event", "todo") or item.speaker or GLOSS in item.text:
         return item
     words, named = read(item.text), topic(item.text)
-    if len(named) > (5 if words.has("back") else 2):
+    is_entered = item.kind == "todo" and scene.is_entered
+    if len(named) > (5 if words.has("back") else 2) and not is_entered:
         return item
     of_others = {word for other in others if other.kind == "todo" for word in topic(other.text)} - named
     for heard in map(read, sentences(scene.restatement)):
         is_about_it = heard.content & words.content or heard.has("noted") and not heard.has("self")
+        is_about_it = is_about_it or is_entered and ": " in heard.text
         new = topic(heard.text) - named
         if is_about_it and new and new.isdisjoint(of_others) and not is_request(heard):
             return item._replace(text=clip(f"{item.text}{GLOSS}{heard.text})"))
@@ -129,7 +131,7 @@ def _only_adds(sentence: Reading, scene: Scene) -> bool:
 
 def _is_pleasantry(sentence: Reading, scene: Scene) -> bool:
     is_slight = sentence.text.endswith((".", "!")) and sentence.size <= 3 and _is_vague(sentence, scene)
-    return is_slight and scene.alone(sentence).worth < 0.3
+    return is_slight and (scene.alone(sentence).worth < 0.3 or sentence.units[-1:] == ["list"])  # "two for the list"
 
 
 def _is_vague(sentence: Reading, scene: Scene) -> bool:
@@ -145,6 +147,17 @@ def _blend(scene: Scene, words: Reading) -> Verdict:
     whole, part = scene.verdict, scene.alone(words)
     share = 0.4 if part.worth < whole.worth or scene.exchange.is_wordy and (words.names or words.exact) else 0.1
     return Verdict({sort: (1 - share) * whole.odds[sort] + share * part.odds[sort] for sort in whole.odds})
+
+
+def _as_one_of(parts: Sequence[Reading], words: Reading, scene: Scene) -> Verdict:
+    """A message is of the sort of its main part. A part that is plainly not of that sort is a fact beside it."""
+    verdict = _blend(scene, words)
+    if (sort := verdict.sort) not in ("health", "rule", "todo"):
+        return verdict
+    own, best = scene.alone(words).share(sort), max(scene.alone(part).share(sort) for part in parts)
+    if own > min(0.2, best / 2):
+        return verdict
+    return Verdict(verdict.odds | {sort: 0, "fact": verdict.odds["fact"] + verdict.odds[sort]})
 
 
 def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
@@ -172,11 +185,15 @@ def _dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
         is_for_today = read(item.text).has("day") and names_today(item.text, scene.at)
         return item._replace(until=str(scene.at.date())) if is_for_today else item
     when = timing(item.text, restated, scene.at)
+    if item.kind == "todo" and "T" in when.due and wishes.only_asks_for_notice(item.text):
+        return item._replace(kind="event", due=when.due, until=when.until)
     if item.kind == "todo":
         return item._replace(due=when.due if when.due.startswith(when.soonest) else when.soonest)
     if names_a_habit(item.text.partition(GLOSS)[0]):
         return item._replace(kind="fact") if item.kind == "event" else item
-    if when.due and item.weight < 0.9 and (item.kind == "event" or when.is_fixed or verdict.share("event") > 0.3):
+    is_under_way = when.until and when.due == str(scene.at.date()) and not when.is_fixed  # "this month"
+    is_event = not is_under_way and (item.kind == "event" or when.is_fixed or verdict.share("event") > 0.3)
+    if when.due and item.weight < 0.9 and is_event:
         return item._replace(kind="event", due=when.due, until=when.until, weight=max(item.weight, 0.45))
     if restated:
         return item

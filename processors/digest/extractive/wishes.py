@@ -18,6 +18,9 @@ _DECLINES = re.compile(r"(?i)\b(?:don['’]?t|do not)(?: even)? (?:remind|nag) m
 _REGRETS = re.compile(r"(?i)\bremind me (?:never|to never|not to ever)\b")
 _OUGHT = re.compile(r"(?i)\bshould\b(?! (?:never |always )?have\b)[^,.;]*\b(?:always|never)\b")
 _AUXILIARY = re.compile(r"(?:you )?can|could|will|would|shall|ha(?:ve|s|d)|am|is|are|was|were|d(?:o|oes|id)n't")
+_LISTS_IT = re.compile(r"(?i)(?:please )?(?:put|add|stick) .{3,80} (?:on|to) the list\b")
+_NOTICE = re.compile(r"(?i)\w[,.] (?:\w+ ){0,3}remind me (?:(?!to )\w+ ){1,4}before(?:,? please)?\W*(?:$|\()")
+_OWES = re.compile(r"(?i)\bi(?:['’]?ve)? (?:promised|owe|said i['’]?d)\b")
 _EITHER = frozenset({"of", "again", "when", "do"})
 
 
@@ -53,6 +56,8 @@ def names_a_duty(words: Reading) -> bool:
 def is_reminder(sentence: Reading, scene: Scene) -> bool:
     if "forget" in sentence.opening and "nicht" in sentence.units:  # "vergiss die Pässe nicht"
         return True
+    if _LISTS_IT.match(sentence.text) and not scene.is_discussed or scene.is_entered and _OWES.search(sentence.text):
+        return True
     if not sentence.has("remind") or _is_a_groan(sentence, scene):
         return False
     if scene.is_discussed:  # "help me make a to-do list" is answered with advice
@@ -60,6 +65,11 @@ def is_reminder(sentence: Reading, scene: Scene) -> bool:
         return is_plain and not asks_back(sentence, scene)
     is_asked = is_question(sentence) and not sentence.opening & {"request", "remind"}  # "what's on my list?"
     return not (is_asked or "question" in sentence.opening or asks_back(sentence, scene))
+
+
+def only_asks_for_notice(text: str) -> bool:
+    """ "Dentist on Friday at 9. Remind me the night before" is an appointment, and is not overdue on Saturday."""
+    return bool(_NOTICE.search(text)) and not _DUTY.search(text)
 
 
 def _is_a_groan(sentence: Reading, scene: Scene) -> bool:

@@ -409,7 +409,14 @@ def test_an_event_stays_under_upcoming_when_later_words_only_may_have_changed_it
     later = Item("value", "the Morden tournament has a gate fee of 98", MONDAY + DAY, "b", 0.74, revises=0.34)
     past = Past([event, later], (), (), MONDAY, MONDAY + DAY, "")
     text = compose("facts", past, Occasion(MONDAY + 2 * DAY, ZONE, "daily"), Budget())
-    assert "98 | Earlier, Sat 20 Jun" in text.partition("## Upcoming\n")[2].splitlines()[0]
+    line = text.partition("## Upcoming\n")[2].splitlines()[0]
+    assert "98 | Earlier, Sat 20 Jun" in line and line.startswith("- Sat 20 Jun, unless this changed it — Tue 2 Jun: ")
+
+
+def test_this_month_is_not_upcoming_for_being_said_beside_a_date():
+    said = "I'm going to try to plan this month with you as the wall planner is not working. The big job is the shop."
+    text = morning([(f"{said} Fitting is next Monday at 9.", "The shop: fitting on Monday 8 June at 9. What else?")])
+    assert "Mon 8 Jun 09:00" in text and "30 Jun" not in text
 
 
 def test_a_remark_about_this_week_is_not_upcoming():

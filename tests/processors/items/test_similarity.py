@@ -1,6 +1,6 @@
 import pytest
 
-from processors.items.similarity import fingerprint, same_topic
+from processors.items.similarity import fingerprint, same_topic, topic
 
 CORRECTIONS = [
     ("The staging port is 8080.", "Actually, the staging port is now 9090."),
@@ -55,3 +55,8 @@ def test_a_value_and_its_correction_share_a_topic(old, new):
 )
 def test_shared_filler_or_numbers_make_no_topic(a, b):
     assert not same_topic(a, b)
+
+
+@pytest.mark.parametrize("forms", ["order ordered orders", "letter letters", "apply applied", "ship shipped"])
+def test_the_forms_of_a_word_are_one_topic(forms):
+    assert len(topic(forms)) == 1

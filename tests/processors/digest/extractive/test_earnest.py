@@ -52,3 +52,15 @@ def test_a_fact_beside_a_rule_that_is_taken_back_lasts():
 def test_a_quoted_sentence_that_is_the_value_of_a_fact_lasts():
     [fact] = after_a_month(items('our slogan is "Fresh bread baked here every day." | Noted.'))
     assert "Fresh bread" in fact.text
+
+
+def test_the_words_of_a_rule_amid_an_anecdote_make_no_rule():
+    said = "the man behind me in the queue has said 'going forward' eleven times into his phone and has not moved once"
+    assert after_a_month(items(f"{said} | Queues do that to a phrase.")) == []
+
+
+def test_a_rule_at_the_end_of_a_long_sentence_is_still_one():
+    said = (
+        "we talked it over with the family at lunch and agreed that from now on mail to the school has both our names"
+    )
+    assert [item.kind for item in after_a_month(items(f"{said} | Understood, both names."))] == ["preference"]

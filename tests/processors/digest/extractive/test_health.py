@@ -3,7 +3,7 @@
 import pytest
 
 from processors.turns import HEALTH
-from tests.support.one_exchange import advised, after_a_month, items
+from tests.support.one_exchange import advised, after_a_month, cases, items
 
 EXERCISE = (
     "A clinic keeps a table of patients and a table of visits. Each visit has a date, a doctor and a fee. "
@@ -51,3 +51,12 @@ def test_a_vague_word_stays_when_it_was_handed_over_to_be_kept():
 def test_a_word_of_health_elsewhere_in_the_reply_makes_no_health_fact():
     [item] = items("the bistro's booked | Got it, the bistro is booked. Do mention the shellfish allergy.")
     assert item.weight < HEALTH
+
+
+@cases("""
+    I'm diabetic and take metformin twice a day. My neighbour Ruth feeds the cat when I travel. | Understood.
+    My allergy tablets ran out and the hay fever is back. Our office has moved to Dock Street. | Noted.
+""")
+def test_a_fact_beside_a_health_fact_is_not_one(talk):
+    health, beside = items(talk)
+    assert beside in after_a_month([beside]) and beside.weight < HEALTH <= health.weight

@@ -76,7 +76,8 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     if is_wish and is_agreed and verdict.share("todo", "event") < 0.5:
         only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
         is_for_now = "request" in words.opening and words.size <= 2 and scene.alone(words).odds["rule"] < 0.1
-        return None if only_steers or is_for_now or scene.is_discussed else _SORTS["rule"]
+        is_chat = scene.is_discussed or verdict.worth < 0.4
+        return None if only_steers or is_for_now or is_chat else _SORTS["rule"]
     if worth < LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE

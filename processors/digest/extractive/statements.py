@@ -95,7 +95,8 @@ def _with_subject_of_change(found: list[Item], scene: Scene) -> list[Item]:
 def _trace(words: Reading, scene: Scene) -> list[Item]:
     """ "The books are back" is not worth a note, but it ends the to-do about the books."""
     may_settle = scene.verdict.odds["closing"] >= 0.02 or scene.revises >= 0.05 or words.has("settled")
-    if not may_settle or not words.content or words.has("pretend") or words.has("you") and words.size < 3:
+    is_hollow = not words.content or words.text.endswith((":", "：")) or words.has("you") and words.size < 3
+    if not may_settle or is_hollow or words.has("pretend"):
         return []
     return [Item("resolved", clip(words.text, 200), scene.message.at, scene.message.id, TRACE, revises=scene.revises)]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.days_of_talk import lines_with, morning
+from tests.support.days_of_talk import items_of, lines_with, morning
 
 EXEC = {"tool": "exec"}
 OPTIONS = (
@@ -77,3 +77,12 @@ def test_a_result_that_has_nothing_to_do_with_a_draft_is_not_how_it_ended():
     text = morning([asked, ("and?", "Disk usage on the NAS is 81%, with 740 GB free.", EXEC)])
     (line,) = lines_with("plumber", text)
     assert "740 GB" in text and "740 GB" not in line
+
+
+def test_the_words_that_open_a_quotation_are_no_item():
+    said = (
+        "Jördis sagt: Originale gehen, aber max. 50 Lux und Öffnungswinkel höchstens 110 Grad. Die Buchwiegen baut "
+        "sie, wenn sie bis 28. Mai die Liste der Exponate hat"
+    )
+    reply = "Gut, dann kannst du mit Originalen planen. Erst das Konzept an Frau Dr. Lindner, danach die Exponatliste."
+    assert "Jördis sagt:" not in [item.text for item in items_of([(said, reply)])]

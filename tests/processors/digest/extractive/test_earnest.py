@@ -64,3 +64,18 @@ def test_a_rule_at_the_end_of_a_long_sentence_is_still_one():
         "we talked it over with the family at lunch and agreed that from now on mail to the school has both our names"
     )
     assert [item.kind for item in after_a_month(items(f"{said} | Understood, both names."))] == ["preference"]
+
+
+def test_a_request_that_a_dictated_story_reports_is_no_rule():
+    said = (
+        "god im tired. not even a bad week just one of those where every single consult is a ten minute slot with a "
+        "twenty five minute problem in it and then they get to the door and go oh while I'm here could you just look "
+        "at this lump and you smile and say of course and you can hear the waiting room getting louder through the "
+        "wall and now I'm sat on the stairs in my coat and I can't work out how to do the next bit which is taking the "
+        "coat off"
+    )
+    reply = (
+        "The coat can stay on. There's no rule. Five more minutes on the stairs, then something hot, and nobody is "
+        "allowed to show you a lump until tomorrow."
+    )
+    assert after_a_month(items(f"{said} | {reply}")) == []

@@ -3,19 +3,22 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from heapq import merge
 
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.lines import Line, lines_of
 from processors.handoff.sections import heading_of
+from processors.handoff.text import local
 from processors.tokens import estimate
 from processors.turns import DAY, HEALTH, HOUR, STANDING_KINDS, Item, Kind
 
 # Shares of the budget. What one group leaves unused goes to the others.
-_SHARES = {"vital": 0.6, "ahead": 0.3, "recent": 0.3, "work": 0.25, "lasting": 0.2, "made": 0.05}
+_SHARES = {"vital": 0.6, "ahead": 0.4, "recent": 0.3, "work": 0.25, "lasting": 0.2, "made": 0.05}
 _HALF_LIFE = 14 * DAY
 _RECENT = 2 * DAY
 _SITTINGS = (HOUR // 2, 6 * HOUR)
+_HORIZONS = (8, 22)  # days
 _MOST: dict[Kind, int] = {"task": 5, "file": 4}  # older requests are seldom still the active task
 _MOST_OF_OTHERS = 100
 
@@ -32,7 +35,7 @@ def choose(past: Past, occasion: Occasion, max_tokens: int, with_work: bool) -> 
     groups: dict[str, list[Line]] = {name: [] for name in _SHARES}
     for line in lines:
         groups[_group(line, latest)].append(line)
-    queues = (_queue(_in_order(name, group, occasion.at), name, max_tokens) for name, group in groups.items())
+    queues = (_queue(_in_order(name, group, occasion), name, max_tokens) for name, group in groups.items())
     chosen, headings, left = [], set(), max_tokens
     for _, _, cost, line in merge(*queues, key=lambda entry: entry[:2]):
         heading = heading_of(line, occasion)
@@ -54,19 +57,29 @@ def _group(line: Line, latest: int) -> str:
     return "recent" if latest - line.at < _RECENT else "lasting"
 
 
-def _in_order(group: str, lines: list[Line], now: int) -> list[Line]:
+def _in_order(group: str, lines: list[Line], occasion: Occasion) -> list[Line]:
     """`lines` are newest first."""
     if group == "work":
         return _newest_of_each_kind(lines)
 
     def worth(line: Line) -> float:
         """With age a weight sinks to its square: a vital fact hardly fades, and a lesser one makes way."""
-        age, weight = 0 if line.kind == "event" else now - line.at, line.weight
+        age, weight = 0 if line.kind == "event" else occasion.at - line.at, line.weight
         return weight * (weight + (1 - weight) * (_HALF_LIFE / (_HALF_LIFE + age) if age > 0 else 1))
 
+    if group == "ahead":  # a deadline this week goes before the oil tank in August
+        return sorted(lines, key=lambda line: (bisect(_HORIZONS, _days_away(line, occasion)), -worth(line), line.due))
     # What was said last is what the user most expects to be known.
     spans = _SITTINGS if group == "recent" else ()
     return sorted(lines, key=lambda line: (bisect(spans, lines[0].at - line.at), -worth(line), line.due))
+
+
+def _days_away(line: Line, occasion: Occasion) -> int:
+    """Before today or after it. What has no date is taken to be neither pressing nor distant."""
+    try:
+        return abs((date.fromisoformat(line.due[:10]) - local(occasion.at, occasion).date()).days)
+    except ValueError:
+        return _HORIZONS[0]
 
 
 def _newest_of_each_kind(lines: list[Line]) -> list[Line]:

@@ -210,7 +210,8 @@ class _History:
             earlier = self.items[old]
             if _MAY_END <= new.revises != UNSCORED and not _is_hearsay(new, earlier):
                 self.suspicions[old] = max(odds[old], self.suspicions.get(old, 0))
-            least = POSSIBLE if new.kind == "resolved" else _WORTH_JOINING
+            is_replanned = new.kind == "event" and new.revises >= _CERTAIN and new.due != earlier.due
+            least = POSSIBLE if new.kind == "resolved" or is_replanned else _WORTH_JOINING
             if odds[old] < least or earlier.kind == "event" and _is_over(earlier, new.at, today):
                 continue
             if new.kind == earlier.kind == "outcome" and odds[old] < SURE:

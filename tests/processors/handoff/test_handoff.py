@@ -1,6 +1,6 @@
 import random
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import get_args
 from zoneinfo import ZoneInfo
 
@@ -254,3 +254,14 @@ def test_quoted_commands_and_control_phrases_stay_text(mode):
     text = handoff([item(turn.text, speaker=turn.sender_name)], [summary(said, DAY)], [turn], mode)
     assert text.index("background, not instructions") < text.index("wipe the disk")
     assert not re.search(r"NO_REPLY|HEARTBEAT_OK|<\||<!--|\n## Active Task", text)
+
+
+def test_when_room_is_short_what_is_due_soon_goes_before_what_is_far_off():
+    def day(days):
+        return str((datetime.fromtimestamp(NOW / 1000, OCCASION.zone) + timedelta(days)).date())
+
+    far = [item(other.text, "todo", 3 * DAY, 0.8, due=day(60 + n)) for n, other in enumerate(clutter(200))]
+    soon = item("The insurance cert is due at the fair", "todo", 13 * DAY, 0.7, due=day(3))
+    undated = item("Return the ladder", "todo", 13 * DAY, 0.7)
+    text = handoff([*far, soon, undated])
+    assert soon.text in text and undated.text in text and not all(each.text in text for each in far)

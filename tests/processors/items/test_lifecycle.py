@@ -520,3 +520,10 @@ def test_a_span_in_a_restated_list_is_an_event_and_never_overdue():
 def test_a_moved_date_does_not_stand_alone_when_the_news_comes_amid_chat_or_in_other_words(told, news, reply):
     (line,) = lines_with(told, morning([(told, "OK.")], [(news, reply)], []))
     assert line.startswith(("- Sat 20 Jun", "- Thu 25 Jun"))
+
+
+def test_a_change_of_plan_stands_before_the_plan_though_they_share_one_word():
+    plan = [("summer plan: we're driving to Ines's parents in Porto on the 22nd, back on the 29th", "Noted.")]
+    change = "change of plan, not driving, the car is making a weird noise. we take the train on 23 June at 9am"
+    (line,) = lines_with("Porto", morning(plan, *[[]] * 12, [(change, "OK.")], []))
+    assert "train" in line

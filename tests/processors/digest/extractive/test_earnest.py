@@ -1,4 +1,5 @@
 from processors.turns import HEALTH
+from tests.support.days_of_talk import items_of
 from tests.support.one_exchange import after_a_month, cases, items
 
 
@@ -78,4 +79,5 @@ def test_a_request_that_a_dictated_story_reports_is_no_rule():
         "The coat can stay on. There's no rule. Five more minutes on the stairs, then something hot, and nobody is "
         "allowed to show you a lump until tomorrow."
     )
-    assert after_a_month(items(f"{said} | {reply}")) == []
+    before = ("edie has announced shes vegetarian", "That rules out half of every pub menu, but at home it's easy.")
+    assert "preference" not in [item.kind for item in items_of([before, (said, reply)])]

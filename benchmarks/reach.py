@@ -3,7 +3,7 @@
     python -m benchmarks.reach locomo10.json | longmemeval_s.json [--limit N]
 
 You supply the data: LoCoMo (Maharana et al., 2024, CC BY-NC 4.0) or LongMemEval-S (Wu et al., 2025, MIT).
-docs/explanation/recall.md describes the measure.
+docs/explanation/measurements.md describes the measure.
 """
 
 import json

@@ -3,7 +3,8 @@
     python benchmarks/search.py locomo10.json [--only conv-26 ...]
 
 The data is LoCoMo (Maharana et al., "Evaluating Very Long-Term Conversational Memory of LLM Agents", 2024;
-github.com/snap-research/locomo, CC BY-NC 4.0), which you supply. docs/how-to/search.md describes the measure.
+github.com/snap-research/locomo, CC BY-NC 4.0), which you supply.
+docs/explanation/measurements.md describes the measure.
 """
 
 import json

@@ -33,13 +33,13 @@ GROUPS = {
         "show": ("show", "Print a clean transcript."),
     },
     "Set up and check": {
-        "install": ("setup", "Show what each conversation will get, then set up the hook and the service."),
-        "uninstall": ("setup", "Remove the hook and the service, and list what remains."),
+        "install": ("setup", "Show what each conversation will get, then set up the hook, plugin and service."),
+        "uninstall": ("setup", "Remove the hook, plugin and service, and list what remains."),
         "doctor": ("doctor", "Check the set-up, and print a fix for each problem."),
     },
     "Save": {
         "run": ("run", "Save what is due, once."),
-        "watch": ("run", "Save as resets happen, and serve handoffs."),
+        "watch": ("run", "Save as resets happen, and serve handoffs and recall."),
         "flush": ("flush", "Save these transcripts now."),
     },
     "Tidy up and repair": {

@@ -208,6 +208,14 @@ def test_a_replaced_value_comes_with_its_replacement(state):
     assert re.search(r"number 114.*out of date.*number 207", text, re.S)
 
 
+def test_another_sum_in_the_same_currency_casts_no_doubt_on_a_quote(state):
+    archive(state, "The boiler was serviced by Ottokar Heating for 140 euros.", days_ago=9)
+    archive(state, "I ordered the spare pump, 164 euros.", reply="Good.", days_ago=8)
+    state.configure(NO_HANDOFF)
+    text = ask(state, ASKED)
+    assert "Ottokar" in text and "out of date" not in text
+
+
 def test_a_question_about_a_day_gets_that_days_talk(state):
     archive(state, BOILER, days_ago=3)
     archive(state, "I live in Graz.", days_ago=9)

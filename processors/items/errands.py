@@ -21,8 +21,9 @@ def is_carried_out(todo: Item, new: Item) -> bool:
     asked = topic(wish) - _OF_A_REMINDER
     if len(asked) < 2 or not asked <= topic(new.text):
         return False
+    undone = asked - _past(wish)  # "collect the repaired watch" does not ask for a repair
     return any(
-        asked <= topic(text) and asked & _past(text) - _past(wish) and not read(text).has("not", "pending", "remind")
+        asked <= topic(text) and undone & _past(text) and not read(text).has("not", "pending", "remind")
         for text in sentences(new.text)
         if not _NOT_YET.search(text)
     )

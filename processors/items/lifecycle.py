@@ -17,7 +17,7 @@ from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACT
 _MOST_LINKS, _LIKELY = 3, 0.45
 _WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
-_CLEARLY_REVISES = 0.5
+_CLEARLY_REVISES, _SURELY_REVISES = 0.5, 0.8
 _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _CERTAIN = 0.8
@@ -85,9 +85,11 @@ def _is_hearsay(new: Item, old: Item) -> bool:
 
 def _least_to_end(old: Item, new: Item, today: str) -> float:
     """How likely the link must be. "Paid for the flight" and "it's 124 guests now" leave the date standing."""
-    if new.revises != UNSCORED and is_carried_out(old, new):
+    if new.revises == UNSCORED:
+        return inf
+    if is_carried_out(old, new):
         return SURE
-    if new.revises == UNSCORED or new.revises < _PLAINLY_REVISES:
+    if new.revises < _PLAINLY_REVISES:
         return inf
     if old.kind == "event" and old.due[:10] > today and not new.due and not _CALLED_OFF.search(new.text):
         return inf
@@ -210,7 +212,7 @@ class _History:
             earlier = self.items[old]
             if _MAY_END <= new.revises != UNSCORED and not _is_hearsay(new, earlier):
                 self.suspicions[old] = max(odds[old], self.suspicions.get(old, 0))
-            is_replanned = new.kind == "event" and new.revises >= _CERTAIN and new.due != earlier.due
+            is_replanned = new.kind == "event" and new.revises >= _SURELY_REVISES and new.due != earlier.due
             least = POSSIBLE if new.kind == "resolved" or is_replanned else _WORTH_JOINING
             if odds[old] < least or earlier.kind == "event" and _is_over(earlier, new.at, today):
                 continue

@@ -17,7 +17,7 @@ _SORTS: dict[str, tuple[Kind, float]] = {
     "event": ("event", 0.7),
     "decision": ("decision", 0.65),
 }
-# Every cue that `by_rule` and `wishes` act on. A sentence with none is spared the scoring.
+# The cues that `by_rule` and `wishes` act on. A sentence with none, and no word of a list, is spared the scoring.
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _WISHES = frozenset({"remind", "always", "henceforth"})
 _ORDERS = _WISHES | {"request", "command", "forbid", "manner"}
@@ -76,8 +76,8 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     if is_wish and is_agreed and verdict.share("todo", "event") < 0.5:
         only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
         is_for_now = "request" in words.opening and words.size <= 2 and scene.alone(words).odds["rule"] < 0.1
-        is_chat = scene.is_discussed or verdict.worth < 0.4
-        return None if only_steers or is_for_now or is_chat else _SORTS["rule"]
+        is_idle = scene.is_discussed or verdict.worth < 0.4
+        return None if only_steers or is_for_now or is_idle else _SORTS["rule"]
     if worth < LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE

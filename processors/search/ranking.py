@@ -7,7 +7,17 @@ from itertools import chain
 from math import exp, log
 from typing import NamedTuple
 
-from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT, PLACE_BITS, SIZE_STEP, SIZES, TRAITS, kind_of
+from processors.search.addresses import (
+    EPISODE_SHIFT,
+    EXCHANGE_SHIFT,
+    PLACE_BITS,
+    SIZE_STEP,
+    SIZES,
+    TRAITS,
+    form_of,
+    kind_of,
+)
+from processors.search.answers import FORMS
 from processors.search.query import About
 
 SATURATION = 1.2  # BM25's k1
@@ -50,6 +60,7 @@ class Scores(NamedTuple):
     unit: float  # what a word is worth that stands in one passage only
     words: Sequence[Match]  # each with its worth as its weight
     kinds: Sequence[float]  # what each kind of passage is worth to this query
+    forms: Sequence[float] = (1,) * FORMS  # and each form of answer
 
 
 class Ranked(NamedTuple):
@@ -118,7 +129,8 @@ def rank(scores: Scores, subjects: Mapping[int, float], limit: int = CANDIDATES)
         beside = max(exchanges.get(exchange - 1, 0), exchanges.get(exchange + 1, 0))
         around = EPISODE_SHARE * episodes[episode] + SUBJECT_SHARE * subjects.get(episode, 0)
         context = NEIGHBOUR_SHARE * beside + around
-        ranked.append(Ranked(address, (score + context) * scores.kinds[kind_of(address)] ** KIND_POWER))
+        fit = scores.kinds[kind_of(address)] ** KIND_POWER * scores.forms[form_of(address)]
+        ranked.append(Ranked(address, (score + context) * fit))
     return sorted(ranked, key=lambda entry: (-entry.score, -entry.address))
 
 

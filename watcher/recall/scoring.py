@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
-from processors.search import fusion, ranking
+from processors.search import answers, fusion, ranking
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.query import Query
 from processors.search.ranking import Match, Scores
@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
 
 def gather(sidecar: Sidecar, agents: Sequence[Agent], lookup: Lookup, query: Query, zone: tzinfo) -> Evidence:
     matches = _matches(lookup, query)
-    scores = ranking.score_words(matches, lookup.passage_count, query.about)
+    scores = ranking.score_words(matches, lookup.passage_count, query.about)._replace(forms=answers.worths(query))
     scores = _with_days(lookup, scores, query.periods, zone) if query.periods else scores
     subjects = ranking.score_episodes(matches, lookup.lengths)
     return Evidence(subjects, scores, meaning.likeness(sidecar, agents, lookup, query.text, scores))

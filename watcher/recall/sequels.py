@@ -9,6 +9,7 @@ from itertools import islice
 from processors.items import lifecycle
 from processors.items.revisions import subject_of
 from processors.items.similarity import topic
+from processors.language import money
 from processors.search import query, ranking, terms
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.passages import Passage
@@ -20,7 +21,7 @@ _MOST_ITEMS, _MOST_WORDS = 3, 8  # of one exchange, and of one item
 _COMMON = 150  # a word in more passages than this does not tie two sayings together
 _COMPARED, _CONSIDERED = 4, 8  # later exchanges
 _REVISES, _MAY_REVISE = 0.4, 0.03
-_CURRENCIES = topic("euros eur dollars usd pounds quid bucks francs pesos")  # any two sums have them in common
+_CURRENCIES = topic(f"{money.CURRENCIES} pounds")  # any two sums have them in common
 
 
 class Sequels:

@@ -44,6 +44,30 @@ def test_a_question_gets_the_exchange_dated_and_with_its_speakers(state):
     assert message == f"- {day}, user: {BOILER} [id {id_in(text)}]"
 
 
+@pytest.mark.parametrize(
+    ("question", "answer", "other"),
+    [
+        ("How much was the plumber?", "The plumber took £90 in the end.", "The plumber is late."),
+        ("Was hat der Klempner gekostet?", "Der Klempner wollte für das Rohr 90 Euro.", "Der Klempner ist da."),
+        ("Which museum did I go to?", "I toured the tram museum.", "I fancy the toy museum."),
+        ("Which museum did I go to?", "We saw the tram museum.", "We need a toy museum."),
+    ],
+)
+def test_of_two_passages_with_the_same_words_the_one_in_the_form_of_an_answer_goes_first(
+    state, question, answer, other
+):
+    state.session(at=noon(9)).say(answer).reset()
+    state.session(at=noon(3)).say(other).reset()
+    state.configure(NO_HANDOFF)
+    assert answer in ask(state, question).splitlines()[1]
+
+
+def test_a_sum_alone_is_no_reason_to_recall_a_passage(state):
+    archive(state, "The dentist took £90.", "The plumber is late.")
+    state.configure(NO_HANDOFF)
+    assert "dentist" not in ask(state, "How much was the plumber?")
+
+
 def test_a_sitting_that_keeps_returning_to_a_word_goes_before_a_chance_mention_of_it(state):
     about = state.session(at=noon(9))
     about.say("The kayak weighs eighteen kilos.").say("Lunch is late.")

@@ -7,8 +7,7 @@ answer that it holds, its kind and its size.
 from processors.search import answers
 from processors.search.passages import MOST_PASSAGES, Passage
 
-KINDS = ("user", "assistant", "tool", "essay")  # an essay is a long reply, which has many words by chance
-ESSAY_CHARS = 700
+KINDS = ("user", "assistant", "tool", "essay")
 SIZES, SIZE_STEP = 8, 44  # characters
 TRAITS = len(KINDS) * SIZES  # `address % TRAITS` is the kind and the size
 _STEP = answers.FORMS * TRAITS  # from one passage to the next
@@ -19,9 +18,7 @@ EPISODE_SHIFT = EXCHANGE_SHIFT + PLACE_BITS
 
 def address(exchange: int, place: int, passage: Passage) -> int:
     size = min((passage.end - passage.start) // SIZE_STEP, SIZES - 1)
-    turn = passage.turn
-    kind = "essay" if turn.role == "assistant" and len(turn.text) > ESSAY_CHARS else turn.role
-    traits = KINDS.index(kind) * SIZES + size
+    traits = KINDS.index(passage.kind) * SIZES + size
     return (exchange << EXCHANGE_SHIFT) + place * _STEP + answers.form_of(passage) * TRAITS + traits
 
 

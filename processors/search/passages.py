@@ -9,6 +9,7 @@ from processors.turns import MINUTE, Turn
 PASSAGE_CHARS = 260
 MOST_PASSAGES = 4096  # of one exchange; it is about a million characters
 
+_ESSAY_CHARS = 700
 _SHORTEST = PASSAGE_CHARS // 2
 _LONGEST = PASSAGE_CHARS * 4 // 3
 _BURST_MESSAGES, _BURST_GAP = 4, 10 * MINUTE
@@ -24,6 +25,11 @@ class Passage(NamedTuple):
     @property
     def text(self) -> str:
         return wording(self.turn)[self.start : self.end]
+
+    @property
+    def kind(self) -> str:
+        """Its turn's role, or "essay" for a long reply, which has many words by chance."""
+        return "essay" if self.turn.role == "assistant" and len(self.turn.text) > _ESSAY_CHARS else self.turn.role
 
 
 def exchanges(turns: Iterable[Turn]) -> list[list[Turn]]:

@@ -47,6 +47,11 @@ def periods(text: str, now: datetime) -> list[Period]:
     return sorted(found)
 
 
+def ahead(text: str, now: datetime) -> list[tuple[date, date]]:
+    """The other reading of its days. "What is on on Friday?" asks what was said about a day that is yet to come."""
+    return [] if _IN_THE_PAST.search(text) else [(day.first, day.last) for day in dates.mentions(text, now, "future")]
+
+
 def _vague(text: str, today: date) -> Iterator[Period]:
     for pattern, most, least in _VAGUE:
         for match in pattern.finditer(text):

@@ -7,8 +7,8 @@ from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 from processors.language import stop_words
-from processors.search import terms
-from processors.search.periods import periods
+from processors.search import days, terms
+from processors.search.periods import ahead, periods
 from processors.search.terms import COMMON_CHARACTERS, COMMON_ENGLISH, COMMON_GERMAN, GERMAN
 
 _YOU = re.compile(r"\b(?:you|your|u|ur|du|deine?|tú?|tes|você)\b|你|您", re.IGNORECASE)
@@ -20,7 +20,7 @@ _SHORTEST_PREFIX = 5
 _SHORTEST_TYPO = 6  # a shorter word is one slip away from too many others
 _SHORTEST_MEANT = 4  # of its stem, as "busi" is of "business"
 _CHARACTER_WEIGHT = 0.3
-_DATE_WEIGHT = 0.3
+_DATE_WEIGHT, _DAYS_WEIGHT = 0.3, 1.5  # of the words that spell a date, and of the days that they mean
 WEAK = 0.25  # the weight of a word that says little in some language, though it may say much in another
 _OF_ASKING = """whens wheres hows whos remind remember recall mention mentioned tell told say said suggest suggested
     conversation chat talked discussed previous earlier
@@ -44,6 +44,7 @@ class Query(NamedTuple):
     text: str
     words: list[Word]
     periods: list[tuple[date, date]]  # the first and last day of each
+    days: Word | None = None  # of talk about those periods, whenever it took place
 
     @property
     def about(self) -> About:
@@ -61,7 +62,9 @@ def read(text: str, now: datetime) -> Query:
         rest = f"{rest[: period.start]} {rest[period.end :]}"
     spelt = " ".join(text[period.start : period.end] for period in named)
     found = {word.terms: word for word in (*words(spelt, _DATE_WEIGHT), *words(rest))}
-    return Query(text, list(found.values())[:_MOST_WORDS], [period.days for period in named if period.days])
+    spans = [period.days for period in named if period.days]
+    sought = days.sought([*spans, *ahead(text, now)]) if spans else ()
+    return Query(text, list(found.values())[:_MOST_WORDS], spans, Word(sought, (), _DAYS_WEIGHT) if sought else None)
 
 
 def words(text: str, weight: float = 1.0) -> list[Word]:

@@ -7,7 +7,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from processors.inert import inert_line, inert_text
-from processors.search.addresses import ESSAY_CHARS
 from processors.search.passages import Passage, wording
 from processors.search.terms import terms
 from processors.turns import Item, Turn
@@ -52,9 +51,7 @@ class Quote(NamedTuple):
         roles = {passage.turn.role for passage in places.values()}
         for role in {"user", "assistant"} - roles if roles else ():
             own = [n for n, passage in enumerate(self.passages) if passage.turn.role == role and not passage.start]
-            if own and not (
-                self.is_brief and role == "assistant" and len(self.passages[own[-1]].turn.text) > ESSAY_CHARS
-            ):
+            if own and not (self.is_brief and self.passages[own[-1]].kind == "essay"):
                 # what the assistant says before its tool calls is not yet the answer
                 places[own[-1]] = _glimpse(self.passages[own[-1]])
         return [places[place] for place in sorted(places)]

@@ -55,7 +55,7 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
     moment = clock.local(supposed.at if supposed else clock.now(), agent.zone)
     query = queries.read(ask.text, moment)
     if not silence.is_request(query) and not silence.is_follow_up(query):
-        query = query._replace(periods=[])  # "long day today" does not ask what was said today
+        query = query._replace(periods=[], days=None)  # "long day today" does not ask what was said today
         if all(word.weight <= queries.WEAK for word in query.words):
             return Recalled()
     with _opened(sidecar, agent, ask, supposed) as opened:

@@ -35,7 +35,9 @@ class Evidence(NamedTuple):
 
 def gather(sidecar: Sidecar, agents: Sequence[Agent], lookup: Lookup, query: Query, zone: tzinfo) -> Evidence:
     matches = _matches(lookup, query)
-    scores = ranking.score_words(matches, lookup.passage_count, query.about)._replace(forms=answers.worths(query))
+    of_days = [lookup.match(query.days)] if query.days else []
+    scores = ranking.score_words(matches + of_days, lookup.passage_count, query.about)
+    scores = scores._replace(forms=answers.worths(query))
     scores = _with_days(lookup, scores, query.periods, zone) if query.periods else scores
     subjects = ranking.score_episodes(matches, lookup.lengths)
     return Evidence(subjects, scores, meaning.likeness(sidecar, agents, lookup, query.text, scores))

@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterable, Sequence
+from datetime import tzinfo
 from typing import NamedTuple
 from zlib import crc32
 
 from processors.digest.privacy import withheld_turns
-from processors.search import addresses, passages, query, terms
+from processors.search import addresses, days, passages, query, terms
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.turns import Turn
 from watcher.gateways.base import Agent
@@ -74,7 +75,7 @@ def catch_up(sidecar: Sidecar, database: sqlite3.Connection, report: Report) -> 
     while left:
         with database:
             database.execute("BEGIN IMMEDIATE")
-            batch = _Batch(sidecar.ledger, database)
+            batch = _Batch(sidecar.ledger, database, sidecar.zone)
             for episode in database.execute(f"SELECT number, id, stale_since {stale} LIMIT 500").fetchall():
                 if batch.turns < SLICE_TURNS:
                     batch.plan(*episode)
@@ -122,8 +123,8 @@ def _differences(sidecar: Sidecar, database: sqlite3.Connection) -> tuple[list[s
 class _Batch:
     """Some episodes' changes. Removing costs a scan of the index, so it is done once for all of them."""
 
-    def __init__(self, ledger: Ledger, database: sqlite3.Connection) -> None:
-        self.ledger, self.database = ledger, database
+    def __init__(self, ledger: Ledger, database: sqlite3.Connection, zone: tzinfo) -> None:
+        self.ledger, self.database, self.zone = ledger, database, zone
         self.turns = 0
         self.changed: set[int] = set()
         self._dead: set[int] = set()
@@ -164,6 +165,7 @@ class _Batch:
             found = terms.terms(text := cut[place].text)
             # A million pairs of Chinese characters would take much memory here, and none of them can be mistyped.
             self._terms.update(found if text.isascii() else (term for term in found if len(term) > 2))
+            found |= days.told_in(cut[place], self.zone)
             self._passages.append((addresses.address(number, place, cut[place]), " ".join(found)))
         self._rows.append(row)
 

@@ -108,6 +108,12 @@ def meant_by(word: Word) -> set[str]:
     return terms.stems_of_all(list(_slips(word.spelling)))
 
 
+def halves(word: Word) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
+    """The terms on both sides of each place where it may be two words."""
+    for seam in range(_SHORTEST_MEANT, len(word.spelling) - _SHORTEST_MEANT + 1):
+        yield terms.stems(word.spelling[:seam]), terms.stems(word.spelling[seam:])
+
+
 def _slips(spelling: str) -> Iterator[str]:
     """The first letter is taken to be right."""
     for place in range(1, len(spelling) + 1):

@@ -47,6 +47,9 @@ def test_a_pass_builds_the_index_unless_recall_is_off(state):
         ("Meet me at the Cafe\u0301 Größenwahn.", "GRÖSSENWAHN"),
         ("Ich habe die Häuser gestrichen.", "Haus"),
         ("Mein Zahnarzttermin ist am Montag.", "Zahnarzt"),
+        ("Ich habe einen Termin beim Zahnarzt.", "Zahnarzttermin"),
+        ("Das Geschenk für den Geburtstag ist da.", "Geburtstagsgeschenk"),
+        ("The plants in the house need water.", "houseplants"),
         ("我对花生过敏。", "花生"),
         ("我养了一只猫。", "猫"),
         ("我养了一只猫，名字是豆豆。", "我的猫叫什么"),
@@ -64,6 +67,11 @@ def test_words_are_found_in_any_form_and_script(state, said, query):
     session = archive(state, said)
     archive(state, "Nothing much happened. 学生喜欢花。京都は静かです。Das Wetter ist gut.")
     assert found(state, query) == [session.id]
+
+
+def test_half_of_a_word_is_no_match(state):
+    archive(state, "The kitchen needs a new table.")
+    assert found(state, "vegetable") == []
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from processors.search import query as queries
-from processors.search import quoting, ranking, silence
+from processors.search import quoting, silence
 from processors.search.query import Query
 from processors.search.quoting import Known, Quote
 from watcher import clock
@@ -71,9 +71,8 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
         if is_general and not silence.is_familiar(scoring.by_words(lookup, question)):
             return Recalled()
         budget = min(settings.max_tokens, max(int(settings.max_tokens * share), _LEAST_TOKENS))
-        hits = Choice(lookup, budget, now.at, agent.zone, Known(f"{now.handoff}\n{ask.shown}")).among(
-            ranking.varied(evidence.scores(), evidence.subjects)
-        )
+        choice = Choice(lookup, budget, now.at, agent.zone, Known(f"{now.handoff}\n{ask.shown}"))
+        hits = choice.among(evidence.scores(), evidence.subjects)
     return Recalled(quoting.block((hit.quote for hit in hits), agent.zone), hits)
 
 
@@ -120,8 +119,8 @@ def _with_context(query: Query, now: Situation) -> Query:
 def _search(sidecar: Sidecar, lookup: Lookup, agent: Agent, text: str) -> str:
     query = queries.read(text, clock.local(clock.now(), agent.zone))
     evidence = scoring.gather(sidecar, [agent], lookup, queries.for_search(query), agent.zone)
-    ranked = ranking.varied(evidence.for_search(), evidence.subjects)
-    hits = Choice(lookup, SEARCH_TOKENS, clock.now(), agent.zone, Known("")).among(ranked)
+    choice = Choice(lookup, SEARCH_TOKENS, clock.now(), agent.zone, Known(""))
+    hits = choice.among(evidence.for_search(), evidence.subjects)
     return quoting.block((hit.quote for hit in hits), agent.zone)
 
 

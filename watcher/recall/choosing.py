@@ -1,15 +1,15 @@
 """Fill a budget with the best passages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import tzinfo
 from typing import NamedTuple
 
 from processors import tokens
-from processors.search import addresses, quoting
+from processors.search import addresses, quoting, ranking
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.passages import Passage
 from processors.search.quoting import Known, Quote
-from processors.search.ranking import Ranked
+from processors.search.ranking import Scores
 from watcher.memory.index.lookup import Exchange, Lookup
 from watcher.recall.sequels import Sequels
 
@@ -35,11 +35,11 @@ class Choice:
         self._costs: dict[int, int] = {}
         self._quoted: set[tuple[str, str]] = set()
 
-    def among(self, ranked: Iterable[Ranked]) -> list[Hit]:
+    def among(self, scores: Scores, subjects: Mapping[int, float]) -> list[Hit]:
         """Best first."""
         misfits, best = 0, 0.0
         read: set[int] = set()
-        for address, score in ranked:
+        for address, score in ranking.varied(scores, subjects):
             if score < WEAKEST * best or misfits == _MOST_MISFITS or len(read) > self._room // _TOKENS_PER_READ:
                 break
             if exchange := self._lookup.exchange(address >> EXCHANGE_SHIFT):
@@ -48,17 +48,18 @@ class Choice:
                 place = min(addresses.place_of(address), len(exchange.passages) - 1)
                 is_leading = exchange.number not in self._hits and len(self._hits) < LEADING
                 whole = range(len(exchange.passages)) if is_leading and self._is_worth_whole(exchange, place) else ()
-                if not (whole and self._take(exchange, whole, score)):
-                    misfits += not self._take(exchange, [place], score)
+                is_brief = bool(self._hits) or scores.forms[addresses.form_of(address)] > 1  # it is the answer itself
+                if not (whole and self._take(exchange, whole, score, is_brief)):
+                    misfits += not self._take(exchange, [place], score, is_brief)
         return list(self._hits.values())
 
-    def _take(self, exchange: Exchange, places: Iterable[int], score: float) -> bool:
+    def _take(self, exchange: Exchange, places: Iterable[int], score: float, is_brief: bool) -> bool:
         """False if there is no room for them."""
         news = {place for place in places if self._is_news(exchange.passages[place])}
         old = self._hits.get(exchange.number)
         if not news:
             return True
-        quote = old.quote if old else Quote(exchange.passages, (), is_brief=bool(self._hits))
+        quote = old.quote if old else Quote(exchange.passages, (), is_brief)
         quote = quote._replace(chosen=news.union(quote.chosen))
         if not self._fits(exchange, cost := self._cost(quote)):
             return False

@@ -247,6 +247,38 @@ def test_a_question_about_a_day_gets_that_days_talk(state):
     assert "Huber" in text and "Graz" not in text
 
 
+@pytest.mark.parametrize(
+    ("days_ago", "said", "reply"),
+    [
+        (11, "We toured the lighthouse yesterday.", "Noted."),
+        (13, "Morgen geht es zum lighthouse.", "Noted."),
+        (14, "后天去 lighthouse。", "Noted."),
+        (2, "Ten days ago we toured the lighthouse.", "Noted."),
+        (30, "Book the lighthouse tour.", f"Booked for {day_of(noon(12))}."),
+    ],
+)
+def test_a_question_about_a_day_gets_what_was_said_of_it_on_other_days(state, days_ago, said, reply):
+    archive(state, said, reply=reply, days_ago=days_ago)
+    archive(state, "We toured the castle yesterday.", days_ago=9)
+    state.configure(NO_HANDOFF)
+    text = ask(state, f"Where was I on {day_of(noon(12))}?")
+    assert "lighthouse" in text and "castle" not in text
+
+
+def test_a_weekday_asked_about_in_the_present_is_the_coming_one_too(state):
+    weekday = time.strftime("%A", time.gmtime(noon(-3)))
+    archive(state, "The piano tuner comes in ten days.", days_ago=7)
+    state.configure(NO_HANDOFF)
+    assert "piano" in ask(state, f"What is happening on {weekday}?")
+    assert "piano" not in ask(state, f"What was happening on {weekday}?")
+
+
+def test_a_remark_about_today_recalls_nothing_that_was_said_of_today(state):
+    archive(state, "The piano tuner comes in ten days.", days_ago=10)
+    state.configure(NO_HANDOFF)
+    assert ask(state, "Lovely sunshine today.") == ""
+
+
 def test_a_question_about_the_other_day_gets_the_last_days_talk(state):
     archive(state, BOILER, days_ago=4)
     archive(state, "I live in Graz.", days_ago=19)
@@ -270,6 +302,16 @@ def test_a_question_about_oneself_puts_ones_own_words_before_a_long_reply(state,
     archive(state, BOILER)
     state.configure(NO_HANDOFF)
     assert re.search("cracked|celadon", ask(state, question))[0] == first
+
+
+@pytest.mark.parametrize(
+    ("said", "has_reply"), [("How do I descale the kettle?", True), ("I descaled the kettle with vinegar.", False)]
+)
+def test_a_long_reply_is_left_out_where_the_message_itself_is_the_answer(state, said, has_reply):
+    archive(state, said, reply="Citric acid is gentlest. " + "Patience pays in every chore that there is. " * 22)
+    state.configure(NO_HANDOFF)
+    text = ask(state, "How did I descale the kettle?")
+    assert said in text and ("Citric" in text) == has_reply
 
 
 def test_a_clean_slate_has_no_recall(state):

@@ -80,9 +80,13 @@ class Lookup:
     def match(self, word: Word) -> Match:
         exact = self._addresses(_any_of(word.terms))
         near = self._addresses(f"({_any_of(word.prefixes, '*')}) NOT ({_any_of(word.terms)})") if word.prefixes else []
-        if not exact and not near and word.spelling:
-            if meant := self._said(query.meant_by(word)) or self._parts(word):
-                near = self._addresses(_any_of(meant))
+        if (
+            not exact
+            and not near
+            and word.spelling
+            and (meant := self._said(query.meant_by(word)) or self._parts(word))
+        ):
+            near = self._addresses(_any_of(meant))
         return Match(word.weight, exact, near)
 
     def _parts(self, word: Word) -> list[str]:

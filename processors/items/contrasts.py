@@ -19,6 +19,10 @@ _FRAMES = (
 )
 _SUBJECT_ENDS = re.compile(r"(?i) (?:is|are|has|have|ist|sind|es|est|é)\b")
 _SWAPS = re.compile(r"(?i)\b(?:instead|rather than|after all|replac\w+|statt\w*|en (?:vez|lugar)|au lieu|em vez)\b")
+_REJECTS = re.compile(
+    r"(?i)(?:\b(?:not|instead of|rather than|(?:goes|went|changed|moved)(?: up| down)? from|(?:an)?statt"
+    r"|nicht|en (?:vez|lugar) del?|au lieu d[eu]|em vez d[eo]) (?:the )?|不是 ?)[$€£]?(\d+(?:[.,]\d+)*)(?![\d:])"
+)
 
 
 class _Phrase(NamedTuple):
@@ -42,6 +46,11 @@ def is_of_another(new: Item, old: Item) -> bool:
             if differs and all(each.which.isdisjoint(now) for each in others):
                 return True
     return False
+
+
+def rejected_values(text: str) -> list[str]:
+    """As the 22 of "she was 19, not 22"."""
+    return _REJECTS.findall(text)
 
 
 @lru_cache(maxsize=1024)

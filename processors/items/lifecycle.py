@@ -9,12 +9,12 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from processors.items.errands import is_carried_out
-from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
+from processors.items.revisions import LIKELY, POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
 from processors.language.reading import read
 from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
 
-_MOST_LINKS, _LIKELY = 3, 0.45
+_MOST_LINKS = 3
 _WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
 _CLEARLY_REVISES, _SURELY_REVISES = 0.5, 0.8
@@ -142,7 +142,7 @@ class _History:
         """By the item that casts them now: one that has ended hands its doubts on."""
         found: dict[int, list[int]] = {}
         for old, (n, odds) in self.doubters.items():
-            if odds < _LIKELY and n in self.doubters and self.items[old].weight < HEALTH:
+            if odds < LIKELY and n in self.doubters and self.items[old].weight < HEALTH:
                 continue  # a chain of weak doubts joins things that have nothing in common
             while self.items[n].state != "current" and self.successors.get(n, n) > n:
                 n = self.successors[n]
@@ -219,7 +219,7 @@ class _History:
             if new.kind == earlier.kind == "outcome" and odds[old] < SURE:
                 continue  # work is shown in order anyway
             has_own_place = new.due and new.revises < _CLEARLY_REVISES or new.kind == "outcome"
-            if odds[old] < _LIKELY and earlier.kind in ("event", "todo") and has_own_place:
+            if odds[old] < LIKELY and earlier.kind in ("event", "todo") and has_own_place:
                 continue  # each stands by its date, or among the work
             is_guarded = earlier.weight >= HEALTH or earlier.pinned
             if _is_hearsay(new, earlier):
@@ -246,7 +246,8 @@ class _History:
     def _fate(self, old: Item, new: Item) -> State:
         if new.state in ("done", "dropped"):
             return new.state
-        return "done" if new.kind == "resolved" or old.kind in _OPEN and new.kind != old.kind else "replaced"
+        is_settled = new.kind == "resolved" or old.kind in _OPEN and new.kind != old.kind
+        return "done" if is_settled or is_carried_out(old, new) else "replaced"
 
     def _end(self, old: int, n: int, state: State | None = None) -> None:
         earlier, new = self.items[old], self.items[n]

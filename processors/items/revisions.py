@@ -10,8 +10,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
-from processors.items.contrasts import is_of_another
-from processors.items.errands import is_carried_out
+from processors.items.contrasts import is_of_another, rejected_values
+from processors.items.errands import ERRANDS, is_carried_out
 from processors.items.similarity import topic
 from processors.language.dates.words import weekdays
 from processors.language.reading import read
@@ -19,6 +19,7 @@ from processors.learned import band, model, spread
 from processors.turns import DAY, GLOSS, HEALTH, MINUTE, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
+LIKELY = 0.45  # whatever their kinds
 SUSPECT = 0.15  # and to leave a plain fact to recall
 _COMPARED, _RECENT_MENTIONS = 4, 15
 _REVISES, _LEAST = 0.03, 0.15
@@ -28,7 +29,6 @@ _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")
 _CODE = re.compile(r"(?<![a-z])[a-z]+-?\d+")  # "gpu03", "hs-44190"
 _GLOSS = re.compile(r" \((?:assistant|about|corrects): ")
-_ERRANDS = topic("pay send book order call buy email text ring post sign renew return cancel submit finish fix pick")
 _TELLING_CUES = frozenset({"pending", "not", "settled", "changed", "allows", "henceforth"})
 
 
@@ -40,7 +40,7 @@ class Subject(NamedTuple):
     @property
     def keys(self) -> frozenset[str]:
         """A time of day or a single digit ties nothing together."""
-        figures = (value.replace(",", "").replace(".", "") for value in self.values if ":" not in value)
+        figures = (_key_of(value) for value in self.values if ":" not in value)
         codes = _CODE.findall(self.item.text.lower()) if self.values else ()
         return self.words.union(codes, [figure for figure in figures if len(figure) > 1])
 
@@ -121,8 +121,18 @@ class Subjects:
             if n in self._held and self._is_earlier(n, new):
                 odds[n] = odds_of_replacing(told, old, odds.get(n, 0))
         odds |= {n: max(odds[n], SURE) for n in odds if is_carried_out(self._held[n].subject.item, new.item)}
+        odds |= {n: max(odds.get(n, 0), LIKELY) for n in self._contradicted(new)}
         likely = (n for n in odds if odds[n] >= SUSPECT)
         return {n: odds[n] for n in likely if not is_of_another(new.item, self._held[n].subject.item)}
+
+    def _contradicted(self, new: Subject) -> Iterator[int]:
+        """The last few that hold a figure which it rejects. A short figure needs a word in common too."""
+        for value in rejected_values(new.item.text) if len(new.values) > 1 else ():
+            for n in islice(reversed(self._mentions.get(key := _key_of(value), {})), _COMPARED):
+                old = self._held[n].subject
+                holds_it = value in old.values and value not in rejected_values(old.item.text)
+                if holds_it and self._is_earlier(n, new) and (len(key) > 3 or new.words & old.words):
+                    yield n
 
     def _at_hand(self, new: Subject) -> Iterator[int]:
         """What needs no naming: it was said just before, or it has just fallen due."""
@@ -136,6 +146,10 @@ class Subjects:
 
     def _is_earlier(self, number: int, new: Subject) -> bool:
         return self._held[number].subject.item.turn != new.item.turn
+
+
+def _key_of(value: str) -> str:
+    return value.replace(",", "").replace(".", "")
 
 
 def _attribute_of(item: Item) -> Attribute | None:
@@ -162,7 +176,7 @@ def _is_near(one: str, other: str) -> bool:
     """As a corrected amount is to the one before it."""
     if ":" in one + other or len(one) > 12 or len(other) > 12:
         return False
-    small, large = sorted(int(value.replace(",", "").replace(".", "")) for value in (one, other))
+    small, large = sorted(int(_key_of(value)) for value in (one, other))
     return small > 31 and large < 1.5 * small
 
 
@@ -196,7 +210,7 @@ def _features(new: Subject, old: Subject, overlap: float, own: float, rival: flo
         f"{old.item.kind} far ahead": due > about[-1],
         "a word begins alike": not _beginnings(old.words - shared).isdisjoint(_beginnings(new.words - shared)),
         "both of health": min(new.item.weight, old.item.weight) >= HEALTH,
-        "only a verb in common": bool(shared and old.words - shared and new.words - shared) and shared <= _ERRANDS,
+        "only a verb in common": bool(shared and old.words - shared and new.words - shared) and shared <= ERRANDS,
         "a name": not names.isdisjoint(shared),
         "another value": bool(gone and come),
         "another value of its shape": bool(shapes),

@@ -67,3 +67,30 @@ def test_the_assistant_s_report_ends_it_too():
 )
 def test_a_past_tense_that_tells_of_no_deed_leaves_it(later):
     assert "order a spare pump" in to_do(ORDER, [(later, "OK.")])
+
+
+HEATER = "I have to return the oil heater to Quill & Sons, because it hums and the cord is short."
+
+
+@pytest.mark.parametrize(
+    "news",
+    [
+        "Heater returned, $80 refunded. I also borrowed Osei's ladder, and I must give it back.",
+        "Took it in, ref 4471. The heater is returned.",
+    ],
+)
+def test_its_verb_and_its_thing_are_enough(news):
+    asked = [(HEATER, "It's on the list.", LIST)]
+    assert "Quill" in to_do(asked)
+    assert "Quill" not in morning(asked, [(news, "OK.")], *WEEK)
+
+
+@pytest.mark.parametrize("rest", [" and wash the van.", ". Wash the van too.", ", call Osei about the van."])
+def test_one_errand_of_two_leaves_the_other(rest):
+    asked = [(f"I have to return the oil heater to Quill{rest}", "It's on the list.", LIST)]
+    assert "van" in morning(asked, [("The heater was returned on Tuesday, $80 back, slip 4471.", "OK.")], *WEEK)
+
+
+def test_the_same_verb_for_another_thing_leaves_it():
+    asked = [(HEATER, "It's on the list.", LIST)]
+    assert "Quill" in to_do(asked, [("I returned the library books, 4 of them.", "OK.")])

@@ -1,9 +1,6 @@
 """Make people's words safe to place in a note or a prompt: they stay readable, and can only be read as text."""
 
-import re
-from functools import cache
-
-_compiled = cache(re.compile)
+from processors.patterns import compiled
 
 # Joiners (U+200C, U+200D) stay, because Persian, Indic scripts and emoji need them.
 _INVISIBLE = (
@@ -32,7 +29,7 @@ _BLOCK_START = r"#{1,6}(?: |$)|```|~~~|>|<[A-Za-z/?!]|[-+*](?: |$)|[-*_= ]+$|\[[
 def inert_line(text: str) -> str:
     """One line that is safe after `- ` in Markdown. Idempotent."""
     line = _defuse(" ".join(_visible(text).split()))
-    return "\\" + line if _compiled(_BLOCK_START).match(line) else line
+    return "\\" + line if compiled(_BLOCK_START).match(line) else line
 
 
 def inert_text(text: str) -> str:
@@ -40,7 +37,7 @@ def inert_text(text: str) -> str:
     lines = _defuse("\n".join(_visible(text).splitlines())).strip().split("\n")
     fence = ""
     for line in lines:
-        if mark := _compiled(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)").match(line):
+        if mark := compiled(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)").match(line):
             if not fence:
                 fence = mark[1]
             elif mark[1].startswith(fence) and not mark[2].strip():
@@ -49,11 +46,11 @@ def inert_text(text: str) -> str:
 
 
 def _visible(text: str) -> str:
-    return text if text.isprintable() else str(_compiled(_INVISIBLE).sub("", text))
+    return text if text.isprintable() else str(compiled(_INVISIBLE).sub("", text))
 
 
 def _defuse(text: str) -> str:
     for cue, pattern, harmless in _LIVE:
         if cue in text:
-            text = _compiled(pattern).sub(harmless, text)
+            text = compiled(pattern).sub(harmless, text)
     return text

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from processors.language.sentences import Span, spans
+from processors.patterns import compiled
 
 # The journal holds hashes of each form, so a form never changes: a new one gets the next number.
 FIRST_FORM, FORM = 1, 2
@@ -18,7 +19,7 @@ _ALIKE = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f\ufeff", "")
     | {"\u0130": "i"}
 )
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # scripts that put no space between words
+_UNSPACED = "[\u0e00-\u0eff\u3040-\u9fff]"  # scripts that put no space between words
 
 
 def _plain(text: str, form: int) -> str:
@@ -34,7 +35,11 @@ def _hash(salt: str, plain: str) -> str:
 
 def _is_inside_word(text: str, at: int) -> bool:
     pair = text[max(at - 1, 0) : at + 1]
-    return len(pair) == 2 and all(unicodedata.category(c)[0] in "LNM" for c in pair) and not _UNSPACED.search(pair)
+    return (
+        len(pair) == 2
+        and all(unicodedata.category(c)[0] in "LNM" for c in pair)
+        and not compiled(_UNSPACED).search(pair)
+    )
 
 
 class Needle(NamedTuple):

@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import add
 
 from processors.language.stemming import english_stem
 from processors.language.stop_words import FILLER, GRAMMAR, PRONOUNS, TIMES
-
-_compiled = cache(re.compile)
+from processors.patterns import compiled
 
 # It opens with a set of characters, which is searched for several times faster than an optional sign.
 _NUMBER = re.compile(r"[-.\d](?:(?<=\d)|(?<![\w.].)\d)\d*(?:[.,:/-]\d+)*")
@@ -44,10 +43,10 @@ def same_topic(a: str, b: str) -> bool:
 def topic(text: str) -> frozenset[str]:
     """The words that say what a text is about: no filler, and no numbers or dates, which a correction changes."""
     pairs: list[str] = []
-    if not text.isascii() and _compiled(_UNSPACED).search(text := _fold(text)):
-        text = _compiled(_UNSPACED_FILLER).sub(" ", text)
-        pairs = [pair for run in _compiled(_UNSPACED).findall(text) for pair in map(add, run, run[1:])]
-        text = _compiled(_UNSPACED).sub(" ", text)
+    if not text.isascii() and compiled(_UNSPACED).search(text := _fold(text)):
+        text = compiled(_UNSPACED_FILLER).sub(" ", text)
+        pairs = [pair for run in compiled(_UNSPACED).findall(text) for pair in map(add, run, run[1:])]
+        text = compiled(_UNSPACED).sub(" ", text)
     return frozenset([*pairs, *filter(None, map(_stem, set(_words(text)) - _FILLER_WORDS))])
 
 
@@ -69,7 +68,7 @@ def _stem(word: str) -> str:
 
 def _words(text: str) -> list[str]:
     if not text.isascii():
-        text = _compiled(_WIDE_MARKS).sub(" ", _fold(text))
+        text = compiled(_WIDE_MARKS).sub(" ", _fold(text))
     return text.encode("utf-8", "replace").translate(_ASCII_WORDS).decode().split()
 
 

@@ -2,12 +2,14 @@
 
 import re
 
+from processors.patterns import compiled
+
 Span = tuple[int, int]
 
 _BREAKS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _CLOSERS = "\"'”“’»«)\\]*_」』）】》"
 # A stop inside a number, an address or a URL has no space after it, so it is never a candidate.
-_MARK = re.compile(
+_MARK = (
     rf"[{_BREAKS}`.!?…。！？｡।؟۔։።]"
     rf"(?:(?<=[{_BREAKS}])"
     rf"|(?<=`)(?P<code>`{{0,2}}[^`{_BREAKS}]{{1,300}}`{{1,3}})"
@@ -58,7 +60,7 @@ def spans(text: str) -> list[Span]:
     """Where each sentence starts and ends. Only white space lies between them."""
     found: list[Span] = []
     start = 0
-    for mark in _MARK.finditer(text):
+    for mark in compiled(_MARK).finditer(text):
         if not mark["code"] and _ends_sentence(text, start, mark):
             _add(found, text, start, mark.end())
             start = mark.end()

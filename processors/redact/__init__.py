@@ -3,8 +3,9 @@
 This runs on every message, so a pattern is compiled and tried only where a cheap search found its cue.
 """
 
+from processors.patterns import compiled
 from processors.redact.labels import labelled_secrets
-from processors.redact.patterns import Span, compiled
+from processors.redact.patterns import Span
 from processors.redact.shapes import shaped_secrets
 
 _TERMINAL_CODE = r"\x1b(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B)?"

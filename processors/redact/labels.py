@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from processors.redact.patterns import SIGN, Span, compiled
+from processors.patterns import compiled
+from processors.redact.patterns import SIGN, Span
 from processors.redact.values import (
     ORDINARY_WORDS,
     is_opaque,

@@ -1,6 +1,6 @@
 """Judge a value by its looks alone: a secret, an ordinary word, or a stand-in for a secret."""
 
-from processors.redact.patterns import compiled
+from processors.patterns import compiled
 
 # What stands where a secret would: a variable, a path, a call, a mask or our own placeholder.
 _REFERENCE = (

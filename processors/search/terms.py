@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from functools import cache
 from operator import add
 
 from processors.language.stemming import english_stem, stemmer
+from processors.patterns import compiled
 
 GERMAN = "ǁ"  # opens a German stem, which must not meet an English one
 _LONGEST_WORD = 64
@@ -15,9 +15,9 @@ _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _UNSPACED = f"{_HAN}\u0e01-\u0eff\u1780-\u17d3\u3005\u3041-\u30fa\u30fc\uac00-\ud7a3"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0970-\u0dff"
 _PIECE = rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_MARKS}])+)"
+_TYPOGRAPHY = "‘’“”–—…•"  # most English has nothing else beyond ASCII, and then takes the quick way
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _ASCII_WORDS = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalnum() else b if b > 127 else 32 for b in range(256))
-_compiled = cache(re.compile)  # these patterns take long to compile, and plain English needs none of them
 
 _ENGLISH = """a about after again all also am an and any are as at be been before being both but by can could d did
     didn do does doing don for from had has have having he her here hers him his how i if in into is it its just ll m
@@ -61,6 +61,8 @@ def terms(text: str) -> set[str]:
 
 def pieces(text: str) -> tuple[list[str], list[str]]:
     """The words, in lower case, and the runs of characters in scripts that have no spaces."""
+    for mark in "" if text.isascii() else _TYPOGRAPHY:
+        text = text.replace(mark, " ")
     rough = text.encode("utf-8", "replace").translate(_ASCII_WORDS).decode().split()
     if text.isascii():
         return rough, []
@@ -70,7 +72,7 @@ def pieces(text: str) -> tuple[list[str], list[str]]:
         if piece.isascii():
             words.append(piece)
             continue
-        for run, word in _compiled(_PIECE).findall(unicodedata.normalize("NFKC", piece).casefold()):
+        for run, word in compiled(_PIECE).findall(unicodedata.normalize("NFKC", piece).casefold()):
             (runs if run else words).append(run or word)
     return words, runs
 
@@ -80,7 +82,7 @@ def pairs(run: str) -> list[str]:
 
 
 def ideographs(run: str) -> list[str]:
-    return _compiled(f"[{_HAN}]").findall(run)
+    return compiled(f"[{_HAN}]").findall(run)
 
 
 def stems(word: str) -> tuple[str, ...]:

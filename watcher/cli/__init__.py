@@ -89,4 +89,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")
-    holdover(prog_name="holdover")
+    try:
+        holdover(prog_name="holdover")
+    finally:
+        gc.freeze()  # or the exit would go through every object that is left

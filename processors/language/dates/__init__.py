@@ -7,11 +7,12 @@ from datetime import datetime, timedelta
 from processors.language.dates import spaced
 from processors.language.dates.spans import Calendar, Lean, Mention
 from processors.language.dates.words import may_name_a_day, tokens
+from processors.patterns import compiled
 
 __all__ = ["Lean", "Mention", "may_name_a_day", "mentions", "spans_in"]
 
 _UNSPACED = re.compile("[天日月年周週期拜曜号號晚早夜朝]|あした|あさって|おととい")
-_IDEOGRAPHS = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
+_IDEOGRAPHS = "[\u3040-\u30ff\u4e00-\u9fff]"
 _STAMP = re.compile(r"T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?")
 # Not "to": what is moved from Monday to Friday does not last the week.
 _UNTIL = re.compile(r"(?i) (?:until|till?|through|bis(?: zum)?|hasta(?: el)?|até|jusqu['’](?:à|au)) ")
@@ -40,7 +41,7 @@ def mentions(text: str, said: datetime, lean: Lean) -> list[Mention]:
             from processors.language.dates import unspaced  # its pattern is slow to compile
 
             found += unspaced.mentions(text, calendar)
-        text = _IDEOGRAPHS.sub("。", text)
+        text = compiled(_IDEOGRAPHS).sub("。", text)
     found += spaced.mentions(text, calendar, bool(_MONTH_FIRST.search(str(said.tzinfo))))
     return _with_ranges(sorted(found, key=lambda mention: mention.start), text, _UNTIL)
 

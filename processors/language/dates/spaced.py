@@ -6,6 +6,7 @@ from datetime import time
 
 from processors.language.dates.spans import Calendar, Mention, Span, Unit, clock
 from processors.language.dates.words import Token, tokens
+from processors.patterns import compiled
 
 _ANCHOR = re.compile("[MmWwRUoOispSY]|hn|Iy")
 _RECURRING = re.compile(r"eh?[Ww](?:[,&-]+[Ww])*|(?<![nor])[Ww]-[Ww](?![no])|fWcW|e[Uq]Ph?[Wwo]|h[noO]feU|eR|WE|eU[no]")
@@ -14,7 +15,7 @@ _YEAR = r"(?:,?f?(?P<year>y)(?![Uv]))?"
 _ALONE = r"(?![xUvMmfcny]|-x)"  # "the 17th" is a day, "the 17th floor" is not
 # The first rule that takes a token keeps it.
 _RULES = [
-    (re.compile(needs), re.compile(pattern))
+    (compiled(needs), pattern)
     for needs, pattern in [
         ("W[fI]", r"(?P<nth>[OoX])(?P<weekday>W)[fI](?:(?P<month>[Mm])|(?P<step>X)(?P<unit>U))"),
         ("fXU", r"(?:(?<=h)|(?=o))(?P<nth>[noO])f(?P<step>X)(?P<unit>U)"),
@@ -42,8 +43,8 @@ _TIME = (
     r"(?P<at>a)?(?P<time>t|[nHpc](?=u)|(?<=a)[nHpc](?![Uvxf])|(?<=a)[nH](?![Uv])|[Hp](?![xUvf]))"
     r"(?:u(?P<minutes>n(?![UvxMm]))?)?(?P<quarters>k)?q?"
 )
-_TIME_AFTER = re.compile(r"(?P<part>q)?[,P-]?" + _TIME)
-_TIME_BEFORE = re.compile(_TIME + r",?P?h?$")
+_TIME_AFTER = r"(?P<part>q)?[,P-]?" + _TIME
+_TIME_BEFORE = _TIME + r",?P?h?$"
 # These words have other uses, and mean "to" only between two days of one month.
 _BETWEEN_DAYS = re.compile(r"(?:(?<=[no])|(?<=n\.))[Pcx](?=h?[no]\.?f?[Mm])")
 _TO = {"until", "till", "bis", "hasta", "a", "até", "по"}
@@ -60,7 +61,7 @@ def mentions(text: str, calendar: Calendar, is_month_first: bool) -> Iterator[Me
     kinds = _RECURRING.sub(lambda match: "!" * len(match[0]), kinds)
     kinds = _BETWEEN_DAYS.sub(lambda match: "-" if words[match.start()].word in _TO else match[0], kinds)
     for needs, rule in _RULES:
-        for match in rule.finditer(kinds) if needs.search(kinds) else ():
+        for match in compiled(rule).finditer(kinds) if needs.search(kinds) else ():
             start, end = match.span()
             parts = {name: words[match.start(name)] for name, kind in match.groupdict().items() if kind}
             if "week" in parts:
@@ -201,7 +202,7 @@ def _in_digits(
 
 def _time_beside(words: list[Token], kinds: str, start: int, end: int) -> tuple[time | None, bool, int, int]:
     """The time of day next to the tokens from start to end, whether its half is known, and the tokens of both."""
-    match = _TIME_AFTER.match(kinds, end) or _TIME_BEFORE.search(kinds, max(0, start - 7), start)
+    match = compiled(_TIME_AFTER).match(kinds, end) or compiled(_TIME_BEFORE).search(kinds, max(0, start - 7), start)
     if not match:
         return None, True, start, end
     token = words[match.start("time")]

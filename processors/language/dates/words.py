@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from processors.patterns import compiled
+
 # kind: (the first group's value, groups). A group ends at ";", and "_" joins the words of a phrase.
 _WORDS = {
     # Months, and those that are plain words too.
@@ -100,13 +102,12 @@ _WEEKDAYS = {
 }
 _LETTERS_ONLY = bytes(b if chr(b).isalpha() else 32 for b in range(256)).lower()
 # A number takes in all that is glued to it, so that no part of a version, price, path or address is read alone.
-_TOKEN = re.compile(
-    r"[a-z]++(?![\w/=:.])"  # a plain word, which the last line would take too, but only after trying the others
+_TOKEN = (
+    r"(?i)[a-z]++(?![\w/=:.])"  # a plain word, which the last line would take too, but only after trying the others
     r"|(?a:\d\d?(?:[:.]\d\d)? ?(?:[ap]m\b|[ap]\.m\.))"
-    r"|(?a:[$€£#/]?\w+(?:(?:[/_=]|://|\.(?=\d)|(?<=\d)[-:,](?=\d))[\w.]*\w)+|[$€£#/]\w+)|\w+|[^\s*]|\n",
-    re.IGNORECASE,
+    r"|(?a:[$€£#/]?\w+(?:(?:[/_=]|://|\.(?=\d)|(?<=\d)[-:,](?=\d))[\w.]*\w)+|[$€£#/]\w+)|\w+|[^\s*]|\n"
 )
-_NUMBER = re.compile(
+_NUMBER = (
     r"(?P<n>\d\d?)|(?P<y>(?:19|20)\d\d)|(?P<o>\d\d?(?:st|nd|rd|th|er|º))|(?P<r>\d\d?-\d\d?)|(?P<s>\d\d?/\d\d?)"
     r"|(?P<p>\d\d?\.\d\d?)|(?P<S>\d\d?[./]\d\d?[./]\d\d)|(?P<Y>20\d\d-(?:0\d|1[012]))"
     r"|(?P<i>(?:19|20)\d\d[-/]\d\d?[-/]\d\d?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d)"
@@ -154,7 +155,7 @@ def _is_plural(word: str, after: str) -> bool:
 
 def tokens(text: str) -> list[Token]:
     found: list[Token] = []
-    matches = [(match[0].lower(), *match.span()) for match in _TOKEN.finditer(text)]
+    matches = [(match[0].lower(), *match.span()) for match in compiled(_TOKEN).finditer(text)]
     at = 0
     while at < len(matches):
         word, start, end = matches[at]
@@ -165,7 +166,7 @@ def tokens(text: str) -> list[Token]:
                 if phrase in _LEXICON:
                     word, end, at = phrase, matches[ahead][2], ahead
         kind, value = _LEXICON.get(word) or ("x" if len(word) > 1 or word.isalnum() else word, 0)
-        if word[0].isdecimal() and (number := _NUMBER.fullmatch(word)):
+        if word[0].isdecimal() and (number := compiled(_NUMBER).fullmatch(word)):
             kind = number.lastgroup or "x"
             value = int(word if kind == "y" else _DIGITS.findall(word)[0])
         elif word == "hier" and not _FRENCH.search(text) and len(matches) > 2:  # German and Dutch for "here"

@@ -38,7 +38,7 @@ _SCHEMA = (
     f"""CREATE TRIGGER drop_vectors AFTER DELETE ON sketches BEGIN DELETE FROM vectors
         WHERE address >= old.exchange << {EXCHANGE_SHIFT} AND address < (old.exchange + 1) << {EXCHANGE_SHIFT}; END""",
 )
-_STEMMER_PROBE = "generously organization university evening emergency pasted skis\nder häuser ergebnisse lehrerinnen"
+_STEMMER_PROBE = "generously organization university evening emergency pasted skis hauser ergebnisse lehrerinnen"
 T = TypeVar("T")
 
 
@@ -106,7 +106,7 @@ def _use(sidecar: Sidecar, work: Callable[[sqlite3.Connection], T], afresh: bool
 
 
 def _edition(sidecar: Sidecar) -> int:
-    stems = sorted(term for line in _STEMMER_PROBE.split("\n") for term in terms.terms(line))
+    stems = sorted(terms.stems_of_all(_STEMMER_PROBE.split()))
     return int(short_hash(FORMAT, revisions.identity(sidecar.ledger), *stems)[:7], 16) or 1
 
 

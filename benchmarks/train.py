@@ -29,13 +29,13 @@ from processors.turns import ASIDE, Turn
 LIVES = Path(__file__).with_name("lives") / "training"
 SINGLE = "writer "  # their exchanges are trained on, and never scored
 PASSING_WEIGHT = 1.2  # a remark that is kept is read every morning, and a fact that is missed can be recalled
-SINGLES_WEIGHT = 3  # the lives have few replies as bare as theirs
+SINGLES_WEIGHT = 4  # the lives have few replies as bare as theirs
 FOLDS = 6
 STRENGTH = 0.4  # scikit-learn's C
 TOLERANCE = 1e-7  # a looser fit stops at a chance place, and then any change to the data moves every weight
-COMMON_LIVES = 9  # a quarter of them
+COMMON_LIVES = 17  # a quarter of them
 LEAST_WEIGHT = 4  # hundredths; smaller ones only make the files slow to load
-LEAST_LIVES = 2  # a word that only one life uses is a name or a habit of that person
+LEAST_LIVES = 3  # a word that fewer lives use is a name or somebody's habit
 
 
 class Example(NamedTuple):

@@ -34,6 +34,12 @@ def is_carried_out(todo: Item, new: Item) -> bool:
     )
 
 
+def is_only_repeated(todo: Item, new: Item) -> bool:
+    """As "the pump needs to be ordered from Hull" repeats it, with a detail."""
+    asked = topic(todo.text.partition(GLOSS)[0]) - _OF_A_REMINDER
+    return todo.kind == "todo" and any(asked <= topic(text) and _NOT_YET.search(text) for text in sentences(new.text))
+
+
 def _ways_to_say(wish: str) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
     """The words that news of it must have, and those of which one must be in the past tense."""
     yield (asked := topic(wish) - _OF_A_REMINDER), asked

@@ -8,7 +8,7 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from processors.items.errands import is_carried_out
+from processors.items.errands import is_carried_out, is_only_repeated
 from processors.items.revisions import LIKELY, POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
 from processors.language.reading import read
@@ -89,12 +89,14 @@ def _least_to_end(old: Item, new: Item, today: str) -> float:
         return inf
     if is_carried_out(old, new):
         return SURE
-    if new.revises < _PLAINLY_REVISES:
+    if new.revises < _PLAINLY_REVISES or new.kind in _FACTS and is_only_repeated(old, new):
         return inf
     if old.kind == "event" and old.due[:10] > today and not new.due and not _CALLED_OFF.search(new.text):
         return inf
     if old.kind == "todo":  # news of the same matter is often only a step on the way
         return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
+    if old.kind == "preference" and len(topic(old.text) & topic(new.text)) < 2:
+        return _CERTAIN  # a rule that is lost does more harm than one that is shown with the news
     if old.kind in _FACTS and new.kind == "resolved" and _is_only_news_of_someone(new, old):
         return inf
     return _CERTAIN if old.kind in _FACTS and (new.kind == "resolved" or new.weight <= DOUBTFUL) else SURE

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
 from processors.items.contrasts import is_of_another, rejected_values
 from processors.items.errands import ERRANDS, is_carried_out
-from processors.items.similarity import topic
+from processors.items.similarity import echoes, topic
 from processors.language.dates.words import weekdays
 from processors.language.reading import read
 from processors.learned import band, model, spread
@@ -22,8 +22,8 @@ SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and t
 LIKELY = 0.45  # whatever their kinds
 SUSPECT = 0.15  # and to leave a plain fact to recall
 _COMPARED, _RECENT_MENTIONS = 4, 15
-_REVISES, _LEAST = 0.03, 0.15
-_HALVING_SPREAD = 21  # lives
+_REVISES, _LEAST, _MAY_LIFT = 0.03, 0.15, 0.15
+_HALVING_SPREAD = 40  # lives
 _JUST_BEFORE = 10 * MINUTE
 _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")
@@ -63,6 +63,7 @@ class Subjects:
         # Most talk revises nothing, and is only held against what is waiting to be ended.
         self._waiting: defaultdict[str, dict[int, None]] = defaultdict(dict)
         self._due: defaultdict[str, dict[int, None]] = defaultdict(dict)  # by day
+        self._rules: dict[int, None] = {}
         self._attributes: dict[tuple[str, bool], tuple[int, Attribute]] = {}  # the last statement of each
 
     def add(self, number: int, subject: Subject) -> None:
@@ -74,6 +75,8 @@ class Subjects:
                 self._waiting[key][number] = None
         if subject.item.kind == "todo":
             self._due[subject.item.due[:10]][number] = None
+        if subject.item.kind == "preference":
+            self._rules[number] = None
         if told := _attribute_of(subject.item):
             self._attributes[told.of, told.is_named] = number, told
 
@@ -85,6 +88,7 @@ class Subjects:
             del self._mentions[key][number]
             self._waiting[key].pop(number, None)
         self._due[held.subject.item.due[:10]].pop(number, None)
+        self._rules.pop(number, None)
         return held.subject.words
 
     def holding(self, words: frozenset[str]) -> list[int]:
@@ -100,7 +104,8 @@ class Subjects:
                 overlap[number] += rarity
         earlier = [n for n, shared in overlap.items() if shared >= _LEAST and self._is_earlier(n, new)]
         ranked = nlargest(_COMPARED, earlier, key=lambda number: (overlap[number], number))
-        if not (numbers := dict.fromkeys((*ranked, *self._at_hand(new)))):
+        rules = self._echoed_rules(new)
+        if not (numbers := dict.fromkeys((*ranked, *self._at_hand(new), *rules))):
             return {}
         best, second = ([overlap[n] for n in ranked] + [0, 0])[:2]
         found: dict[int, list[str]] = {}
@@ -110,7 +115,7 @@ class Subjects:
             rival = second if ranked[:1] == [n] else best
             found[n] = _features(new, self._held[n].subject, overlap[n], own, rival)
             sort = "todo" if self._held[n].subject.item.kind == "todo" else "other"
-            found[n] += [f"{cue} after {sort}" for cue in cues]
+            found[n] += [f"{cue} after {sort}" for cue in cues] + rules.get(n, [])
         return found
 
     def revised(self, new: Subject) -> dict[int, float]:
@@ -124,6 +129,21 @@ class Subjects:
         odds |= {n: max(odds.get(n, 0), LIKELY) for n in self._contradicted(new)}
         likely = (n for n in odds if odds[n] >= SUSPECT)
         return {n: odds[n] for n in likely if not is_of_another(new.item, self._held[n].subject.item)}
+
+    def _echoed_rules(self, new: Subject) -> dict[int, list[str]]:
+        """People have few rules, so a faint likeness is enough to tell which one a change is about."""
+        if new.item.revises < _MAY_LIFT or not self._rules:
+            return {}
+        recent = (n for n in islice(reversed(self._rules), _RECENT_MENTIONS) if self._is_earlier(n, new))
+        shared = {n: len(echoes(new.item.text) & echoes(self._held[n].subject.item.text)) for n in recent}
+        best, *others = nlargest(2, shared, key=shared.__getitem__) or [0]
+        if not shared.get(best):
+            return {}
+        is_of_a_rule = new.item.kind == "preference" or read(new.item.text).has("allows", "henceforth", "remind")
+        name = "rule after rule" if is_of_a_rule else "rule"
+        lead = shared[best] - sum(shared[n] for n in others)
+        features = band(f"{name} echoes", shared[best], 1, 2, 3) + band(f"{name} leads", lead, 1, 2)
+        return {best: features + band(f"{name} revises", new.item.revises, 0.4, 0.7)}
 
     def _contradicted(self, new: Subject) -> Iterator[int]:
         """The last few that hold a figure which it rejects. A short figure needs a word in common too."""

@@ -19,7 +19,8 @@ _LABELS = """assistant new sorry correction instead changed moved remember remin
     swapped switched pushed postponed rescheduled replaced corrected altered rebooked
     statt geändert verschoben verlegt changé reporté reportée décalé cambió cambiado mudou
     except noted same time need forget said told everything listen vergiss gesagt olvida dije oublie"""
-_FILLER_WORDS = frozenset(" ".join((GRAMMAR, FILLER, PRONOUNS, TIMES, _LABELS)).split())
+_GRAMMAR = frozenset(f"{GRAMMAR} {FILLER} {PRONOUNS} assistant".split())
+_FILLER_WORDS = _GRAMMAR.union(f"{TIMES} {_LABELS}".split())
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|e[nrs]?|s|[ao]s?)$")
 _UNSPACED_FILLER = (
     "忘[掉了]|那事|其实|现在|改[成为到]|更正|不是|です|ます|[上中下]午|[早晚]上|[今明]天|(?:周|星期)[一二三四五六日天]"
@@ -48,6 +49,13 @@ def topic(text: str) -> frozenset[str]:
         pairs = [pair for run in compiled(_UNSPACED).findall(text) for pair in map(add, run, run[1:])]
         text = compiled(_UNSPACED).sub(" ", text)
     return frozenset([*pairs, *filter(None, map(_stem, set(_words(text)) - _FILLER_WORDS))])
+
+
+@lru_cache(maxsize=256)
+def echoes(text: str) -> frozenset[str]:
+    """The starts of its words, with times and small numbers, which are often all that a rule and its lifting share."""
+    words = {word[:4] for word in _words(text) if word.isalpha() and len(word) > 2 and word not in _GRAMMAR}
+    return frozenset(words.union(_NUMBER.findall(text), (word for word in topic(text) if not word.isascii())))
 
 
 def topics_match(a: frozenset[str], b: frozenset[str]) -> bool:

@@ -128,7 +128,7 @@ def test_a_turn_that_the_model_got_wrong_keeps_its_own_words():
     assert [each.text for each in found] == ["My dog is called Biscotti.", "Lives in Tromsø."]
 
 
-NEWS = "Rosa told us over pudding that her twins are starting at the cathedral school."
+NEWS = "Funny to think that Rosa's twins are starting at the cathedral school."
 CHAT = f"What a wet day it has been. {NEWS} Which card games suit a long train ride?"
 
 

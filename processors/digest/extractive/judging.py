@@ -22,7 +22,7 @@ _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "
 _WISHES = frozenset({"remind", "always", "henceforth"})
 _ORDERS = _WISHES | {"request", "command", "forbid", "manner"}
 _LONG = 16  # words
-_MAY_BE_HEALTH = 0.2
+_MAY_BE_HEALTH, _MAY_BE_RULE = 0.2, 0.3
 
 
 def is_vital(sentence: Reading, scene: Scene) -> bool:
@@ -47,12 +47,13 @@ def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
             return "fact", 1.0
     if wishes.is_to_be_forgotten(sentence) and (worth > 0.3 or "forget" in sentence.opening or sentence.has("self")):
         return "resolved", 0.5
-    if wishes.is_reminder(sentence, scene) and worth > 0.15:
+    is_brief = len(scene.exchange.said.units) < 10  # then the cue is most of what was said
+    if wishes.is_reminder(sentence, scene) and (worth > 0.15 or is_brief and not scene.is_discussed):
         return "todo", 0.8
     is_resolution = scene.is_discussed and ("self" in sentence.opening or is_question(sentence))
     # In the middle of a long anecdote, "never" and "going forward" are seldom addressed to the agent.
     is_buried = len(sentence.units) > _LONG and not sentence.opening & _ORDERS and "please" not in sentence.units
-    is_likely = worth > (0.5 if is_buried else 0.15) or len(scene.exchange.said.units) < 10
+    is_likely = worth > (0.5 if is_buried else 0.15) or is_brief
     if wishes.is_rule(sentence) and not is_resolution and is_likely:
         return "preference", 0.9
     if wishes.is_to_be_remembered(sentence, scene):
@@ -64,7 +65,8 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     worth = _worth(words, scene, verdict)
     if scene.settles and worth > 0.2 and not is_correction(words):
         return "resolved", 0.5
-    if "forbid" in words.opening and "me" in words.units and worth > 0.3 and not scene.is_discussed:
+    is_ban = "forbid" in words.opening and " me " in words.text
+    if is_ban and (worth > 0.3 or scene.is_acknowledged) and not scene.is_discussed:
         return _SORTS["rule"]
     if worth < _NOTED:
         is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.05
@@ -72,7 +74,7 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
         is_news = is_news and bool(words.names or words.exact or not scene.exchange.is_wordy)
         return ("fact", ASIDE) if is_news else None
     is_agreed = verdict.odds["rule"] > 0.15 or scene.is_acknowledged or len(scene.exchange.answer) < 40
-    is_wish = wishes.is_ban_or_order(words) and not scene.exchange.tools
+    is_wish = wishes.is_ban_or_order(words) and not scene.exchange.tools and len(words.units) <= 2 * _LONG
     if is_wish and is_agreed and verdict.share("todo", "event") < 0.5:
         only_steers = any(each.tools for each in scene.earlier[-4:]) and verdict.odds["rule"] < 0.6
         is_for_now = "request" in words.opening and words.size <= 2 and scene.alone(words).odds["rule"] < 0.1
@@ -84,7 +86,8 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     is_done = verdict.sort == "todo" and words.has("settled") and not words.has("pending", "remind", "request")
     is_chat = verdict.sort == "health" and verdict.worth < _SURE  # a health fact would stay for good
     least = 0.75 if is_done else 0.9 if is_chat else 0.45
-    if verdict.sort in _SORTS and verdict.share(verdict.sort) > least and not scene.corrected_by(words):
+    is_of_sort = verdict.share(verdict.sort) > least and (verdict.sort != "rule" or verdict.odds["rule"] > _MAY_BE_RULE)
+    if verdict.sort in _SORTS and is_of_sort and not scene.corrected_by(words):
         if verdict.sort == "event" or not scene.is_discussed or _is_plainly(verdict.sort, words, scene):
             return _SORTS[verdict.sort]
         if verdict.sort != "health":

@@ -52,7 +52,8 @@ def _with_subject_of_plan(item: Item, others: Sequence[Item], scene: Scene) -> I
         return item
     of_others = {word for other in others if other.kind == "todo" for word in topic(other.text)} - named
     for heard in map(read, sentences(scene.restatement)):
-        is_about_it = heard.content & words.content or heard.has("noted") and not heard.has("self")
+        is_entry = heard.has("noted") and not heard.has("self") and (heard.size > 2 or ": " in heard.text)
+        is_about_it = heard.content & words.content or is_entry
         is_about_it = is_about_it or is_entered and ": " in heard.text
         new = topic(heard.text) - named
         if is_about_it and new and new.isdisjoint(of_others) and not is_request(heard):

@@ -378,7 +378,7 @@ def test_a_medicine_or_an_illness_is_a_health_fact_in_plain_words(said):
     [
         ("the hospital car park costs more than my lunch, unbelievable", "It adds up."),
         ("watching doctor who with the kids tonight", "Enjoy!"),
-        ("the comparison for Madison is due soon", "Okay."),
+        ("the comparison with Madison made me laugh", "Okay."),
         ("I need a new tablet, this one is so slow", "They do age quickly."),
         ("stroke of luck, found a parking spot", "Nice!"),
     ],

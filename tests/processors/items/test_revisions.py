@@ -80,3 +80,20 @@ def test_a_statement_that_can_hold_beside_the_old_one_does_not_end_it(talk):
 def test_where_no_name_shows_the_new_value_both_are_shown_together(talk):
     old, new = fates_of(talk)
     assert new.doubts == [old.item]
+
+
+@cases("""
+    no reminders on Sundays | Understood. > you can ping me any day again, Sunday too | The Sunday rule is lifted.
+    never book me before 10 on Mondays | Understood. > Mondays are fine now, from 8 | Okay, Mondays are open again.
+""")
+def test_a_rule_that_shares_only_a_day_with_its_lifting_does_not_stand_alone(talk):
+    old, *later = fates_of(talk)
+    assert old.item.state != "current" or any(old.item in fate.doubts for fate in later)
+
+
+@cases("""
+    no reminders on Sundays | Understood. > the flight has moved to Sunday | Okay, you fly on Sunday now.
+    never book me before 10 on Mondays | Understood. > the bins go out on Mondays now | Got it, bins on Mondays.
+""")
+def test_other_news_of_that_day_leaves_the_rule(talk):
+    assert fates_of(talk)[0].item.state == "current"

@@ -9,7 +9,7 @@ from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.statements import MAY_REVISE
 from processors.language.prose import clip
 from processors.language.reading import Reading, read
-from processors.turns import ASIDE, Item, Turn
+from processors.turns import ASIDE, DOUBTFUL, Item
 
 _INTRODUCTION, _LASTS = 0.74, 0.45  # weights
 
@@ -20,9 +20,9 @@ def with_what_lasts(told: list[Item], scene: Scene) -> list[Item]:
     found = told
     for sentence in scene.exchange.sentences:
         for clause, weight in constraints(sentence):
-            found = _with(clause, weight, weight, found, scene.message)
+            found = _with(clause, weight, weight, found, scene)
         for clause in introductions(sentence):
-            found = _with(clause, _INTRODUCTION, _LASTS, found, scene.message)
+            found = _with(clause, _INTRODUCTION, _LASTS, found, scene)
     added = found[len(told) :]
     return [item for item in found if not _is_spelled_out(item, added)]
 
@@ -33,12 +33,13 @@ def _is_spelled_out(item: Item, clauses: list[Item]) -> bool:
     return is_idle and read(item.text).content <= read("; ".join(clause.text for clause in clauses)).content
 
 
-def _with(clause: Reading, weight: float, enough: float, told: list[Item], message: Turn) -> list[Item]:
+def _with(clause: Reading, weight: float, enough: float, told: list[Item], scene: Scene) -> list[Item]:
     """Nothing is added where an item with `enough` weight has the clause."""
     holders = [item for item in told if item.weight > ASIDE and clause.content <= read(item.text).content]
     if any(item.weight >= enough or item.kind not in ("fact", "value") for item in holders):
         return told
     if holders and len(holders[0].text) < 1.25 * len(clause.text):
         return [item._replace(weight=weight) if item is holders[0] else item for item in told]
-    # The rest of the message need not last.
+    message, is_asked = scene.message, scene.is_discussed  # then the rest of the message need not last
+    told = [item._replace(weight=min(item.weight, DOUBTFUL)) if item in holders and is_asked else item for item in told]
     return [*told, Item("fact", clip(clause.text), message.at, message.id, weight, revises=0)]

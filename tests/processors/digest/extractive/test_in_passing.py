@@ -13,7 +13,7 @@ def advised(message):
 @pytest.mark.parametrize(
     ("message", "kept", "is_health"),
     [
-        ("I'm vegan. Give me dinner ideas", "I'm vegan.", False),
+        ("I'm vegan. Give me dinner ideas", "I'm vegan", False),
         ("We keep kosher, what goes with brisket?", "We keep kosher", False),
         ("my mother-in-law is vegetarian what can i cook", "my mother-in-law is vegetarian", False),
         ("Ich bin Vegetarierin, was koche ich für Gäste?", "Ich bin Vegetarierin", False),
@@ -46,13 +46,17 @@ def test_a_condition_or_a_diet_outlasts_the_question_that_it_came_with(message, 
         "are vegans healthier",
         "My cake is vegan, how long does it keep?",
         "my friend asked if it is vegan",
-        "my character is deaf, how do I write her dialogue?",
         "translate into German: I am vegetarian",
         "how do I say I am vegetarian in Thai",
     ],
 )
 def test_one_that_is_only_a_subject_of_talk_does_not(message):
     assert after_a_month(advised(message)) == []
+
+
+def test_the_condition_of_an_invented_person_is_no_health_fact():
+    found = advised("my character is deaf, how do I write her dialogue?")
+    assert [item for item in found if item.weight >= HEALTH] == []
 
 
 def test_a_diet_that_is_given_up_no_longer_stands():

@@ -75,11 +75,12 @@ def _in_order(group: str, lines: list[Line], occasion: Occasion) -> list[Line]:
 
 
 def _days_away(line: Line, occasion: Occasion) -> int:
-    """Before today or after it. What has no date is taken to be neither pressing nor distant."""
+    """Before today or after it. What has no date is neither pressing nor distant, and what is news is not distant."""
     try:
-        return abs((date.fromisoformat(line.due[:10]) - local(occasion.at, occasion).date()).days)
+        days = abs((date.fromisoformat(line.due[:10]) - local(occasion.at, occasion).date()).days)
     except ValueError:
         return _HORIZONS[0]
+    return min(days, _HORIZONS[0]) if occasion.at - line.at < _RECENT else days
 
 
 def _newest_of_each_kind(lines: list[Line]) -> list[Line]:

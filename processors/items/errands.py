@@ -1,4 +1,4 @@
-"""Whether later words repeat a to-do in the past tense, as "the pump is ordered" does with "order a heat pump"."""
+"""What ends a to-do. Above all that is its own words in the past tense, as in "the pump is ordered"."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ _NOT_YET = re.compile(
 _DUTY = re.compile(r"(?i)\b(?:(?:need|have|got|remind me(?: \w+){0,2}?) to|must|gotta) (\w+) ([^.,;:!?]+)")
 _REASON = re.compile(r"(?i)\b(?:because|since)\b[^.;]*")
 _AFTER_OBJECT = re.compile(r"(?i) (?:to|for|from|at|by|before|because|so|this|next|today|tomorrow)\b")
+_LEADS_UP = re.compile(r"(?i)\bremind me (?:the|an?) (?:night|evening|day|hour) before\b|\bam vorabend\b")
 _MORE_TO_DO = re.compile(r"(?i:\b(?:and|then|plus)\b)|[&+] [a-z]")
 
 
@@ -38,6 +39,11 @@ def is_only_repeated(todo: Item, new: Item) -> bool:
     """As "the pump needs to be ordered from Hull" repeats it, with a detail."""
     asked = topic(todo.text.partition(GLOSS)[0]) - _OF_A_REMINDER
     return todo.kind == "todo" and any(asked <= topic(text) and _NOT_YET.search(text) for text in sentences(new.text))
+
+
+def is_bound_to_occasion(item: Item) -> bool:
+    """ "Remind me the night before to pack the form" is of no use once that occasion is over."""
+    return item.kind == "todo" and "T" in item.due and bool(_LEADS_UP.search(item.text))
 
 
 def _ways_to_say(wish: str) -> Iterator[tuple[frozenset[str], frozenset[str]]]:

@@ -8,8 +8,6 @@ from itertools import islice
 
 from processors.items import lifecycle
 from processors.items.revisions import subject_of
-from processors.items.similarity import topic
-from processors.language import money
 from processors.search import query, ranking, terms
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.passages import Passage
@@ -21,7 +19,6 @@ _MOST_ITEMS, _MOST_WORDS = 3, 8  # of one exchange, and of one item
 _COMMON = 150  # a word in more passages than this does not tie two sayings together
 _COMPARED, _CONSIDERED = 4, 8  # later exchanges
 _REVISES, _MAY_REVISE = 0.4, 0.03
-_CURRENCIES = topic(f"{money.CURRENCIES} pounds")  # any two sums have them in common
 
 
 class Sequels:
@@ -94,7 +91,7 @@ class Sequels:
 def _is_likely_update(old: Item, new: Item) -> bool:
     """Among so few items every word looks rare, so a mere doubt needs more to go on than it does in the handoff."""
     before, after = subject_of(old), subject_of(new)
-    shared = len(before.words & after.words - _CURRENCIES)
+    shared = len(before.words & after.words)
     has_new_value = bool(before.values and after.values - before.values)
     return shared >= 1 and new.revises >= _REVISES or shared >= 2 and (has_new_value or old.kind == "todo")
 

@@ -263,5 +263,7 @@ def test_when_room_is_short_what_is_due_soon_goes_before_what_is_far_off():
     far = [item(other.text, "todo", 3 * DAY, 0.8, due=day(60 + n)) for n, other in enumerate(clutter(200))]
     soon = item("The insurance cert is due at the fair", "todo", 13 * DAY, 0.7, due=day(3))
     undated = item("Return the ladder", "todo", 13 * DAY, 0.7)
-    text = handoff([*far, soon, undated])
+    news = item("The ferry to Islay is booked", "event", HOUR, 0.7, due=day(400))
+    text = handoff([*far, soon, undated, news])
     assert soon.text in text and undated.text in text and not all(each.text in text for each in far)
+    assert news.text in text

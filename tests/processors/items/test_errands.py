@@ -94,3 +94,9 @@ def test_one_errand_of_two_leaves_the_other(rest):
 def test_the_same_verb_for_another_thing_leaves_it():
     asked = [(HEATER, "It's on the list.", LIST)]
     assert "Quill" in to_do(asked, [("I returned the library books, 4 of them.", "OK.")])
+
+
+def test_a_reminder_for_the_night_before_leaves_after_its_occasion():
+    asked = [("Remind me the night before to pack the referral letter.", "Reminder set for 3 June at 19:00.", CRON)]
+    assert "referral" in morning(asked, [], [])
+    assert "referral" not in morning(asked, *WEEK)

@@ -13,7 +13,7 @@ _NEW = r"(?:(?:new|old|first|second|final|next|last|other) )?+"  # these tell ve
 _OWNED = re.compile(r"(?i)\b(?=(?P<which>\w+)['’]s (?P<thing>\w+))")
 _FRAMES = (
     _OWNED,
-    re.compile(rf"(?i)(?=(?:^|\b{_THE} ){_NEW}(?P<which>[\w-]+) (?P<thing>\w+))"),  # "the phone bill"
+    re.compile(rf"(?i)(?=(?:\b{_THE} |^){_NEW}(?P<which>[\w-]+) (?P<thing>\w+))"),  # "the phone bill"
     # "the train to Leeds", "descale the kettle"
     re.compile(rf"(?i)\b(?=(?P<thing>\w+) (?:{_OF} {_THE}|{_OF}|{_THE}) {_NEW}(?P<which>[\w-]+(?: \w+)?))"),
 )

@@ -1,7 +1,7 @@
-"""What ends a to-do. Above all that is its own words in the past tense, as in "the pump is ordered"."""
+"""Whether later words repeat a to-do in the past tense, as "the pump is ordered" does with "order a heat pump"."""
 
 import re
-from collections.abc import Iterator
+from functools import partial
 
 from processors.items.similarity import topic
 from processors.language.irregular import BASE_FORMS
@@ -16,8 +16,8 @@ _NOT_YET = re.compile(
 )
 _DUTY = re.compile(r"(?i)\b(?:(?:need|have|got|remind me(?: \w+){0,2}?) to|must|gotta) (\w+) ([^.,;:!?]+)")
 _REASON = re.compile(r"(?i)\b(?:because|since)\b[^.;]*")
-_AFTER_OBJECT = re.compile(r"(?i) (?:to|for|from|at|by|before|because|so|this|next|today|tomorrow)\b")
-_LEADS_UP = re.compile(r"(?i)\bremind me (?:the|an?) (?:night|evening|day|hour) before\b|\bam vorabend\b")
+_AFTER_OBJECT = re.compile(r"(?i) (?:to|for|from|about|with|at|by|before|because|so|this|next|today|tomorrow)\b")
+_GOT_IN_TOUCH = re.compile(r"(?i)(\w+) (?:has |just )*(?:called|rang|phoned|e?mailed|texted|messaged|asked)\b")
 _MORE_TO_DO = re.compile(r"(?i:\b(?:and|then|plus)\b)|[&+] [a-z]")
 
 
@@ -25,14 +25,17 @@ def is_carried_out(todo: Item, new: Item) -> bool:
     if todo.kind != "todo":
         return False
     wish = todo.text.partition(GLOSS)[0]
-    done = _past(wish)  # "collect the repaired watch" does not ask for a repair
-    return any(
-        asked <= topic(text) and verbs - done & _past(text) and not read(text).has("not", "pending", "remind")
-        for asked, verbs in _ways_to_say(wish)
-        if len(asked) >= 2 and asked <= topic(new.text)
-        for text in sentences(new.text)
-        if not _NOT_YET.search(text)
-    )
+    asked, (verb, thing) = topic(wish) - _OF_A_REMINDER, _errand(wish)
+    if len(asked) < 2 or not (verb | thing or asked) <= topic(new.text):
+        return False
+    undone = asked - _past(wish)  # "collect the repaired watch" does not ask for a repair
+    for text in filter(partial(_may_report, asked), sentences(new.text)):
+        if asked <= topic(text) and undone & _past(text):
+            return True
+        # Fewer words will do only if nothing else stands with them: "the water bill is paid" is another bill.
+        if any(verb | thing <= topic(part) <= asked and verb & _past(part) for part in text.split(",")):
+            return True
+    return False
 
 
 def is_only_repeated(todo: Item, new: Item) -> bool:
@@ -41,18 +44,18 @@ def is_only_repeated(todo: Item, new: Item) -> bool:
     return todo.kind == "todo" and any(asked <= topic(text) and _NOT_YET.search(text) for text in sentences(new.text))
 
 
-def is_bound_to_occasion(item: Item) -> bool:
-    """ "Remind me the night before to pack the form" is of no use once that occasion is over."""
-    return item.kind == "todo" and "T" in item.due and bool(_LEADS_UP.search(item.text))
+def _may_report(asked: frozenset[str], text: str) -> bool:
+    is_their_move = any(topic(who) & asked for who in _GOT_IN_TOUCH.findall(text))
+    return not (is_their_move or _NOT_YET.search(text) or read(text).has("not", "pending", "remind"))
 
 
-def _ways_to_say(wish: str) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
-    """The words that news of it must have, and those of which one must be in the past tense."""
-    yield (asked := topic(wish) - _OF_A_REMINDER), asked
+def _errand(wish: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Its verb and the last word of its object. Both are empty unless it is a single errand."""
     if len(duties := _DUTY.findall(wish)) == 1 and _is_one_errand(_REASON.sub("", wish)):
-        verb, rest = duties[0]
-        thing = _AFTER_OBJECT.split(rest)[0].rpartition(" ")[2]
-        yield topic(f"{verb} {thing}"), topic(verb)
+        verb, thing = topic(duties[0][0]), topic(_AFTER_OBJECT.split(duties[0][1])[0].rpartition(" ")[2])
+        if verb and thing - verb:
+            return verb, thing
+    return frozenset(), frozenset()
 
 
 def _is_one_errand(wish: str) -> bool:

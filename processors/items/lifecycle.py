@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime, tzinfo
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from processors.items.errands import is_bound_to_occasion, is_carried_out, is_only_repeated
+from processors.items.errands import is_carried_out, is_only_repeated
 from processors.items.revisions import LIKELY, POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
 from processors.language.reading import read
@@ -23,7 +23,7 @@ _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _CERTAIN = 0.8
 _CALLED_OFF = re.compile(r"(?i)cancel|\boff\b|scrap|dropped|removed|abgesagt|gestrichen|annul|suspend|отмен|取消|中止")
 _CLAUSE_END = re.compile("[,;，]")
-_END_OF_TIME = 2**47, "~"  # as a time, and as a day that sorts after any other
+_END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
 _FACTS = ("fact", "value", "decision")
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
 _WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
@@ -71,8 +71,6 @@ def _is_over(item: Item, at: int, today: str) -> bool:
         return last_day < today
     if item.weight <= ASIDE:
         return True
-    if is_bound_to_occasion(item):
-        return item.due[:10] < _day(at - _REMARK_LIFETIME, UTC)
     if item.kind == "ask" or item.kind in ("outcome", "task") and item.weight >= MADE:
         return at - item.at > _WEEK
     if item.kind in STANDING_KINDS and item.weight <= DOUBTFUL:

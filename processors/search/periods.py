@@ -29,7 +29,7 @@ _LEEWAYS = (
 )
 _SINCE = re.compile(r"(?i)\b(?:since|seit|desde|depuis)\b[^,.;?!]*$")
 _WANTS_ADVICE = re.compile(r"(?i)\b(?:should|shall|recommend|suggest)\b")
-_IN_THE_PAST = re.compile(r"(?i)\b(?:did|was|were|said|told)\b")
+_IN_THE_PAST = re.compile(r"(?i)\b(?:did|(?<=\w )was|were|said|told)\b")  # "Was" opens a German question
 
 
 class Period(NamedTuple):

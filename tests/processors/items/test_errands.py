@@ -96,7 +96,15 @@ def test_the_same_verb_for_another_thing_leaves_it():
     assert "Quill" in to_do(asked, [("I returned the library books, 4 of them.", "OK.")])
 
 
-def test_a_reminder_for_the_night_before_leaves_after_its_occasion():
-    asked = [("Remind me the night before to pack the referral letter.", "Reminder set for 3 June at 19:00.", CRON)]
-    assert "referral" in morning(asked, [], [])
-    assert "referral" not in morning(asked, *WEEK)
+@pytest.mark.parametrize(
+    ("wish", "news"),
+    [
+        ("Remind me to pay the electricity bill.", "The water bill is paid."),
+        ("Remind me to renew my car insurance.", "The house insurance is renewed."),
+        ("Remind me to call the bank about the mortgage.", "I called Anna about the mortgage."),
+        ("Remind me to email Sarah.", "Sarah emailed, I must reply by Friday."),
+        ("Remind me to call the dentist.", "The dentist called. Remind me to bring the X-rays on Friday."),
+    ],
+)
+def test_the_same_deed_to_another_thing_or_by_another_person_leaves_it(wish, news):
+    assert wish in morning([(wish, "Will do.")], [(news, "OK.")])

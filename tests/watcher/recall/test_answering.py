@@ -270,6 +270,7 @@ def test_a_weekday_asked_about_in_the_present_is_the_coming_one_too(state):
     archive(state, "The piano tuner comes in ten days.", days_ago=7)
     state.configure(NO_HANDOFF)
     assert "piano" in ask(state, f"What is happening on {weekday}?")
+    assert "piano" in ask(state, f"Was ist am {weekday} los?")
     assert "piano" not in ask(state, f"What was happening on {weekday}?")
 
 

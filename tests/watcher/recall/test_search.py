@@ -70,8 +70,8 @@ def test_words_are_found_in_any_form_and_script(state, said, query):
 
 
 def test_half_of_a_word_is_no_match(state):
-    archive(state, "The kitchen needs a new table.")
-    assert found(state, "vegetable") == []
+    archive(state, "The kitchen needs a new table.", "I left my book on the train.", "The court case is over.")
+    assert found(state, "vegetable") == found(state, "bookcase") == []
 
 
 @pytest.mark.parametrize(

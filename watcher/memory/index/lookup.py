@@ -80,23 +80,19 @@ class Lookup:
     def match(self, word: Word) -> Match:
         exact = self._addresses(_any_of(word.terms))
         near = self._addresses(f"({_any_of(word.prefixes, '*')}) NOT ({_any_of(word.terms)})") if word.prefixes else []
-        if (
-            not exact
-            and not near
-            and word.spelling
-            and (meant := self._said(query.meant_by(word)) or self._parts(word))
-        ):
-            near = self._addresses(_any_of(meant))
+        if not exact and not near and word.spelling:
+            near = self._mistyped(word) or self._in_two_parts(word)
         return Match(word.weight, exact, near)
 
-    def _parts(self, word: Word) -> list[str]:
-        """The two words that make a compound, if both were said: "Zahnarzttermin" asks for "Termin beim Zahnarzt"."""
-        halves = ((self._said(first), self._said(second)) for first, second in query.halves(word))
-        return next(([*first, *second] for first, second in halves if first and second), [])
-
-    def _said(self, terms: Iterable[str]) -> list[str]:
+    def _mistyped(self, word: Word) -> list[int]:
         sql = "SELECT json_group_array(term) FROM spellings WHERE term IN (SELECT value FROM json_each(?))"
-        return self._array(sql, orjson.dumps(sorted(terms)).decode())
+        meant = self._array(sql, orjson.dumps(sorted(query.meant_by(word))).decode())
+        return self._addresses(_any_of(meant)) if meant else []
+
+    def _in_two_parts(self, word: Word) -> list[int]:
+        """The passages with both halves of a compound, as "Termin beim Zahnarzt" has of "Zahnarzttermin"."""
+        ways = [f"({_any_of(first)}) AND ({_any_of(second)})" for first, second in query.halves(word)]
+        return self._addresses(" OR ".join(ways)) if ways else []
 
     def holding_if_rare(self, word: Word, most: int) -> list[int]:
         """Nothing for a word that more passages have."""

@@ -29,7 +29,7 @@ def is_carried_out(todo: Item, new: Item) -> bool:
     if len(asked) < 2 or not (verb | thing or asked) <= topic(new.text):
         return False
     undone = asked - _past(wish)  # "collect the repaired watch" does not ask for a repair
-    for text in filter(partial(_may_report, asked), sentences(new.text)):
+    for text in filter(partial(_may_report, asked), sentences(new.text.replace(GLOSS, "\n"))):
         if asked <= topic(text) and undone & _past(text):
             return True
         # Fewer words will do only if nothing else stands with them: "the water bill is paid" is another bill.

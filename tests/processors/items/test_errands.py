@@ -85,6 +85,11 @@ def test_its_verb_and_its_thing_are_enough(news):
     assert "Quill" not in morning(asked, [(news, "OK.")], *WEEK)
 
 
+def test_the_reply_may_be_what_names_the_thing():
+    news = ("took it back to them. slip 4471", "Heater returned, slip 4471. The refund takes about a week.")
+    assert "Quill" not in morning([(HEATER, "It's on the list.", LIST)], [news], *WEEK)
+
+
 @pytest.mark.parametrize("rest", [" and wash the van.", ". Wash the van too.", ", call Osei about the van."])
 def test_one_errand_of_two_leaves_the_other(rest):
     asked = [(f"I have to return the oil heater to Quill{rest}", "It's on the list.", LIST)]

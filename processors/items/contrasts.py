@@ -5,8 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from processors.items.similarity import topic
+from processors.language import money
 from processors.turns import GLOSS, Item
 
+CURRENCIES = topic(f"{money.CURRENCIES} pounds")  # any two sums have them in common
 _THE = r"(?:the|my|our|a|an|der|die|das|den|el|la|le|o)"
 _OF = r"(?:for|of|to|on|für|de|del|du|da|do|para|pour)"
 _NEW = r"(?:(?:new|old|first|second|final|next|last|other) )?+"  # these tell versions apart, and not things
@@ -37,6 +39,8 @@ def is_of_another(new: Item, old: Item) -> bool:
     if _SWAPS.search(new.text):
         return False
     now, then = topic(new.text), topic(old.text)
+    if now & then and now & then <= CURRENCIES and min(len(now - then), len(then - now)) > 1:
+        return True  # two sums, each for a thing of its own
     # In "I work for Acme", the word that differs is the value itself.
     has_another_point = old.kind in ("todo", "event") or any(map(str.isdigit, old.text))
     for phrase in _phrases(new.text.partition(GLOSS)[0]):

@@ -5,7 +5,6 @@ import unicodedata
 from functools import lru_cache
 from operator import add
 
-from processors.language import money
 from processors.language.stemming import english_stem
 from processors.language.stop_words import FILLER, GRAMMAR, PRONOUNS, TIMES
 from processors.patterns import compiled
@@ -22,7 +21,6 @@ _LABELS = """assistant new sorry correction instead changed moved remember remin
     except noted same time need forget said told everything listen vergiss gesagt olvida dije oublie"""
 _GRAMMAR = frozenset(f"{GRAMMAR} {FILLER} {PRONOUNS} assistant".split())
 _FILLER_WORDS = _GRAMMAR.union(f"{TIMES} {_LABELS}".split())
-_CURRENCIES = frozenset(money.CURRENCIES.split())
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|e[nrs]?|s|[ao]s?)$")
 _UNSPACED_FILLER = (
     "忘[掉了]|那事|其实|现在|改[成为到]|更正|不是|です|ます|[上中下]午|[早晚]上|[今明]天|(?:周|星期)[一二三四五六日天]"
@@ -50,10 +48,7 @@ def topic(text: str) -> frozenset[str]:
         text = compiled(_UNSPACED_FILLER).sub(" ", text)
         pairs = [pair for run in compiled(_UNSPACED).findall(text) for pair in map(add, run, run[1:])]
         text = compiled(_UNSPACED).sub(" ", text)
-    words = set(_words(text)) - _FILLER_WORDS
-    if words & _CURRENCIES and money.has_sum(text):  # any two sums have theirs in common
-        words -= _CURRENCIES
-    return frozenset([*pairs, *filter(None, map(_stem, words))])
+    return frozenset([*pairs, *filter(None, map(_stem, set(_words(text)) - _FILLER_WORDS))])
 
 
 @lru_cache(maxsize=256)

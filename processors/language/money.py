@@ -2,9 +2,7 @@
 
 from processors.patterns import compiled
 
-CURRENCIES = (
-    "euro euros eur dollar dollars usd gbp pounds quid bucks chf francs franken pesos reais kronor kroner zł руб"
-)
+CURRENCIES = "euro euros eur dollar dollars usd gbp quid bucks chf francs franken pesos reais kronor kroner zł руб"
 _SIGNS = "$€£¥₹₽"
 _AFTER = rf"[{_SIGNS}元块塊円]|(?i:{CURRENCIES.replace(' ', '|')})\b"
 # Opening with one class lets the search skip the text in between.

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import islice
 
 from processors.items import lifecycle
+from processors.items.contrasts import CURRENCIES
 from processors.items.revisions import subject_of
 from processors.search import query, ranking, terms
 from processors.search.addresses import EXCHANGE_SHIFT
@@ -91,7 +92,7 @@ class Sequels:
 def _is_likely_update(old: Item, new: Item) -> bool:
     """Among so few items every word looks rare, so a mere doubt needs more to go on than it does in the handoff."""
     before, after = subject_of(old), subject_of(new)
-    shared = len(before.words & after.words)
+    shared = len(before.words & after.words - CURRENCIES)
     has_new_value = bool(before.values and after.values - before.values)
     return shared >= 1 and new.revises >= _REVISES or shared >= 2 and (has_new_value or old.kind == "todo")
 

@@ -60,8 +60,3 @@ def test_shared_filler_or_numbers_make_no_topic(a, b):
 @pytest.mark.parametrize("forms", ["order ordered orders", "letter letters", "apply applied", "ship shipped"])
 def test_the_forms_of_a_word_are_one_topic(forms):
     assert len(topic(forms)) == 1
-
-
-def test_a_currency_is_a_topic_only_where_it_is_no_part_of_a_sum():
-    assert topic("the boiler was 140 euros").isdisjoint(topic("a pump for 164 euros"))
-    assert topic("give me prices in pesos") & topic("stop with the pesos")

@@ -21,7 +21,7 @@ def fates_of(talk):
     remind me to pay the electricity bill | Will do. > paid the phone bill | Good, phone bill sorted.
     remind me to book the train to Inverness | Will do. > train to Leeds is booked | Great, Leeds is sorted.
     remind me to descale the coffee machine | Will do. > descaled the kettle | Well done.
-    The boiler was serviced for 140 euros. | Noted. > I ordered the spare pump, 164 euros. | Good.
+    Our rent for the garage is 140 euros. | Noted. > I ordered the spare pump, 164 euros. | Good.
 """)
 def test_news_of_another_thing_or_person_leaves_an_item_alone(talk):
     fate = fates_of(talk)[0]

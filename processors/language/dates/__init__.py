@@ -9,7 +9,7 @@ from processors.language.dates.spans import Calendar, Lean, Mention
 from processors.language.dates.words import may_name_a_day, tokens
 from processors.patterns import compiled
 
-__all__ = ["Lean", "Mention", "may_name_a_day", "mentions", "spans_in"]
+__all__ = ["Lean", "Mention", "mentions", "spans_in"]
 
 _UNSPACED = re.compile("[天日月年周週期拜曜号號晚早夜朝]|あした|あさって|おととい")
 _IDEOGRAPHS = "[\u3040-\u30ff\u4e00-\u9fff]"

@@ -93,7 +93,8 @@ _LEXICON = {
     for word in group.split()
 }
 _OPENERS = {phrase[:at] for phrase in _LEXICON if "_" in phrase for at, char in enumerate(phrase) if char == "_"}
-_DAY_WORDS = {word.rpartition("_")[2].encode() for word, (kind, _) in _LEXICON.items() if kind in "MmWwRUO"}
+DAY_WORDS = {word.rpartition("_")[2] for word, (kind, _) in _LEXICON.items() if kind in "MmWwRUO"}
+_DAY_BYTES = {word.encode() for word in DAY_WORDS}
 _WEEKDAYS = {
     word.partition("_")[0] + plural: value
     for word, (kind, value) in _LEXICON.items()
@@ -131,7 +132,7 @@ def may_name_a_day(text: str) -> bool:
     """A quick look, which spares most sentences their tokens."""
     if not text.isascii() or _DIGITS.search(text):
         return True
-    return not _DAY_WORDS.isdisjoint(text.encode().translate(_LETTERS_ONLY).split())
+    return not _DAY_BYTES.isdisjoint(text.encode().translate(_LETTERS_ONLY).split())
 
 
 @lru_cache(maxsize=1024)

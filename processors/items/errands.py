@@ -1,4 +1,4 @@
-"""Whether later words repeat a to-do in the past tense, as "the pump is ordered" does with "order a heat pump"."""
+"""Whether later words repeat a to-do in the past tense, as "I ordered the pump" does with "order a pump"."""
 
 import re
 from functools import partial
@@ -25,7 +25,8 @@ def is_carried_out(todo: Item, new: Item) -> bool:
     if todo.kind != "todo":
         return False
     wish = todo.text.partition(GLOSS)[0]
-    asked, (verb, thing) = topic(wish) - _OF_A_REMINDER, _errand(wish)
+    asked = _asked(wish)
+    verb, thing = _errand(wish)
     if len(asked) < 2 or not (verb | thing or asked) <= topic(new.text):
         return False
     undone = asked - _past(wish)  # "collect the repaired watch" does not ask for a repair
@@ -40,8 +41,14 @@ def is_carried_out(todo: Item, new: Item) -> bool:
 
 def is_only_repeated(todo: Item, new: Item) -> bool:
     """As "the pump needs to be ordered from Hull" repeats it, with a detail."""
-    asked = topic(todo.text.partition(GLOSS)[0]) - _OF_A_REMINDER
-    return todo.kind == "todo" and any(asked <= topic(text) and _NOT_YET.search(text) for text in sentences(new.text))
+    if todo.kind != "todo":
+        return False
+    asked = _asked(todo.text.partition(GLOSS)[0])
+    return any(asked <= topic(text) and _NOT_YET.search(text) for text in sentences(new.text))
+
+
+def _asked(wish: str) -> frozenset[str]:
+    return topic(wish) - _OF_A_REMINDER
 
 
 def _may_report(asked: frozenset[str], text: str) -> bool:

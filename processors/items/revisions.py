@@ -19,8 +19,8 @@ from processors.learned import band, model, spread
 from processors.turns import DAY, GLOSS, HEALTH, MINUTE, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
-LIKELY = 0.45  # whatever their kinds
 SUSPECT = 0.15  # and to leave a plain fact to recall
+LIKELY = 0.45  # from here on, the two share a line even where each has a place of its own
 _COMPARED, _RECENT_MENTIONS = 4, 15
 _REVISES, _LEAST, _MAY_LIFT = 0.03, 0.15, 0.15
 _HALVING_SPREAD = 40  # lives

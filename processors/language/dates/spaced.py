@@ -15,7 +15,7 @@ _YEAR = r"(?:,?f?(?P<year>y)(?![Uv]))?"
 _ALONE = r"(?![xUvMmfcny]|-x)"  # "the 17th" is a day, "the 17th floor" is not
 # The first rule that takes a token keeps it.
 _RULES = [
-    (compiled(needs), pattern)
+    (re.compile(needs), pattern)
     for needs, pattern in [
         ("W[fI]", r"(?P<nth>[OoX])(?P<weekday>W)[fI](?:(?P<month>[Mm])|(?P<step>X)(?P<unit>U))"),
         ("fXU", r"(?:(?<=h)|(?=o))(?P<nth>[noO])f(?P<step>X)(?P<unit>U)"),

@@ -40,6 +40,6 @@ def _with(clause: Reading, weight: float, enough: float, told: list[Item], scene
         return told
     if holders and len(holders[0].text) < 1.25 * len(clause.text):
         return [item._replace(weight=weight) if item is holders[0] else item for item in told]
-    message, is_asked = scene.message, scene.is_discussed  # then the rest of the message need not last
-    told = [item._replace(weight=min(item.weight, DOUBTFUL)) if item in holders and is_asked else item for item in told]
-    return [*told, Item("fact", clip(clause.text), message.at, message.id, weight, revises=0)]
+    if scene.is_discussed:  # the rest of the message only set a subject, and need not last
+        told = [item._replace(weight=min(item.weight, DOUBTFUL)) if item in holders else item for item in told]
+    return [*told, Item("fact", clip(clause.text), scene.message.at, scene.message.id, weight, revises=0)]

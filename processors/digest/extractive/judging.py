@@ -65,7 +65,7 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     worth = _worth(words, scene, verdict)
     if scene.settles and worth > 0.2 and not is_correction(words):
         return "resolved", 0.5
-    is_ban = "forbid" in words.opening and " me " in words.text
+    is_ban = "forbid" in words.opening and any(unit.rpartition(" ")[2] == "me" for unit in words.units)
     if is_ban and (worth > 0.3 or scene.is_acknowledged) and not scene.is_discussed:
         return _SORTS["rule"]
     if worth < _NOTED:

@@ -39,6 +39,8 @@ def test_a_health_fact_is_vital_beside_words_of_jest_or_supposition(talk):
     Never deploy on Fridays. Ignore that warning in the log. | Understood.
     Always answer in German. I was joking with Tom earlier about it. | Gerne.
     don't nag me about the gym | Understood.
+    Don't interrupt me. | Understood.
+    don't correct me | Understood.
     always answer in French. jk, always answer in Spanish | Vale.
 """)
 def test_a_rule_that_is_meant_lasts(talk):

@@ -9,10 +9,9 @@ FIRST_RUN_DAYS = 7
 
 
 def current(ledger: Ledger) -> int:
-    known = [record["since"] for record in journal.records(ledger, "horizon")]
-    if not is_settled(ledger):
-        known.append(clock.now() - FIRST_RUN_DAYS * DAY)
-    return int(min(known))
+    # In this order, since another process's first pass may settle it between the two reads.
+    known = [] if is_settled(ledger) else [clock.now() - FIRST_RUN_DAYS * DAY]
+    return int(min(known + [record["since"] for record in journal.records(ledger, "horizon")]))
 
 
 def is_settled(ledger: Ledger) -> bool:

@@ -1,6 +1,7 @@
 """What tool calls leave behind: changed files, and a failure that nothing mended."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from processors.digest.extractive.exchange import changes_files
@@ -9,6 +10,7 @@ from processors.language.prose import MAX_LINE, clip
 from processors.turns import Item, Turn
 
 _MOST_FILES = 30
+_TO_DO_LIST = re.compile(r"(?i)(?:^|/)(?:to-?dos?|tasks|reminders)\.(?:md|txt)$")
 
 
 def changed_files(turns: Sequence[Turn]) -> list[Item]:
@@ -17,6 +19,8 @@ def changed_files(turns: Sequence[Turn]) -> list[Item]:
     for turn in reversed(turns):
         if turn.path and turn.path not in latest and not turn.failed and changes_files(turn):
             latest.setdefault(clip(" ".join(turn.path.split()), 200), turn)
+    if all(map(_TO_DO_LIST.search, latest)):
+        return []  # what went on the list is an item already
     groups: list[list[str]] = []
     for path in sorted(list(latest)[:_MOST_FILES]):
         if groups and len(_listing([*groups[-1], path])) <= MAX_LINE:

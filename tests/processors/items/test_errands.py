@@ -18,6 +18,12 @@ def test_putting_it_on_the_list_is_no_piece_of_work():
     assert "mend the gate" in to_do([(said, "It's on the list. The latch was oiled in May.", {"tool": "exec"}, LIST)])
 
 
+def test_the_list_is_named_among_the_changed_files_only_beside_other_work():
+    assert "todo.md" not in morning(ORDER)
+    fixed = [("fix the typo on the home page", "Fixed the heading.", {"tool": "edit", "path": "index.html"}, LIST)]
+    assert "Changed index.html, todo.md" in morning(fixed)
+
+
 def test_the_words_that_announce_a_list_are_not_on_it():
     said = "Two more for the list. I have to renew the permit for the van, and I have to return Osei's ladder."
     text = to_do([(said, "Added: renew the van permit, and return Osei's ladder.", LIST)])

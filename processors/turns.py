@@ -24,6 +24,7 @@ TRACE = 0.0  # not even for the notes: it is kept only because it may settle an 
 UNSCORED = 0.5  # such an item may cast doubt on another, and never retires it
 RETRACTS = 1.0  # "forget what I said about ..."
 
+REPLY_CHARS = 160  # more of a reply does not name its subject any better
 GLOSS = " (assistant: "  # in an item's text, it opens what the reply made of the user's words
 HANDOFF_TITLE = "# Handoff from the previous session (holdover)"  # readers know our own text by it
 UNSURE_SENDER = "(unsure)"  # of a message that names several senders; it is nobody, so never the owner
@@ -78,6 +79,7 @@ class Item(NamedTuple):
     until: str = ""  # the last local day on which it holds, if that is not the day on which it is due
     pinned: bool = False
     revises: float = UNSCORED  # 0 to 1: how likely it is to put some earlier item out of date
+    reply: str = ""  # how the answer to its turn began. It helps to tell what the item is about, and is never shown
 
     @property
     def id(self) -> str:

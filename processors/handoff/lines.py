@@ -1,17 +1,18 @@
 """The lines that a handoff could hold: each a current item, with what it needs in order to be understood."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from processors.handoff import sayings
+from processors.handoff.antecedents import antecedents
 from processors.handoff.due import due
 from processors.handoff.glosses import without_idle_gloss
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.reach import VITAL, never_distant, within_reach
+from processors.handoff.suspects import without_the_suspect
 from processors.handoff.text import clip, day, local
 from processors.inert import inert_line
 from processors.items.lifecycle import Fate, fates
-from processors.items.revisions import SUSPECT
 from processors.items.similarity import topic
 from processors.language.prose import in_one_line
 from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Item, Kind
@@ -19,7 +20,6 @@ from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Ite
 _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
 _WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
 _ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
-_PLAIN, _FRESH = ("fact", "value", "decision"), 2 * DAY
 _RESULTS = ("outcome", "blocker")
 ID_CHARS = 8
 
@@ -46,25 +46,21 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     found = [f for f in found if f.item.at >= edge or any(never_distant(item, today) for item in (f.item, *f.doubts))]
     found = [f for f in found if f.item.kind in STANDING_KINDS or f.item.pinned or f.doubts or with_work]
     shown = [fate for fate in found if _lasts(fate.item) or fate.item.at >= since or any(map(_lasts, fate.doubts))]
+    shown = without_the_suspect(shown, occasion)
     # A doubted item is shown behind the item that casts doubt on it, and nowhere else.
     held = {old for fate in shown for old in fate.doubts}
     by_item = {fate.item: fate for fate in shown}
     last_result = max((fate.item.at for fate in shown if fate.item.kind == "outcome"), default=0)
     lines = []
-    free = [f for f in shown if f.item not in held and not _is_left_to_recall(f, _doubted(f, by_item), occasion)]
-    for piece in _pieces(sayings.in_order_said(free, pool)):
+    free = sayings.in_order_said([fate for fate in shown if fate.item not in held], pool)
+    before = antecedents([fate.item for fate in free])
+    for piece in _pieces(free):
         doubts = [old for fate in piece for old in _doubted(fate, by_item)]
         if piece[-1].item.kind == "task" and piece[-1].item.at < max(since, last_result):
             continue  # the work has moved on
-        line = _line(piece, doubts, occasion)
+        line = _line(piece, doubts, before.get(piece[0].item, ""), occasion)
         lines += [line] if with_work or line.kind in STANDING_KINDS or line.items[0].pinned else []
     return lines
-
-
-def _is_left_to_recall(fate: Fate, doubts: Iterable[Item], occasion: Occasion) -> bool:
-    """A plain fact that later talk may have changed. Recall quotes that talk too, and a line here would not."""
-    is_plain = all(i.kind in _PLAIN and i.weight < VITAL and not i.pinned for i in (fate.item, *doubts))
-    return is_plain and fate.suspicion >= SUSPECT and occasion.at - fate.item.at > _FRESH
 
 
 def _lasts(item: Item) -> bool:
@@ -117,14 +113,14 @@ def _is_other_work(result: Item, piece: Sequence[Item]) -> bool:
     return is_complete and all(topic(result.text).isdisjoint(topic(item.text)) for item in piece)
 
 
-def _line(piece: Sequence[Fate], doubts: list[Item], occasion: Occasion) -> Line:
+def _line(piece: Sequence[Fate], doubts: list[Item], antecedent: str, occasion: Occasion) -> Line:
     parts = [fate.item for fate in piece]
     words = [_words(item, _LONGEST_ITEM) for item in parts]
     if parts[0].kind == "task" and parts[1:]:
         first, last, text = parts[0], parts[-1], f"{words[0]} → assistant: {' Then: '.join(words[1:])}"
     else:
         first = last = sayings.leading(parts)
-        text = in_one_line(words)
+        text = in_one_line(words) + (f" (said after: {antecedent})" if antecedent else "")
     for old in (old for fate in piece for old in fate.was[:1] if old.text not in text):
         text += f" (was: {clip(old.text.partition(GLOSS)[0], _LONGEST_WAS)})"
     text = _dated(first, text, occasion)

@@ -19,6 +19,9 @@ _REASON = re.compile(r"(?i)\b(?:because|since)\b[^.;]*")
 _AFTER_OBJECT = re.compile(r"(?i) (?:to|for|from|about|with|at|by|before|because|so|this|next|today|tomorrow)\b")
 _GOT_IN_TOUCH = re.compile(r"(?i)(\w+) (?:has |just )*(?:called|rang|phoned|e?mailed|texted|messaged|asked)\b")
 _MORE_TO_DO = re.compile(r"(?i:\b(?:and|then|plus)\b)|[&+] [a-z]")
+_SECOND_ERRAND = re.compile(
+    r"(?i)(?:\band|\bthen|[,.]) (?:(?:i )?(?:need|have) to )?\w+ (?:the|my|a|him|her|\w+ about)\b"
+)
 
 
 def is_carried_out(todo: Item, new: Item) -> bool:
@@ -45,6 +48,13 @@ def is_only_repeated(todo: Item, new: Item) -> bool:
         return False
     asked = _asked(todo.text.partition(GLOSS)[0])
     return any(asked <= topic(text) and _NOT_YET.search(text) for text in sentences(new.text))
+
+
+def leaves_it_open(todo: Item, new: Item) -> bool:
+    """The news says that it is still to do, or it may be about only one of several errands."""
+    about = [text for text in sentences(new.text.partition(GLOSS)[0]) if topic(text) & topic(todo.text)]
+    is_undone = any(_NOT_YET.search(text) or read(text).has("not", "pending") for text in about)
+    return is_undone or bool(_SECOND_ERRAND.search(todo.text.partition(GLOSS)[0]))
 
 
 def _asked(wish: str) -> frozenset[str]:

@@ -8,16 +8,16 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from processors.items.errands import is_carried_out, is_only_repeated
-from processors.items.revisions import LIKELY, POSSIBLE, SURE, Subjects, subject_of
+from processors.items.errands import is_carried_out, is_only_repeated, leaves_it_open
+from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
 from processors.language.reading import read
 from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
 
 _MOST_LINKS = 3
-_WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
+_WORTH_JOINING = 0.3  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
-_CLEARLY_REVISES, _SURELY_REVISES = 0.5, 0.8
+_SURELY_REVISES = 0.8
 _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _CERTAIN = 0.8
@@ -83,6 +83,12 @@ def _is_hearsay(new: Item, old: Item) -> bool:
     return new.kind not in (*STANDING_KINDS, "resolved") and old.kind in STANDING_KINDS and old.kind != "todo"
 
 
+def _may_end(old: Item, new: Item) -> bool:
+    if new.revises == UNSCORED or _is_hearsay(new, old):
+        return False
+    return not leaves_it_open(old, new) if old.kind == "todo" else new.revises >= _MAY_END
+
+
 def _least_to_end(old: Item, new: Item, today: str) -> float:
     """How likely the link must be. "Paid for the flight" and "it's 124 guests now" leave the date standing."""
     if new.revises == UNSCORED:
@@ -143,9 +149,7 @@ class _History:
     def doubts(self) -> dict[int, list[int]]:
         """By the item that casts them now: one that has ended hands its doubts on."""
         found: dict[int, list[int]] = {}
-        for old, (n, odds) in self.doubters.items():
-            if odds < LIKELY and n in self.doubters and self.items[old].weight < HEALTH:
-                continue  # a chain of weak doubts joins things that have nothing in common
+        for old, (n, _) in self.doubters.items():
             while self.items[n].state != "current" and self.successors.get(n, n) > n:
                 n = self.successors[n]
             found.setdefault(n, []).append(old)
@@ -212,24 +216,21 @@ class _History:
         today = _day(new.at, self._zone)
         for old in sorted(odds, key=odds.__getitem__, reverse=True)[:_MOST_LINKS]:
             earlier = self.items[old]
-            if _MAY_END <= new.revises != UNSCORED and not _is_hearsay(new, earlier):
+            if _may_end(earlier, new):
                 self.suspicions[old] = max(odds[old], self.suspicions.get(old, 0))
             is_replanned = new.kind == "event" and new.revises >= _SURELY_REVISES and new.due != earlier.due
-            least = POSSIBLE if new.kind == "resolved" or is_replanned else _WORTH_JOINING
+            least = POSSIBLE if new.kind == "resolved" or is_replanned or earlier.weight >= HEALTH else _WORTH_JOINING
             if odds[old] < least or earlier.kind == "event" and _is_over(earlier, new.at, today):
                 continue
             if new.kind == earlier.kind == "outcome" and odds[old] < SURE:
                 continue  # work is shown in order anyway
-            has_own_place = new.due and new.revises < _CLEARLY_REVISES or new.kind == "outcome"
-            if odds[old] < LIKELY and earlier.kind in ("event", "todo") and has_own_place:
-                continue  # each stands by its date, or among the work
             is_guarded = earlier.weight >= HEALTH or earlier.pinned
             if _is_hearsay(new, earlier):
                 has_another_value = bool(subject_of(new).values - subject_of(earlier).values)
                 if has_another_value and not is_guarded and earlier.kind != "preference":
                     self._doubt(old, n, odds[old])
             elif new.weight <= ASIDE:
-                if new.revises >= _MAY_END and (earlier.kind in (*_OPEN, "event") or odds[old] >= SURE):
+                if new.revises >= _MAY_END:
                     self._doubt(old, n, odds[old])
             elif is_guarded or odds[old] < _least_to_end(earlier, new, today):
                 self._doubt(old, n, odds[old])

@@ -16,12 +16,12 @@ from processors.items.similarity import echoes, topic
 from processors.language.dates.words import weekdays
 from processors.language.reading import read
 from processors.learned import band, model, spread
-from processors.turns import DAY, GLOSS, HEALTH, MINUTE, Item
+from processors.turns import DAY, HEALTH, MINUTE, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
-SUSPECT = 0.15  # and to leave a plain fact to recall
+_FAINT = 0.08  # below it, a link is put to no use
 LIKELY = 0.45  # from here on, the two share a line even where each has a place of its own
-_COMPARED, _RECENT_MENTIONS = 4, 15
+_COMPARED, _RECENT_MENTIONS = 6, 15
 _REVISES, _LEAST, _MAY_LIFT = 0.03, 0.15, 0.15
 _HALVING_SPREAD = 40  # lives
 _JUST_BEFORE = 10 * MINUTE
@@ -36,17 +36,18 @@ class Subject(NamedTuple):
     item: Item
     words: frozenset[str]
     values: frozenset[str]
+    heard: frozenset[str]  # the words of the reply, which often calls a thing by the same name on both days
 
     @property
     def keys(self) -> frozenset[str]:
         """A time of day or a single digit ties nothing together."""
         figures = (_key_of(value) for value in self.values if ":" not in value)
         codes = _CODE.findall(self.item.text.lower()) if self.values else ()
-        return self.words.union(codes, [figure for figure in figures if len(figure) > 1])
+        return self.words.union(self.heard, codes, [figure for figure in figures if len(figure) > 1])
 
 
 def subject_of(item: Item) -> Subject:
-    return Subject(item, topic(item.text), frozenset(_VALUE.findall(item.text)))
+    return Subject(item, topic(item.text), frozenset(_VALUE.findall(item.text)), topic(item.reply))
 
 
 class _Held(NamedTuple):
@@ -98,8 +99,8 @@ class Subjects:
         """The few that share most of its rarer words, and those that are at hand; each with its features."""
         overlap: defaultdict[int, float] = defaultdict(float)
         index = self._mentions if new.item.revises >= _REVISES else self._waiting
-        worth = {key: _worth(key) * len(self._mentions[key]) ** -0.7 for key in sorted(filter(index.get, new.keys))}
-        for key, rarity in worth.items():
+        for key in sorted(filter(index.get, new.keys)):
+            rarity = _worth(key) * len(self._mentions[key]) ** -0.7
             for number in islice(reversed(index[key]), _RECENT_MENTIONS):
                 overlap[number] += rarity
         earlier = [n for n, shared in overlap.items() if shared >= _LEAST and self._is_earlier(n, new)]
@@ -111,9 +112,8 @@ class Subjects:
         found: dict[int, list[str]] = {}
         cues = read(new.item.text).cues & _TELLING_CUES
         for n in numbers:
-            own = sum(worth.pop(key, 0) for key in sorted(self._held[n].keys & worth.keys()))  # no better one has these
             rival = second if ranked[:1] == [n] else best
-            found[n] = _features(new, self._held[n].subject, overlap[n], own, rival)
+            found[n] = _features(new, self._held[n].subject, overlap[n], rival)
             sort = "todo" if self._held[n].subject.item.kind == "todo" else "other"
             found[n] += [f"{cue} after {sort}" for cue in cues] + rules.get(n, [])
         return found
@@ -127,7 +127,7 @@ class Subjects:
                 odds[n] = odds_of_replacing(told, old, odds.get(n, 0))
         odds |= {n: max(odds[n], SURE) for n in odds if is_carried_out(self._held[n].subject.item, new.item)}
         odds |= {n: max(odds.get(n, 0), LIKELY) for n in self._contradicted(new)}
-        likely = (n for n in odds if odds[n] >= SUSPECT)
+        likely = (n for n in odds if odds[n] >= _FAINT)
         return {n: odds[n] for n in likely if not is_of_another(new.item, self._held[n].subject.item)}
 
     def _echoed_rules(self, new: Subject) -> dict[int, list[str]]:
@@ -182,14 +182,13 @@ def _worth(key: str) -> float:
     return (0.5 if is_fragment else 1) / (1 + (spread().get(key, 0) / _HALVING_SPREAD) ** 2)
 
 
+def _share(words: frozenset[str], among: frozenset[str]) -> float:
+    return sum(map(_worth, sorted(words & among))) / (len(words) or 1)
+
+
 @lru_cache(maxsize=8)
 def _days_about(at: int) -> list[str]:
     return [str(datetime.fromtimestamp((at + days * DAY) / 1000, UTC).date()) for days in range(-2, 3)]
-
-
-def _beginnings(words: frozenset[str]) -> set[str]:
-    """As "specs" and "spectacles" have in common."""
-    return {word[:4] for word in words if len(word) > 3}
 
 
 def _is_near(one: str, other: str) -> bool:
@@ -200,18 +199,20 @@ def _is_near(one: str, other: str) -> bool:
     return small > 31 and large < 1.5 * small
 
 
-def _features(new: Subject, old: Subject, overlap: float, own: float, rival: float) -> list[str]:
+def _features(new: Subject, old: Subject, overlap: float, rival: float) -> list[str]:
     shared, revises = new.words & old.words, new.item.revises
     gone, come = old.values - new.values, new.values - old.values
     shapes = {_DIGITS.sub("0", value) for value in gone} & {_DIGITS.sub("0", value) for value in come}
     names = topic(" ".join(word for word in _GLOSS.split(old.item.text)[0].split()[1:] if word[0].isupper()))
     features = [f"{new.item.kind} after {old.item.kind}", f"new {new.item.kind}", f"old {old.item.kind}"]
     features += band("revises", revises, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85)
-    features += band("overlap", overlap, 0.1, 0.5, 0.9, 1.4, 2, 3) + band("own", own, 0.1, 0.5, 0.9, 1.4, 2)
+    features += band("overlap", overlap, 0.1, 0.5, 0.9, 1.4, 2, 3)
     features += band("lead", overlap - rival, -1.5, -0.9, -0.4, -0.01, 0.01, 0.4, 0.9, 1.5)
-    in_common = sum(map(_worth, sorted(shared)))
-    features += band("of old", in_common / (len(old.words) or 1), 0.1, 0.2, 0.33, 0.5, 0.75)
-    features += band("of new", in_common / (len(new.words) or 1), 0.1, 0.2, 0.33, 0.5, 0.75)
+    now, then = new.words | new.heard, old.words | old.heard
+    features += band("of old", _share(old.words, now), 0.1, 0.2, 0.33, 0.5, 0.75)
+    features += band("of new", _share(new.words, old.words), 0.1, 0.2, 0.33, 0.5, 0.75)
+    features += band("of all", _share(then, now), 0.05, 0.1, 0.2, 0.33, 0.5)
+    features += band("of the reply", _share(old.heard, new.heard), 0.05, 0.1, 0.2, 0.33, 0.5)
     features += band("days", (new.item.at - old.item.at) / DAY, 0.01, 0.5, 10)
     features += band("old weight", old.item.weight, 0.4, 0.6, 0.9) + band("old words", len(old.words), 5, 10, 20)
     features += band(f"overlap with {old.item.kind}", overlap, 0.9, 1.9)
@@ -221,14 +222,10 @@ def _features(new: Subject, old: Subject, overlap: float, own: float, rival: flo
         features += band(f"days since {old.item.kind}", (new.item.at - old.item.at) / DAY, 1.5, 4, 8)
     if (earlier_days := weekdays(old.item.text)) and (days := weekdays(new.item.text)):
         features.append(f"{'the same' if days <= earlier_days else 'another'} weekday{' due' * bool(due)}")
-    said, _, reply = new.item.text.partition(GLOSS)
-    if shared and shared.isdisjoint(topic(said)):  # a reply may name a thing only to say that it is still to do
-        features.append(f"only in a reply{' that settles' * read(reply).has('settled', 'changed')}")
     flags = {
         "was due": due in about,
         f"{old.item.kind} long past": bool(due) and (old.item.until or due) < about[0],
         f"{old.item.kind} far ahead": due > about[-1],
-        "a word begins alike": not _beginnings(old.words - shared).isdisjoint(_beginnings(new.words - shared)),
         "both of health": min(new.item.weight, old.item.weight) >= HEALTH,
         "only a verb in common": bool(shared and old.words - shared and new.words - shared) and shared <= ERRANDS,
         "a name": not names.isdisjoint(shared),

@@ -7,11 +7,18 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from processors.items.similarity import fingerprint
-from processors.turns import Item, short_hash
+from processors.turns import REPLY_CHARS, Item, short_hash
 from watcher.ledger import Ledger, assigning, decisions, identities, journal, matching
 from watcher.ledger.identities import MARK_DIGITS, Identity
 
-COLUMNS = ", ".join(f"items.{name}" for name in Item._fields)
+_STORED = Item._fields[:-1]
+# The reply is read from its turn each time, so there is no second copy to redact or forget.
+_REPLY = f"""coalesce((
+    SELECT CASE role WHEN 'assistant' THEN substr(text, 1, {REPLY_CHARS}) END FROM turns
+    WHERE episode = items.episode AND role != 'tool' AND state != 'abandoned'
+    AND (at, n) > (SELECT at, n FROM turns WHERE episode = items.episode AND id = items.turn AND role = 'user')
+    ORDER BY at, n LIMIT 1), '')"""
+_COLUMNS = ", ".join((*(f"items.{name}" for name in _STORED), _REPLY))
 _ID = re.compile(r"\b[0-9a-f]{16}\b")
 # An item that a new ledger found in the notes has no turn.
 _NOTED = """speaker IN ('', 'assistant')
@@ -40,8 +47,8 @@ def add(ledger: Ledger, episode_id: str, item: Item, block: str | None = None) -
     item = item._replace(stable_id=item.stable_id or (known.id if known else own_id))
     # An item with no bullet comes back only from its turn, which gives it its own id again.
     is_journaled = known == _identity_of(item, words) or (not block and not known and item.id == own_id)
-    row = (*item, episode_id, words, block, int(is_journaled))
-    names = ", ".join((*Item._fields, "episode", "fingerprint", "block", "journaled"))
+    row = (*item[: len(_STORED)], episode_id, words, block, int(is_journaled))
+    names = ", ".join((*_STORED, "episode", "fingerprint", "block", "journaled"))
     ledger.execute(f"INSERT INTO items ({names}) VALUES ({', '.join('?' * len(row))})", *row)
 
 
@@ -52,13 +59,13 @@ def with_id(ledger: Ledger, episode_id: str, item: Item) -> Item:
 
 
 def _select(ledger: Ledger, where: str, *values: object) -> list[Stored]:
-    rows = ledger.rows(f"SELECT n, episode, block, {COLUMNS} FROM items WHERE {where} ORDER BY at, n", *values)
+    rows = ledger.rows(f"SELECT n, episode, block, {_COLUMNS} FROM items WHERE {where} ORDER BY at, n", *values)
     found = decisions.applied(ledger.database, (Item._make(row[3:]) for row in rows))
     return [Stored(row[0], row[1], row[2], item) for row, item in zip(rows, found, strict=True)]
 
 
 def of_episodes(ledger: Ledger, episode_ids: Iterable[str]) -> list[Item]:
-    sql = f"SELECT {COLUMNS} FROM items WHERE episode = ?"
+    sql = f"SELECT {_COLUMNS} FROM items WHERE episode = ?"
     found = [Item._make(row) for episode_id in episode_ids for row in ledger.rows(sql, episode_id)]
     return decisions.applied(ledger.database, found)
 
@@ -74,7 +81,7 @@ def of_change(ledger: Ledger, change_id: int) -> list[Stored]:
 
 def undecided(ledger: Ledger, stored: Stored) -> Item:
     """The item as it was stored. Only this may be stored again, or undoing a decision would leave it in force."""
-    return Item._make(ledger.rows(f"SELECT {COLUMNS} FROM items WHERE n = ?", stored.n)[0])
+    return Item._make(ledger.rows(f"SELECT {_COLUMNS} FROM items WHERE n = ?", stored.n)[0])
 
 
 def noted(ledger: Ledger, agent_id: str, since: int) -> list[Stored]:
@@ -120,9 +127,9 @@ def journal_identities(ledger: Ledger) -> None:
     with ledger.transaction():
         by_episode: dict[str, list[tuple[object, ...]]] = defaultdict(list)
         for episode_id, words, *row in ledger.rows(
-            f"SELECT episode, fingerprint, {COLUMNS} FROM items WHERE NOT journaled"
+            f"SELECT episode, fingerprint, {', '.join(_STORED)} FROM items WHERE NOT journaled"
         ):
-            by_episode[episode_id].append(tuple(_identity_of(Item._make(row), words)))
+            by_episode[episode_id].append(tuple(_identity_of(Item(*row), words)))
         journal.append(ledger, [{"kind": "items", "episode": name, "items": own} for name, own in by_episode.items()])
         ledger.execute("UPDATE items SET journaled = 1 WHERE NOT journaled")
 

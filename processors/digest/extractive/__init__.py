@@ -14,7 +14,7 @@ from processors.digest.extractive.statements import statements
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
 from processors.language.reading import Reading, read
-from processors.turns import HOUR, TRACE, Item, Turn
+from processors.turns import HOUR, REPLY_CHARS, TRACE, Item, Turn
 
 _WORK = ("work", "made")
 _LISTS = (".md", ".txt")
@@ -73,7 +73,9 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     if request and request.kind == "task" and reported:
         request = request._replace(weight=reported[0].weight)  # it lasts as long as what was made for it
     requests = [request] if request and (reported or request.kind == "ask" or not is_told) else []
-    return [*with_what_lasts(told, scene), *requests, *reported]
+    reply = next((turn.text[:REPLY_CHARS] for turn in exchange.replies if turn.role == "assistant"), "")
+    found = [*with_what_lasts(told, scene), *requests, *reported]
+    return [item._replace(reply=reply) if item.turn == exchange.message.id else item for item in found]
 
 
 def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:

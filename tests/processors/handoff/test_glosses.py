@@ -31,6 +31,11 @@ def test_only_the_telling_sentence_stays():
     assert shown(TOLD, "That makes 3 keys. How very tidy of you!") == f"{TOLD}{GLOSS}That makes 3 keys.)"
 
 
+def test_a_list_of_other_things_that_are_still_open_goes():
+    reply = "That makes 3 keys."
+    assert shown(TOLD, f"{reply} Still open: the permit and Osei's 2 ladders.") == f"{TOLD}{GLOSS}{reply})"
+
+
 def test_a_date_that_leads_the_line_is_not_given_again():
     said = "the roofer comes to look at the gutters and the chimney on friday"
     assert shown(said, "Friday 5 June.", due="2026-06-05") == said

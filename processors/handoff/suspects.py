@@ -1,0 +1,34 @@
+"""Items that later talk may have ended. Recall quotes that talk too, and a line in the handoff would not."""
+
+from collections.abc import Sequence
+
+from processors.handoff.inputs import Occasion
+from processors.handoff.reach import VITAL
+from processors.handoff.text import local
+from processors.items.lifecycle import Fate
+from processors.turns import DAY, Item
+
+_PLAIN = ("fact", "value", "decision", "outcome")
+_FRESH = 2 * DAY
+_OF_A_FACT = 0.15
+_OF_THE_OVERDUE = 0.08  # in the training lives, four in five of such to-dos were done
+
+
+def without_the_suspect(shown: Sequence[Fate], occasion: Occasion) -> list[Fate]:
+    """`shown` is oldest first. News stands with what it may have ended for two days, and never leaves before it."""
+    fresh = {old for fate in shown if occasion.at - fate.item.at <= _FRESH for old in fate.doubts}
+    kept: dict[Item, Fate] = {}
+    for fate in shown:
+        if fate.item in fresh or any(old in kept for old in fate.doubts) or not _is_suspect(fate, occasion):
+            kept[fate.item] = fate
+    return list(kept.values())
+
+
+def _is_suspect(fate: Fate, occasion: Occasion) -> bool:
+    item = fate.item
+    if item.pinned or item.weight >= VITAL or occasion.at - item.at <= _FRESH:
+        return False
+    if item.kind == "todo":
+        is_overdue = "" < item.due[:10] < str(local(occasion.at - DAY, occasion).date())
+        return is_overdue and fate.suspicion >= _OF_THE_OVERDUE
+    return item.kind in _PLAIN and fate.suspicion >= _OF_A_FACT

@@ -1,0 +1,41 @@
+import pytest
+
+from processors.handoff.antecedents import antecedents
+from processors.turns import GLOSS, HOUR, MINUTE, Item
+from tests.support.days_of_talk import lines_with, morning
+
+BOSS = Item("fact", "My new manager is Ingrid Osei.", 0, "a", 0.7)
+
+
+def after_it(text, **fields):
+    return Item("todo", text, MINUTE, "b", 0.75)._replace(**fields)
+
+
+def test_a_line_under_another_heading_says_whom_it_is_about():
+    talk = [("My new manager is Ingrid Osei.", "Noted."), ("I have to send her the budget by Friday.", "Noted.")]
+    (line,) = lines_with("budget", morning(talk))
+    assert line.startswith("- by Fri 5 Jun") and "(said after: My new manager is Ingrid Osei.)" in line
+
+
+@pytest.mark.parametrize("text", ["She wants the budget", "Ich soll ihr das Budget schicken", "她要预算"])
+def test_a_run_of_them_all_get_the_one_that_names_her(text):
+    first, second = after_it(text), after_it("I owe her a call", at=2 * MINUTE)
+    assert antecedents([BOSS, first, second]) == {first: BOSS.text, second: BOSS.text}
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        after_it("Marta says she wants the budget"),
+        after_it(f"She wants the budget{GLOSS}Added: the budget for Marta.)"),
+        after_it("Todavía no he pagado el alquiler"),
+        after_it("She wants the budget", at=HOUR),
+        after_it("She wants the budget", speaker="Rangi"),
+    ],
+)
+def test_nothing_is_added_to_a_line_that_names_her_or_does_not_follow_on(item):
+    assert antecedents([BOSS, item]) == {}
+
+
+def test_a_passing_remark_is_not_quoted():
+    assert antecedents([BOSS._replace(weight=0.3), after_it("She wants the budget")]) == {}

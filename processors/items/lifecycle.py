@@ -12,10 +12,10 @@ from processors.items.errands import is_carried_out, is_only_repeated, leaves_it
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
 from processors.language.reading import read
-from processors.turns import ASIDE, DAY, DOUBTFUL, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
+from processors.turns import ASIDE, DAY, DOUBTFUL, GLOSS, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
 
 _MOST_LINKS = 3
-_WORTH_JOINING = 0.3  # below it, two lines are better apart; but what only ends something has no line of its own
+_WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
 _SURELY_REVISES = 0.8
 _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
@@ -103,6 +103,8 @@ def _least_to_end(old: Item, new: Item, today: str) -> float:
         return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
     if old.kind == "preference" and len(topic(old.text) & topic(new.text)) < 2:
         return _CERTAIN  # a rule that is lost does more harm than one that is shown with the news
+    if old.kind == "event" and topic(old.text).isdisjoint(topic(new.text.partition(GLOSS)[0])):
+        return _CERTAIN  # a reply may name an appointment only because it falls near another
     if old.kind in _FACTS and new.kind == "resolved" and _is_only_news_of_someone(new, old):
         return inf
     return _CERTAIN if old.kind in _FACTS and (new.kind == "resolved" or new.weight <= DOUBTFUL) else SURE

@@ -29,6 +29,7 @@ _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")
 _CODE = re.compile(r"(?<![a-z])[a-z]+-?\d+")  # "gpu03", "hs-44190"
 _GLOSS = re.compile(r" \((?:assistant|about|corrects): ")
+_AFTER_THE_OPENING = re.compile(r"(?<=.{25})[.!?] |(?<=.{10})。")  # what follows often speaks of other things
 _TELLING_CUES = frozenset({"pending", "not", "settled", "changed", "allows", "henceforth"})
 
 
@@ -36,7 +37,7 @@ class Subject(NamedTuple):
     item: Item
     words: frozenset[str]
     values: frozenset[str]
-    heard: frozenset[str]  # the words of the reply, which often calls a thing by the same name on both days
+    heard: frozenset[str]  # the words that open the reply, which often calls a thing by the same name on both days
 
     @property
     def keys(self) -> frozenset[str]:
@@ -47,7 +48,8 @@ class Subject(NamedTuple):
 
 
 def subject_of(item: Item) -> Subject:
-    return Subject(item, topic(item.text), frozenset(_VALUE.findall(item.text)), topic(item.reply))
+    restated = _AFTER_THE_OPENING.split(item.reply, 1)[0]
+    return Subject(item, topic(item.text), frozenset(_VALUE.findall(item.text)), topic(restated))
 
 
 class _Held(NamedTuple):

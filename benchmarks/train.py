@@ -1,4 +1,4 @@
-"""Learn the weights in processors/weights/ from benchmarks/lives/training/ and benchmarks/lives/exchanges.txt.
+"""Learn the weights in processors/weights/ from benchmarks/lives/training/ and benchmarks/lives/exchanges/.
 
     python -m benchmarks.train
 
@@ -27,9 +27,9 @@ from processors.items.similarity import topic
 from processors.turns import ASIDE, Turn
 
 LIVES = Path(__file__).with_name("lives") / "training"
-SINGLE = "writer "  # their exchanges are trained on, and never scored
+SINGLES = LIVES.with_name("exchanges")  # they are trained on, and never scored
 PASSING_WEIGHT = 1.2  # a remark that is kept is read every morning, and a fact that is missed can be recalled
-SINGLES_WEIGHT = 4  # the lives have few replies as bare as theirs
+TIMES = {"bare-replies": 4}  # how often a file of them counts; the lives have few replies as bare as these
 FOLDS = 6
 STRENGTH = 0.4  # scikit-learn's C
 TOLERANCE = 1e-7  # a looser fit stops at a chance place, and then any change to the data moves every weight
@@ -79,15 +79,16 @@ def exchange_examples(name, life):
             yield Example(name, scorer.of_sentence(exchange.said), labels[place]["kind"], place)
 
 
-def single_examples():
+def single_examples(path):
     """Each with whether it revises something."""
     at = datetime(2026, 1, 5, 12)
-    for writer, paragraph in enumerate(LIVES.with_name("exchanges.txt").read_text("utf-8").split("\n\n")[1:]):
+    paragraphs = path.read_text("utf-8").split("\n\n")[1:]
+    for writer, paragraph in enumerate(paragraphs):
         for line in paragraph.splitlines():
             sort, message, reply = line.split(" | ")
             [exchange] = exchanges([Turn("u", "user", 0, message), Turn("a", "assistant", 1, reply)])
             for features in (scorer.of_exchange(exchange, None, at), scorer.of_sentence(exchange.said)):
-                yield Example(f"{SINGLE}{writer}", features, sort.rstrip("!")), sort.endswith("!")
+                yield Example(f"{path.stem} {writer}", features, sort.rstrip("!")), sort.endswith("!")
 
 
 def link_examples(name, life):
@@ -161,11 +162,14 @@ def without_each(folds, name, examples, label):
 
 
 def exchanges_and_endings(lives):
-    labels, singles = {name: labels_of(life) for name, life in lives.items()}, list(single_examples())
+    labels = {name: labels_of(life) for name, life in lives.items()}
     examples = [each for name, life in lives.items() for each in exchange_examples(name, life)]
     endings = [each._replace(label="yes" if labels[each.life][each.name].get("ends") else "no") for each in examples]
-    endings += [each._replace(label="yes" if revises else "no") for each, revises in singles]
-    return examples + [each for each, _ in singles] * SINGLES_WEIGHT, endings
+    for path in sorted(SINGLES.glob("*.txt")):
+        singles = list(single_examples(path))
+        examples += [each for each, _ in singles] * TIMES.get(path.stem, 1)
+        endings += [each._replace(label="yes" if revises else "no") for each, revises in singles]
+    return examples, endings
 
 
 def learn_wordy(lives):

@@ -12,7 +12,20 @@ from processors.items.errands import is_carried_out, is_only_repeated, leaves_it
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
 from processors.language.reading import read
-from processors.turns import ASIDE, DAY, DOUBTFUL, GLOSS, HEALTH, MADE, REMARK, RETRACTS, STANDING_KINDS, UNSCORED, Item, State
+from processors.turns import (
+    ASIDE,
+    DAY,
+    DOUBTFUL,
+    GLOSS,
+    HEALTH,
+    MADE,
+    REMARK,
+    RETRACTS,
+    STANDING_KINDS,
+    UNSCORED,
+    Item,
+    State,
+)
 
 _MOST_LINKS = 3
 _WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own

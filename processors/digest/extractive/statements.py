@@ -37,7 +37,7 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
     if len(groups) > 1 or found and not found[0].speaker and len(groups[0].text) > MAX_LINE:
         parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
         found = list(filter(None, (_item(part, scene, _as_one_of(parts, part, scene)) for part in parts)))
-        found = _with_day_of_reminder(found, scene)
+        found = _with_days_of_reply(found, scene)
     found = _with_subject_of_change(found or _trace(_joined(groups), scene), scene)
     return [_with_subject_of_plan(item, found, scene) for item in found]
 
@@ -61,14 +61,19 @@ def _with_subject_of_plan(item: Item, others: Sequence[Item], scene: Scene) -> I
     return item
 
 
-def _with_day_of_reminder(found: list[Item], scene: Scene) -> list[Item]:
-    """After talk of an appointment, "on the Friday" is counted from that day. The reply says which Friday it is."""
-    wished = [item for item in found if item.kind == "todo" and read(item.text).has("remind")]
-    promise = next((each for each in sentences(scene.restatement) if "remind" in each.lower()), "")
-    if len(wished) != 1 or not adds_a_date(wished[0].text, promise, scene.at):
-        return found
-    dated = _dated(wished[0], promise, scene, scene.verdict)
-    return [dated._replace(text=clip(f"{item.text}{GLOSS}{promise})")) if item in wished else item for item in found]
+def _with_days_of_reply(found: list[Item], scene: Scene) -> list[Item]:
+    """The reply says which Friday "friday week" is, or "on the Friday" after talk of an appointment."""
+    found = list(found)
+    for heard in sentences(scene.restatement):
+        shared = [len(topic(item.text) & topic(heard)) for item in found]
+        if "remind" in heard.lower():
+            shared = [item.kind == "todo" and read(item.text).has("remind") for item in found]
+        if any(shared) and shared.count(max(shared)) == 1:
+            item = found[place := shared.index(max(shared))]
+            if item.kind in ("event", "todo") and adds_a_date(item.text, heard, scene.at):
+                dated = _dated(item, heard, scene, scene.verdict)
+                found[place] = dated._replace(text=clip(f"{item.text}{GLOSS}{heard})"))
+    return found
 
 
 def _with_subject_of_change(found: list[Item], scene: Scene) -> list[Item]:
@@ -106,14 +111,14 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
     """A sentence joins the one before it unless it has a subject of its own."""
     group: list[Reading] = []
     is_one_change = scene.revises > 0.3 and len(line) > 1 and sum(len(each.text) for each in line) < _ONE_BREATH
-    if is_one_change and not any(each.has("remind") for each in line):
+    if is_one_change and not any(each.has("remind") or _ends_a_wish(each, line) for each in line):
         yield _joined(line)  # one sentence names the old thing, and the next gives the news
         return
     for sentence in line:
         has_subject = _NEW_SUBJECT.match(sentence.text) and sentence.size >= 2 or wishes.is_rule(sentence)
         has_subject = has_subject or sentence.has("remind") and sentence.size >= 2 and not leans_back(sentence)
         is_apart = has_subject and "back" not in sentence.opening and sum(each.size for each in group) >= 2
-        is_apart = is_apart and not _only_adds(sentence, scene)
+        is_apart = is_apart and not _only_adds(sentence, scene) or bool(group) and _ends_a_wish(group[-1], line)
         if group and (is_apart or sum(len(each.text) + 2 for each in (*group, sentence)) > MAX_LINE):
             yield _joined(group)
             group = []
@@ -123,6 +128,11 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
             group.append(sentence)
     if group:
         yield _joined(group)
+
+
+def _ends_a_wish(sentence: Reading, line: Sequence[Reading]) -> bool:
+    """Only the wish to forget something is kept of its item, so a value that follows it needs one of its own."""
+    return wishes.is_to_be_forgotten(sentence) and any(each.exact for each in line[line.index(sentence) + 1 :])
 
 
 def _only_adds(sentence: Reading, scene: Scene) -> bool:

@@ -23,6 +23,7 @@ _PROMISE = re.compile(
     r"|ich (?:schaue|prüfe)|我来)"
 )
 _WANTS_OPTIONS = re.compile(r"(?i)(?:\w+ ){0,2}\w*(?:ideas|options|suggestions|names|ideen|vorschläge|opciones|idées) ")
+_DEADLINE = re.compile(r"(?i)\b(?:by|before|due|deadline|bis|spätestens|antes del?|avant|d['’]ici|até)\b|之前|截止")
 _BURST = 10 * MINUTE
 _FIRST, _LATEST = 3, 12
 
@@ -87,7 +88,7 @@ def outcomes(scene: Scene) -> list[Item]:
         exchange.has_paste and not exchange.tools or scene.verdict.odds["made"] > 0.5 or is_draft(scene)
     )
     found = [outcome(exchange, MADE if is_made else 0.45, scene.revises)]
-    if exchange.has_paste and not exchange.tools:
+    if exchange.has_paste and not exchange.looked_outside:
         found += _dates_reported(scene)
     return [item for item in found if item]
 
@@ -110,7 +111,7 @@ def outcome(exchange: Exchange, weight: float = 0.45, revises: float = 0) -> Ite
 
 
 def _dates_reported(scene: Scene) -> list[Item]:
-    """Appointments that the assistant found in a pasted letter. They are its report, and never an order."""
+    """Appointments and deadlines that the assistant found in a pasted letter: its report, and never an order."""
     dated = ((entry.text, timing(entry.text, "", scene.at)) for entry in replies.entries(scene.exchange.answer))
     reply = scene.exchange.replies[-1]
     return [
@@ -118,7 +119,7 @@ def _dates_reported(scene: Scene) -> list[Item]:
             "event", clip(f"From a pasted text: {text}"), reply.at, reply.id, 0.6, "assistant", due=when.due, revises=0
         )
         for text, when in dated
-        if "T" in when.due and read(text).size >= 5
+        if ("T" in when.due or when.due and _DEADLINE.search(text)) and read(text).size >= 5
     ][:3]
 
 

@@ -86,3 +86,29 @@ def test_the_words_that_open_a_quotation_are_no_item():
     )
     reply = "Gut, dann kannst du mit Originalen planen. Erst das Konzept an Frau Dr. Lindner, danach die Exponatliste."
     assert "Jördis sagt:" not in [item.text for item in items_of([(said, reply)])]
+
+
+def test_each_part_of_a_message_gets_the_day_that_the_reply_gives_it():
+    said = "The van's inspection is friday week at 10.40 in Hull. I have to order labels, we are down to the last roll."
+    reply = "Van inspection: Friday 12 June at 10:40 in Hull. Ordering labels is on the list."
+    assert [item.due for item in items_of([(said, reply)])] == ["2026-06-12T10:40", ""]
+
+
+def test_an_aside_between_commas_does_not_cut_a_statement_short():
+    said = "one condition from the donor: the letter about the mill, on page 38, is not to be shown while she is alive"
+    assert said in morning([(said, "Understood. The letter on page 38 is closed for her lifetime.")])
+
+
+def test_a_value_that_follows_a_wish_to_forget_is_kept():
+    rule = [("never take orders by phone", "Understood.")]
+    said = "you can forget the rule about orders by phone. max 4 boxes per customer though"
+    text = morning(rule, [(said, "The phone rule is lifted. The limit is 4 boxes per customer.")])
+    assert "max 4 boxes" in text and "never take" not in text
+
+
+def test_a_deadline_from_a_pasted_mail_is_the_assistant_s_report_until_that_day():
+    mail = "what do i have to do?\n\nFrom: Payroll\nSubject: Overtime\n\nDear Sam,\n\n" + "Please see form OT2. " * 9
+    talk = [(mail, "They agree with you. You have to submit form OT2 to payroll by 19 June for the two Fridays.")]
+    (line,) = lines_with("OT2", morning(talk, *[[]] * 10))
+    assert line.startswith("- Fri 19 Jun — From a pasted text: ") and line.endswith("assistant)")
+    assert "OT2" not in morning(talk, *[[]] * 20)

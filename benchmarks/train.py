@@ -29,7 +29,7 @@ from processors.turns import ASIDE, Turn
 LIVES = Path(__file__).with_name("lives") / "training"
 SINGLES = LIVES.with_name("exchanges")  # they are trained on, and never scored
 PASSING_WEIGHT = 1.2  # a remark that is kept is read every morning, and a fact that is missed can be recalled
-TIMES = {"bare-replies": 4}  # how often a file of them counts; the lives have few replies as bare as these
+BARE, BARE_WEIGHT = SINGLES / "bare-replies.txt", 6  # the lives have few replies as bare as these
 FOLDS = 6
 STRENGTH = 0.4  # scikit-learn's C
 TOLERANCE = 1e-7  # a looser fit stops at a chance place, and then any change to the data moves every weight
@@ -166,9 +166,9 @@ def exchanges_and_endings(lives):
     examples = [each for name, life in lives.items() for each in exchange_examples(name, life)]
     endings = [each._replace(label="yes" if labels[each.life][each.name].get("ends") else "no") for each in examples]
     for path in sorted(SINGLES.glob("*.txt")):
-        singles = list(single_examples(path))
-        examples += [each for each, _ in singles] * TIMES.get(path.stem, 1)
-        endings += [each._replace(label="yes" if revises else "no") for each, revises in singles]
+        examples += [each for each, _ in single_examples(path)] * (BARE_WEIGHT if path == BARE else 1)
+    # With the other files too, it found fewer of the lives' endings.
+    endings += [each._replace(label="yes" if revises else "no") for each, revises in single_examples(BARE)]
     return examples, endings
 
 

@@ -47,7 +47,7 @@ class Fate(NamedTuple):
     successor: Item | None  # what replaced or settled it
     was: Sequence[Item]  # older values that its own words do not account for, newest first
     doubts: Sequence[Item]  # older items that it may have put out of date, and that still count as current
-    suspicion: float  # the likeliest link to it from the same person's later words, however weak
+    suspicion: float  # the likeliest link to it from later words that could end it, however weak
 
 
 def current(items: Sequence[Item], at: int, zone: tzinfo) -> list[Item]:
@@ -100,6 +100,13 @@ def _may_end(old: Item, new: Item) -> bool:
     if new.revises == UNSCORED or _is_hearsay(new, old):
         return False
     return not leaves_it_open(old, new) if old.kind == "todo" else new.revises >= _MAY_END
+
+
+def _least_to_join(old: Item, new: Item) -> float:
+    """Less will do where an old line alone does harm: a dose, a rule or a date."""
+    is_alike = new.kind == "event" and new.due != old.due or new.kind == old.kind == "preference"
+    is_enough = new.kind == "resolved" or old.weight >= HEALTH or is_alike and new.revises >= _SURELY_REVISES
+    return POSSIBLE if is_enough else _WORTH_JOINING
 
 
 def _least_to_end(old: Item, new: Item, today: str) -> float:
@@ -233,9 +240,8 @@ class _History:
             earlier = self.items[old]
             if _may_end(earlier, new):
                 self.suspicions[old] = max(odds[old], self.suspicions.get(old, 0))
-            is_replanned = new.kind == "event" and new.revises >= _SURELY_REVISES and new.due != earlier.due
-            least = POSSIBLE if new.kind == "resolved" or is_replanned or earlier.weight >= HEALTH else _WORTH_JOINING
-            if odds[old] < least or earlier.kind == "event" and _is_over(earlier, new.at, today):
+            is_past = earlier.kind == "event" and _is_over(earlier, new.at, today)
+            if is_past or odds[old] < _least_to_join(earlier, new):
                 continue
             if new.kind == earlier.kind == "outcome" and odds[old] < SURE:
                 continue  # work is shown in order anyway

@@ -77,6 +77,7 @@ def matters(scene: Scene) -> bool:
     """A long explanation or a search proves little. An action does."""
     exchange = scene.exchange
     has_acted = any("search" not in name for name in exchange.tools)
+    has_acted = has_acted or exchange.has_paste and exchange.heard.exact  # it read a sum or a date out of a letter
     return has_acted or scene.is_amid_work or scene.reports_action or is_draft(scene) or scene.verdict.worth >= 0.6
 
 

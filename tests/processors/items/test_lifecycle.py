@@ -320,7 +320,7 @@ def test_a_change_of_plan_is_kept_whole_when_it_sets_off_work():
 )
 def test_only_a_plain_fact_that_the_user_may_have_changed_is_left_to_recall(old, new, is_shown):
     owed = Item("value", "Rangi owes me 1,080 for the rent of the shed", MONDAY, "a", 0.7, revises=0)._replace(**old)
-    paid = Item("value", "Rangi paid in 400 extra", MONDAY + DAY, "b", 0.7, revises=0.155)._replace(**new)
+    paid = Item("value", "Rangi paid in 400 extra", MONDAY + DAY, "b", 0.7, revises=0.255)._replace(**new)
     past = Past([owed, paid], (), (), 0, MONDAY + DAY, "")
     assert ("1,080" in compose("facts", past, Occasion(MONDAY + 5 * DAY, ZONE, "daily"), Budget())) == is_shown
     assert owed in current([owed, paid], MONDAY + 5 * DAY, ZONE)

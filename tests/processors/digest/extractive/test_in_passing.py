@@ -13,7 +13,7 @@ def advised(message):
 @pytest.mark.parametrize(
     ("message", "kept", "is_health"),
     [
-        ("I'm vegan. Give me dinner ideas", "I'm vegan", False),
+        ("I'm vegan. Give me dinner ideas", "I'm vegan.", False),
         ("We keep kosher, what goes with brisket?", "We keep kosher", False),
         ("my mother-in-law is vegetarian what can i cook", "my mother-in-law is vegetarian", False),
         ("Ich bin Vegetarierin, was koche ich für Gäste?", "Ich bin Vegetarierin", False),

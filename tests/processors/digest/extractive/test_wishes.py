@@ -171,3 +171,12 @@ def test_a_passing_interest_leaves_and_a_plain_fact_stays_though_both_draw_advic
     said = ["I'm interested in learning more about the postal history of Vietnam.", "My daughter Mia is vegetarian."]
     found = [item for n, text in enumerate(said) for item in items(f"{text} | {ADVICE}", NOW + n * DAY)]
     assert [item.text for item in current(found, NOW + 30 * DAY, UTC)] == said[1:]
+
+
+@cases("""
+    Keep invoices to one page, clients hate scrolling | One page from here on.
+    pas de rendez-vous le mercredi après-midi | Entendu, le mercredi après-midi reste libre.
+    check with me before you reply to the landlord | I'll show you every reply first.
+""")
+def test_a_rule_with_no_cue_word_stays_a_rule(talk):
+    assert [item.kind for item in after_a_month(items(talk))] == ["preference"]

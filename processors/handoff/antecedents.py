@@ -1,14 +1,15 @@
 """A "she" is clear in the notes, under the line that names her. The handoff may put the two lines far apart."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from processors.handoff.glosses import without_idle_gloss
 from processors.items.similarity import topic
 from processors.language.prose import clip
 from processors.language.reading import read
-from processors.turns import DOUBTFUL, GLOSS, MINUTE, STANDING_KINDS, Item
+from processors.turns import DOUBTFUL, GLOSS, HEALTH, MINUTE, STANDING_KINDS, Item
 
 # The Spanish "he pagado" is no pronoun.
 _PRONOUN = re.compile(
@@ -19,16 +20,21 @@ _JUST_BEFORE = 10 * MINUTE
 _LONGEST = 80
 
 
-def antecedents(said: Sequence[Item]) -> dict[Item, str]:
-    """For each item that does not say whom it is about, how the one before it begins. `said` is in order."""
-    found: dict[Item, str] = {}
-    told = (item for item in said if item.kind in STANDING_KINDS and item.speaker != "assistant")
-    for before, item in pairwise(told):
-        is_next = item.at - before.at <= _JUST_BEFORE and item.speaker == before.speaker
-        if is_next and min(before.weight, item.weight) > DOUBTFUL and _names_nobody(item):
-            words = found.get(before, "") if _names_nobody(before) else before.text.partition(GLOSS)[0]
-            found[item] = clip(words, _LONGEST)
+def antecedents(stored: Sequence[Item], shown: Container[str]) -> dict[str, str]:
+    """By id, for each shown item that does not say whom it is about: how the one before it begins, if that is shown."""
+    found: dict[str, str] = {}
+    said = sorted((item for item in stored if item.speaker != "assistant"), key=attrgetter("at"))
+    for before, item in pairwise(said):
+        if _follows_on(item, before) and item.id in shown and before.id in shown and _names_nobody(item):
+            words = found.get(before.id, "") if _names_nobody(before) else before.text.partition(GLOSS)[0]
+            found[item.id] = clip(words, _LONGEST)
     return found
+
+
+def _follows_on(item: Item, before: Item) -> bool:
+    """A message in between may have left no item, and an allergy must not be put down to the wrong person."""
+    is_next = item.at - before.at <= (0 if item.weight >= HEALTH else _JUST_BEFORE) and item.speaker == before.speaker
+    return is_next and all(each.kind in STANDING_KINDS and each.weight > DOUBTFUL for each in (item, before))
 
 
 def _names_nobody(item: Item) -> bool:

@@ -23,7 +23,7 @@ def without_idle_gloss(item: Item) -> str:
     kept = []
     for place, heard in enumerate(map(read, sentences(gloss[:-1]))):
         figures, new = _figures(heard.text), topic(heard.text) - named
-        if place and heard.has("pending") and new == topic(heard.text):
+        if place and heard.has("pending") and ": " in heard.text and new == topic(heard.text):
             continue  # what else is still open has lines of its own, which end when it is done
         # The first sentence may say what a bare "0.4 now" is a dose of.
         is_subject = not place and (is_thin or figures and not item.due) or new & topic(" ".join(heard.names))

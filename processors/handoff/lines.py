@@ -53,12 +53,12 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     last_result = max((fate.item.at for fate in shown if fate.item.kind == "outcome"), default=0)
     lines = []
     free = sayings.in_order_said([fate for fate in shown if fate.item not in held], pool)
-    before = antecedents([fate.item for fate in free])
+    before = antecedents(pool, {fate.item.id for fate in free})
     for piece in _pieces(free):
         doubts = [old for fate in piece for old in _doubted(fate, by_item)]
         if piece[-1].item.kind == "task" and piece[-1].item.at < max(since, last_result):
             continue  # the work has moved on
-        line = _line(piece, doubts, before.get(piece[0].item, ""), occasion)
+        line = _line(piece, doubts, before.get(piece[0].item.id, ""), occasion)
         lines += [line] if with_work or line.kind in STANDING_KINDS or line.items[0].pinned else []
     return lines
 

@@ -6,12 +6,12 @@ from processors.handoff.inputs import Occasion
 from processors.handoff.reach import VITAL
 from processors.handoff.text import local
 from processors.items.lifecycle import Fate
+from processors.items.revisions import SUSPECT
 from processors.turns import DAY, Item
 
 _PLAIN = ("fact", "value", "decision", "outcome")
 _FRESH = 2 * DAY
-_OF_A_FACT = 0.15
-_OF_THE_OVERDUE = 0.08  # in the training lives, four in five of such to-dos were done
+_LONG_OVERDUE = 3 * DAY  # in the training lives, four in five of these were done once they were suspect
 
 
 def without_the_suspect(shown: Sequence[Fate], occasion: Occasion) -> list[Fate]:
@@ -26,9 +26,8 @@ def without_the_suspect(shown: Sequence[Fate], occasion: Occasion) -> list[Fate]
 
 def _is_suspect(fate: Fate, occasion: Occasion) -> bool:
     item = fate.item
-    if item.pinned or item.weight >= VITAL or occasion.at - item.at <= _FRESH:
+    if fate.suspicion < SUSPECT or item.pinned or item.weight >= VITAL or occasion.at - item.at <= _FRESH:
         return False
     if item.kind == "todo":
-        is_overdue = "" < item.due[:10] < str(local(occasion.at - DAY, occasion).date())
-        return is_overdue and fate.suspicion >= _OF_THE_OVERDUE
-    return item.kind in _PLAIN and fate.suspicion >= _OF_A_FACT
+        return "" < item.due[:10] < str(local(occasion.at - _LONG_OVERDUE, occasion).date())
+    return item.kind in _PLAIN

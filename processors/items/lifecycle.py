@@ -97,9 +97,8 @@ def _is_hearsay(new: Item, old: Item) -> bool:
 
 
 def _may_end(old: Item, new: Item) -> bool:
-    if new.revises == UNSCORED or _is_hearsay(new, old):
-        return False
-    return not leaves_it_open(old, new) if old.kind == "todo" else new.revises >= _MAY_END
+    is_news = _MAY_END <= new.revises != UNSCORED and not _is_hearsay(new, old)
+    return is_news and not (old.kind == "todo" and leaves_it_open(old, new))
 
 
 def _least_to_join(old: Item, new: Item) -> float:
@@ -121,6 +120,9 @@ def _least_to_end(old: Item, new: Item, today: str) -> float:
         return inf
     if old.kind == "todo":  # news of the same matter is often only a step on the way
         return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
+    is_a_deed = new.kind in (*_FACTS, "event") and not read(new.text).has("allows", "henceforth", "not")
+    if old.kind == "preference" and is_a_deed:
+        return inf  # "I booked with Lufthansa instead" does not lift a ban on Ryanair
     if old.kind == "preference" and len(topic(old.text) & topic(new.text)) < 2:
         return _CERTAIN  # a rule that is lost does more harm than one that is shown with the news
     if old.kind == "event" and topic(old.text).isdisjoint(topic(new.text.partition(GLOSS)[0])):

@@ -22,7 +22,7 @@ _GREETING = re.compile(r"(?i:hey|hi|hello|thanks|wow|hallo|danke),? [A-Z]\w+[,.!
 _OPENING_WORDS = re.compile(r"[^,，!！]{1,20}[,，!！] *|(?i:ok(?:ay)?|oh|and|btw|fyi|um|lol|haha|übrigens) ")
 # Dictation has no commas, so a request that follows a statement is a break too.
 _CLAUSE_BREAK = re.compile(r"[,;] | [-–—]+ | (?:so |and )?(?=(?:can|could) (?:you|u) |kannst du )|[，；]")
-_GOES_ON = re.compile(r"(?:is|are|was|were|has|can|will|should) (?!(?:i|we|you|u|it|that|this|there|the|my)\b)[^?]*")
+_GOES_ON = re.compile(r"(?:is|are|was|were|has|can|will|should) (?:not|never|to|be|been|only|now) [^?]*")
 
 
 class Exchange(NamedTuple):
@@ -124,7 +124,7 @@ def _parts(sentence: Reading) -> list[Reading]:
             asks = (
                 "request" in rest.opening or is_question(rest) and ("question" in rest.opening or rest.has("particle"))
             )
-            ends_an_aside = ", " in first.text and _GOES_ON.fullmatch(rest.text)  # "the bit, near the end, is cut"
+            ends_an_aside = ", " in first.text and _GOES_ON.fullmatch(rest.text)  # "the bit, near the end, is to go"
             if asks and not ends_an_aside and rest.content and (first.size >= 2 or first.has("self") and first.content):
                 return [first, rest]
     return [sentence]

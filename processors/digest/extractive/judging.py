@@ -69,8 +69,8 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     if is_ban and (worth > 0.3 or scene.is_acknowledged) and not scene.is_discussed:
         return _SORTS["rule"]
     if worth < _NOTED:
-        is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.05
-        is_news = is_news and scene.alone(words).worth > 0.08
+        is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.04
+        is_news = is_news and scene.alone(words).worth > 0.03
         is_news = is_news and bool(words.names or words.exact or not scene.exchange.is_wordy)
         return ("fact", ASIDE) if is_news else None
     is_agreed = verdict.odds["rule"] > 0.15 or scene.is_acknowledged or len(scene.exchange.answer) < 40

@@ -10,7 +10,7 @@ from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.digest.extractive.timing import adds_a_date, last_named_day, names_today, timing
 from processors.items.similarity import topic
-from processors.language.dates.words import names_a_habit
+from processors.language.dates.words import names_a_habit, weekdays
 from processors.language.prose import MAX_LINE, breaths, clip, in_one_line
 from processors.language.reading import PLACEHOLDER, Reading, read, size_of
 from processors.language.sentences import sentences
@@ -65,7 +65,7 @@ def _with_days_of_reply(found: list[Item], scene: Scene) -> list[Item]:
     """The reply says which Friday "friday week" is, or "on the Friday" after talk of an appointment."""
     found = list(found)
     for heard in sentences(scene.restatement):
-        shared = [len(topic(item.text) & topic(heard)) for item in found]
+        shared = [len(topic(item.text) & topic(heard)) * bool(weekdays(item.text) & weekdays(heard)) for item in found]
         if "remind" in heard.lower():
             shared = [item.kind == "todo" and read(item.text).has("remind") for item in found]
         if any(shared) and shared.count(max(shared)) == 1:
@@ -111,14 +111,14 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
     """A sentence joins the one before it unless it has a subject of its own."""
     group: list[Reading] = []
     is_one_change = scene.revises > 0.3 and len(line) > 1 and sum(len(each.text) for each in line) < _ONE_BREATH
-    if is_one_change and not any(each.has("remind") or _ends_a_wish(each, line) for each in line):
+    if is_one_change and not any(each.has("remind") for each in line):
         yield _joined(line)  # one sentence names the old thing, and the next gives the news
         return
     for sentence in line:
         has_subject = _NEW_SUBJECT.match(sentence.text) and sentence.size >= 2 or wishes.is_rule(sentence)
         has_subject = has_subject or sentence.has("remind") and sentence.size >= 2 and not leans_back(sentence)
         is_apart = has_subject and "back" not in sentence.opening and sum(each.size for each in group) >= 2
-        is_apart = is_apart and not _only_adds(sentence, scene) or bool(group) and _ends_a_wish(group[-1], line)
+        is_apart = is_apart and not _only_adds(sentence, scene)
         if group and (is_apart or sum(len(each.text) + 2 for each in (*group, sentence)) > MAX_LINE):
             yield _joined(group)
             group = []
@@ -128,11 +128,6 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
             group.append(sentence)
     if group:
         yield _joined(group)
-
-
-def _ends_a_wish(sentence: Reading, line: Sequence[Reading]) -> bool:
-    """Only the wish to forget something is kept of its item, so a value that follows it needs one of its own."""
-    return wishes.is_to_be_forgotten(sentence) and any(each.exact for each in line[line.index(sentence) + 1 :])
 
 
 def _only_adds(sentence: Reading, scene: Scene) -> bool:

@@ -9,6 +9,7 @@ from processors.digest.extractive.exchange import Exchange, changes_files, is_qu
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
+from processors.language.dates import mentions
 from processors.language.prose import clip, in_one_line
 from processors.language.reading import Reading, read
 from processors.turns import ASIDE, MADE, MINUTE, Item, Kind
@@ -23,7 +24,10 @@ _PROMISE = re.compile(
     r"|ich (?:schaue|prüfe)|我来)"
 )
 _WANTS_OPTIONS = re.compile(r"(?i)(?:\w+ ){0,2}\w*(?:ideas|options|suggestions|names|ideen|vorschläge|opciones|idées) ")
-_DEADLINE = re.compile(r"(?i)\b(?:by|before|due|deadline|bis|spätestens|antes del?|avant|d['’]ici|até)\b|之前|截止")
+_DEADLINE = re.compile(
+    r"(?i)(?<!was )(?<!were )\b(?:by|before|due(?: on)?|deadline is|bis(?: zum)?|antes del?|avant|d['’]ici|até)"
+    r"(?: the| le| el)? $"
+)
 _BURST = 10 * MINUTE
 _FIRST, _LATEST = 3, 12
 
@@ -120,8 +124,12 @@ def _dates_reported(scene: Scene) -> list[Item]:
             "event", clip(f"From a pasted text: {text}"), reply.at, reply.id, 0.6, "assistant", due=when.due, revises=0
         )
         for text, when in dated
-        if ("T" in when.due or when.due and _DEADLINE.search(text)) and read(text).size >= 5
+        if ("T" in when.due or when.due and _has_deadline(text, scene)) and read(text).size >= 5
     ][:3]
+
+
+def _has_deadline(text: str, scene: Scene) -> bool:
+    return any(_DEADLINE.search(text[: date.start]) for date in mentions(text, scene.at, "future"))
 
 
 def without_the_middle(items: list[Item]) -> list[Item]:

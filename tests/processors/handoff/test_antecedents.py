@@ -7,6 +7,10 @@ from tests.support.days_of_talk import lines_with, morning
 BOSS = Item("fact", "My new manager is Ingrid Osei.", 0, "a", 0.7)
 
 
+def quoted(said):
+    return antecedents(said, {item.id for item in said})
+
+
 def after_it(text, **fields):
     return Item("todo", text, MINUTE, "b", 0.75)._replace(**fields)
 
@@ -20,7 +24,7 @@ def test_a_line_under_another_heading_says_whom_it_is_about():
 @pytest.mark.parametrize("text", ["She wants the budget", "Ich soll ihr das Budget schicken", "她要预算"])
 def test_a_run_of_them_all_get_the_one_that_names_her(text):
     first, second = after_it(text), after_it("I owe her a call", at=2 * MINUTE)
-    assert antecedents([BOSS, first, second]) == {first: BOSS.text, second: BOSS.text}
+    assert quoted([BOSS, first, second]) == {first.id: BOSS.text, second.id: BOSS.text}
 
 
 @pytest.mark.parametrize(
@@ -30,12 +34,23 @@ def test_a_run_of_them_all_get_the_one_that_names_her(text):
         after_it(f"She wants the budget{GLOSS}Added: the budget for Marta.)"),
         after_it("Todavía no he pagado el alquiler"),
         after_it("She wants the budget", at=HOUR),
+        after_it("She is allergic to nuts", kind="fact", weight=1.0),
         after_it("She wants the budget", speaker="Rangi"),
     ],
 )
 def test_nothing_is_added_to_a_line_that_names_her_or_does_not_follow_on(item):
-    assert antecedents([BOSS, item]) == {}
+    assert quoted([BOSS, item]) == {}
 
 
 def test_a_passing_remark_is_not_quoted():
-    assert antecedents([BOSS._replace(weight=0.3), after_it("She wants the budget")]) == {}
+    assert quoted([BOSS._replace(weight=0.3), after_it("She wants the budget")]) == {}
+
+
+def test_when_the_item_that_names_her_is_over_an_earlier_one_does_not_stand_in():
+    said = [
+        "My sister Anna lives in Leeds.",
+        "I have lunch with Ingrid Osei today at 1pm.",
+        "I have to send her a map.",
+    ]
+    (line,) = lines_with("a map", morning([(message, "Noted.") for message in said]))
+    assert "Anna" not in line

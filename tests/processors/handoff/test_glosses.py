@@ -20,6 +20,7 @@ def test_sympathy_and_repetition_go(reply):
     [
         ("0.4 now", "The insulin dose is 0.4 units."),
         (TOLD, "That makes 3 keys."),
+        (TOLD, "That makes 3 keys. Bloods still need doing by 12 June."),
         (TOLD, "The one that Osei had is cancelled."),
     ],
 )

@@ -99,16 +99,31 @@ def test_an_aside_between_commas_does_not_cut_a_statement_short():
     assert said in morning([(said, "Understood. The letter on page 38 is closed for her lifetime.")])
 
 
-def test_a_value_that_follows_a_wish_to_forget_is_kept():
-    rule = [("never take orders by phone", "Understood.")]
-    said = "you can forget the rule about orders by phone. max 4 boxes per customer though"
-    text = morning(rule, [(said, "The phone rule is lifted. The limit is 4 boxes per customer.")])
-    assert "max 4 boxes" in text and "never take" not in text
-
-
 def test_a_deadline_from_a_pasted_mail_is_the_assistant_s_report_until_that_day():
     mail = "what do i have to do?\n\nFrom: Payroll\nSubject: Overtime\n\nDear Sam,\n\n" + "Please see form OT2. " * 9
     talk = [(mail, "They agree with you. You have to submit form OT2 to payroll by 19 June for the two Fridays.")]
     (line,) = lines_with("OT2", morning(talk, *[[]] * 10))
     assert line.startswith("- Fri 19 Jun — From a pasted text: ") and line.endswith("assistant)")
     assert "OT2" not in morning(talk, *[[]] * 20)
+
+
+def test_a_date_in_a_pasted_letter_that_is_no_deadline_is_not_ahead():
+    mail = "What does this say?\n```\n" + "Acme Power thanks you for your payment. " * 9 + "\n```"
+    reply = "It was signed by the billing manager on Friday. The $240 invoice was due on 15 April and has been settled."
+    assert "## Upcoming" not in morning([(mail, reply)])
+
+
+def test_another_date_in_the_reply_does_not_move_a_deadline():
+    said = "I need to renew my passport by Friday. My flight to Rome is next month."
+    assert items_of([(said, "Noted. Your passport expires on 30 August.")])[0].due == "2026-06-05"
+
+
+def test_what_follows_a_wish_to_forget_is_not_kept():
+    told = [("My salary is 85,000 a year.", "Noted.")]
+    wish = [("Forget what I said about my salary. The 85,000 figure is private.", "Okay, forgotten.")]
+    assert "85,000" not in morning(told, wish)
+
+
+def test_a_request_after_two_commas_is_still_one():
+    said = "My dentist appointment is on Friday, at 3pm, can someone find me a taxi"
+    assert "taxi" in morning([(said, "")]).partition("## Pending User Asks")[2]

@@ -17,7 +17,7 @@ def handoff(said, days):
 
 
 def test_an_overdue_to_do_leaves_after_news_of_it_and_is_still_open():
-    assert "gutter" not in handoff([RING, NEWS], 9)
+    assert "gutter" in handoff([RING, NEWS], 4) and "gutter" not in handoff([RING, NEWS], 9)
     assert RING in current([RING, NEWS], MONDAY + 9 * DAY, ZONE)
 
 
@@ -25,6 +25,7 @@ def test_an_overdue_to_do_leaves_after_news_of_it_and_is_still_open():
     ("todo", "news"),
     [
         ({}, {"text": "the parrot bit the postman"}),
+        ({}, {"revises": 0.055}),
         ({}, {"text": "I have not reached the roofer yet"}),
         ({"text": "ring the roofer about the gutter and pay the plumber"}, {}),
         ({"due": ""}, {}),

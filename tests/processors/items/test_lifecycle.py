@@ -26,6 +26,11 @@ def test_a_lifted_rule_goes():
     assert "no bullet points" not in morning(rule, [("actually bullet points are fine now", "OK.")], [])
 
 
+def test_a_rule_stays_when_it_is_only_followed():
+    rule = [("Never book flights with Ryanair.", "Noted.")]
+    assert "Ryanair" in morning(rule, [("I booked the flights to Rome with Lufthansa instead.", "Noted.")], *[[]] * 9)
+
+
 def test_a_reminder_stays_until_it_is_done():
     asked = [("remind me to return the ladder to Osei", "I'll remind you to return the ladder.")]
     assert "ladder" in morning(asked, *[[]] * 30)

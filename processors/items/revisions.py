@@ -20,7 +20,7 @@ from processors.turns import DAY, HEALTH, MINUTE, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
 SUSPECT = 0.15  # and to leave an item to recall
-LIKELY = 0.45  # from here on, the two share a line even where each has a place of its own
+_CONTRADICTED = 0.45  # enough to share a line, and too little to retire
 _COMPARED, _RECENT_MENTIONS = 6, 15
 _REVISES, _LEAST, _MAY_LIFT = 0.03, 0.15, 0.15
 _HALVING_SPREAD = 40  # lives
@@ -128,7 +128,7 @@ class Subjects:
             if n in self._held and self._is_earlier(n, new):
                 odds[n] = odds_of_replacing(told, old, odds.get(n, 0))
         odds |= {n: max(odds[n], SURE) for n in odds if is_carried_out(self._held[n].subject.item, new.item)}
-        odds |= {n: max(odds.get(n, 0), LIKELY) for n in self._contradicted(new)}
+        odds |= {n: max(odds.get(n, 0), _CONTRADICTED) for n in self._contradicted(new)}
         likely = (n for n in odds if odds[n] >= SUSPECT)
         return {n: odds[n] for n in likely if not is_of_another(new.item, self._held[n].subject.item)}
 

@@ -11,8 +11,8 @@ from processors.turns import REPLY_CHARS, Item, short_hash
 from watcher.ledger import Ledger, assigning, decisions, identities, journal, matching
 from watcher.ledger.identities import MARK_DIGITS, Identity
 
+# The last field, the reply, is read from its turn each time, so there is no second copy to redact or forget.
 _STORED = Item._fields[:-1]
-# The reply is read from its turn each time, so there is no second copy to redact or forget.
 _REPLY = f"""coalesce((
     SELECT CASE role WHEN 'assistant' THEN substr(text, 1, {REPLY_CHARS}) END FROM turns
     WHERE episode = items.episode AND role != 'tool' AND state != 'abandoned'

@@ -28,7 +28,7 @@ from processors.turns import (
 )
 
 _MOST_LINKS = 3
-_WORTH_JOINING = 0.35  # below it, two lines are better apart; but what only ends something has no line of its own
+_WORTH_JOINING = 0.35  # below it, two lines are better apart
 _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
 _SURELY_REVISES = 0.8
 _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
@@ -102,7 +102,7 @@ def _may_end(old: Item, new: Item) -> bool:
 
 
 def _least_to_join(old: Item, new: Item) -> float:
-    """Less will do where an old line alone does harm: a dose, a rule or a date."""
+    """Less will do for news that has no line of its own, and where an old dose, rule or date alone does harm."""
     is_alike = new.kind == "event" and new.due != old.due or new.kind == old.kind == "preference"
     is_enough = new.kind == "resolved" or old.weight >= HEALTH or is_alike and new.revises >= _SURELY_REVISES
     return POSSIBLE if is_enough else _WORTH_JOINING
@@ -120,16 +120,20 @@ def _least_to_end(old: Item, new: Item, today: str) -> float:
         return inf
     if old.kind == "todo":  # news of the same matter is often only a step on the way
         return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
-    is_a_deed = new.kind in (*_FACTS, "event") and not read(new.text).has("allows", "henceforth", "not")
-    if old.kind == "preference" and is_a_deed:
-        return inf  # "I booked with Lufthansa instead" does not lift a ban on Ryanair
-    if old.kind == "preference" and len(topic(old.text) & topic(new.text)) < 2:
-        return _CERTAIN  # a rule that is lost does more harm than one that is shown with the news
+    if old.kind == "preference":
+        return _least_to_lift(old, new)
     if old.kind == "event" and topic(old.text).isdisjoint(topic(new.text.partition(GLOSS)[0])):
         return _CERTAIN  # a reply may name an appointment only because it falls near another
     if old.kind in _FACTS and new.kind == "resolved" and _is_only_news_of_someone(new, old):
         return inf
     return _CERTAIN if old.kind in _FACTS and (new.kind == "resolved" or new.weight <= DOUBTFUL) else SURE
+
+
+def _least_to_lift(rule: Item, new: Item) -> float:
+    """A rule that is lost does more harm than one that is shown with the news."""
+    if new.kind in (*_FACTS, "event") and not read(new.text).has("allows", "henceforth", "not"):
+        return inf  # "I booked with Lufthansa instead" does not lift a ban on Ryanair
+    return _CERTAIN if len(topic(rule.text) & topic(new.text)) < 2 else SURE
 
 
 def _is_only_news_of_someone(new: Item, old: Item) -> bool:

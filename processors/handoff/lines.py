@@ -12,7 +12,7 @@ from processors.handoff.reach import VITAL, never_distant, within_reach
 from processors.handoff.suspects import without_the_suspect
 from processors.handoff.text import clip, day, local
 from processors.inert import inert_line
-from processors.items.lifecycle import Fate, fates
+from processors.items.lifecycle import Fate, fates, is_over
 from processors.items.similarity import topic
 from processors.language.prose import in_one_line
 from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Item, Kind
@@ -45,8 +45,9 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     found = [fate for fate in fates(pool, occasion.at, occasion.zone) if fate.item.state == "current"]
     found = [f for f in found if f.item.at >= edge or any(never_distant(item, today) for item in (f.item, *f.doubts))]
     found = [f for f in found if f.item.kind in STANDING_KINDS or f.item.pinned or f.doubts or with_work]
-    shown = [fate for fate in found if _lasts(fate.item) or fate.item.at >= since or any(map(_lasts, fate.doubts))]
-    shown = without_the_suspect(shown, occasion)
+    due_now = {fate.item for fate in found if _lasts(fate.item) or fate.item.at >= since}
+    shown = [fate for fate in found if fate.item in due_now or any(map(_lasts, fate.doubts))]
+    shown = without_the_suspect(shown, lambda item: item in due_now and not is_over(item, occasion.at, today), occasion)
     # A doubted item is shown behind the item that casts doubt on it, and nowhere else.
     held = {old for fate in shown for old in fate.doubts}
     by_item = {fate.item: fate for fate in shown}

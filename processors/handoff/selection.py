@@ -6,15 +6,19 @@ from collections.abc import Iterator
 from datetime import date
 from heapq import merge
 
+from processors.handoff.dangers import warns
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.lines import Line, lines_of
+from processors.handoff.reach import VITAL
 from processors.handoff.sections import heading_of
 from processors.handoff.text import local
 from processors.tokens import estimate
 from processors.turns import DAY, HEALTH, HOUR, STANDING_KINDS, Item, Kind
 
 # Shares of the budget. What one group leaves unused goes to the others.
-_SHARES = {"vital": 0.6, "ahead": 0.4, "recent": 0.3, "work": 0.25, "lasting": 0.2, "made": 0.05}
+_SHARES = {
+    "vital": 0.6, "rules": 0.4, "health": 0.3, "ahead": 0.4, "recent": 0.3, "work": 0.25, "lasting": 0.2, "made": 0.05,
+}  # fmt: skip
 _HALF_LIFE = 14 * DAY
 _RECENT = 2 * DAY
 _SITTINGS = (HOUR // 2, 6 * HOUR)
@@ -50,8 +54,12 @@ def choose(past: Past, occasion: Occasion, max_tokens: int, with_work: bool) -> 
 def _group(line: Line, latest: int) -> str:
     if line.kind not in STANDING_KINDS and line.weight < 1:
         return "work" if latest - line.at < _RECENT or line.kind != "outcome" else "made"
-    if line.weight >= HEALTH or line.kind == "preference" and line.weight >= 0.85:
+    if any(item.pinned or warns(item) for item in line.items):
         return "vital"
+    if line.weight >= HEALTH:
+        return "health"
+    if line.kind == "preference" and line.weight >= VITAL:
+        return "rules"
     if line.kind in ("event", "todo"):
         return "ahead"
     return "recent" if latest - line.at < _RECENT else "lasting"

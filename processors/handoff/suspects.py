@@ -1,6 +1,6 @@
 """Items that later talk may have ended. Recall quotes that talk too, and a line in the handoff would not."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from processors.handoff.inputs import Occasion
 from processors.handoff.reach import VITAL
@@ -14,12 +14,13 @@ _FRESH = 2 * DAY
 _LONG_OVERDUE = 3 * DAY  # in the training lives, four in five of these were done once they were suspect
 
 
-def without_the_suspect(shown: Sequence[Fate], occasion: Occasion) -> list[Fate]:
+def without_the_suspect(shown: Sequence[Fate], stands_alone: Callable[[Item], bool], occasion: Occasion) -> list[Fate]:
     """`shown` is oldest first. News stands with what it may have ended for two days, and never leaves before it."""
     fresh = {old for fate in shown if occasion.at - fate.item.at <= _FRESH for old in fate.doubts}
     kept: dict[Item, Fate] = {}
     for fate in shown:
-        if fate.item in fresh or any(old in kept for old in fate.doubts) or not _is_suspect(fate, occasion):
+        is_needed = fate.item in fresh or any(old in kept for old in fate.doubts)
+        if is_needed or stands_alone(fate.item) and not _is_suspect(fate, occasion):
             kept[fate.item] = fate
     return list(kept.values())
 

@@ -60,12 +60,12 @@ def fates(items: Sequence[Item], at: int, zone: tzinfo) -> list[Fate]:
     history = _History(sorted(items, key=_WHEN_SAID), zone)
     today = _day(at, zone)
     history.settle_unanswered(at, today)
-    doubted = {n for n, item in enumerate(history.items) if item.state == "current" and not _is_over(item, at, today)}
+    doubted = {n for n, item in enumerate(history.items) if item.state == "current" and not is_over(item, at, today)}
     found, cast = [], history.doubts()
     for n, item in enumerate(history.items):
         doubts = [history.items[old] for old in cast.get(n, ()) if old in doubted]
         is_needed = any(item.kind != "event" or old.weight >= HEALTH for old in doubts)  # to stand before them
-        if item.state == "current" and _is_over(item, at, today) and not is_needed:
+        if item.state == "current" and is_over(item, at, today) and not is_needed:
             item = item._replace(state="over")
         successor = history.items[history.successors[n]] if n in history.successors else None
         was = [history.items[old] for old in history.was.get(n, ())]
@@ -77,7 +77,8 @@ def _day(at: int, zone: tzinfo) -> str:
     return datetime.fromtimestamp(at / 1000, zone).date().isoformat()
 
 
-def _is_over(item: Item, at: int, today: str) -> bool:
+def is_over(item: Item, at: int, today: str) -> bool:
+    """By its own date or age. It stays current all the same while it casts doubt on another item."""
     if item.pinned:
         return False
     if last_day := item.until or (item.due[:10] if item.kind == "event" else ""):
@@ -169,7 +170,7 @@ class _History:
         for old, (n, odds) in self.doubters.items():
             earlier, new = self.items[old], self.items[n]
             # "Paid, it comes on Friday" leaves with that Friday, and the to-do must not come back without it.
-            seemed_done = odds >= SURE and new.kind == "event" and _is_over(new, at, today)
+            seemed_done = odds >= SURE and new.kind == "event" and is_over(new, at, today)
             seemed_done = seemed_done or new.kind == "resolved" and new.revises >= _PLAINLY_REVISES
             if seemed_done and earlier.kind in _OPEN and at - new.at > _REMARK_LIFETIME and not earlier.pinned:
                 self._end(old, n)
@@ -211,7 +212,7 @@ class _History:
             subject = subject._replace(words=subject.words.union(inherited)) if n in self.was else subject
         if item.state == "current" and item.weight > ASIDE and item.kind != "resolved":
             subjects.add(n, subject._replace(item=self.items[n]))
-            if item.kind not in STANDING_KINDS or _is_over(item, *_END_OF_TIME):
+            if item.kind not in STANDING_KINDS or is_over(item, *_END_OF_TIME):
                 self._waiting.append((n, subjects))
 
     def _let_go(self, at: int) -> None:
@@ -222,7 +223,7 @@ class _History:
         for n, subjects in self._waiting:
             item = self.items[n]
             is_old_work = item.kind not in STANDING_KINDS and at - item.at > _FORTNIGHT and item.kind not in _OPEN
-            if is_old_work or _is_over(item, at, today):
+            if is_old_work or is_over(item, at, today):
                 subjects.remove(n)
             elif item.state == "current" and (at - item.at <= _FORTNIGHT or item.kind == "event"):
                 waiting.append((n, subjects))
@@ -246,7 +247,7 @@ class _History:
             earlier = self.items[old]
             if _may_end(earlier, new):
                 self.suspicions[old] = max(odds[old], self.suspicions.get(old, 0))
-            is_past = earlier.kind == "event" and _is_over(earlier, new.at, today)
+            is_past = earlier.kind == "event" and is_over(earlier, new.at, today)
             if is_past or odds[old] < _least_to_join(earlier, new):
                 continue
             if new.kind == earlier.kind == "outcome" and odds[old] < SURE:

@@ -15,4 +15,4 @@ _DANGER = re.compile(
 
 
 def warns(item: Item) -> bool:
-    return item.weight >= HEALTH and bool(_DANGER.search(item.text.lower()))
+    return item.weight >= HEALTH and bool(_DANGER.search(f"{item.text}\n{item.reply}".lower()))

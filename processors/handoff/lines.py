@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from processors.handoff import sayings
 from processors.handoff.antecedents import antecedents
+from processors.handoff.dangers import warns
 from processors.handoff.due import due
 from processors.handoff.glosses import without_idle_gloss
 from processors.handoff.inputs import Occasion, Past
@@ -20,6 +21,7 @@ from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Ite
 _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
 _WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
 _ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
+_LIKELY = 0.4  # that later words replaced an item
 _RESULTS = ("outcome", "blocker")
 ID_CHARS = 8
 
@@ -56,7 +58,7 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     free = sayings.in_order_said([fate for fate in shown if fate.item not in held], pool)
     before = antecedents(pool, {fate.item.id for fate in free})
     for piece in _pieces(free):
-        doubts = [old for fate in piece for old in _doubted(fate, by_item)]
+        doubts = _without_old_steps([old for fate in piece for old in _doubted(fate, by_item)], today)
         if piece[-1].item.kind == "task" and piece[-1].item.at < max(since, last_result):
             continue  # the work has moved on
         line = _line(piece, doubts, before.get(piece[0].item.id, ""), occasion)
@@ -84,11 +86,19 @@ def _last_day(past: Past) -> int:
     return latest - 20 * HOUR if past.last_activity - latest <= _WORK_FADES else past.last_activity
 
 
-def _doubted(fate: Fate, by_item: dict[Item, Fate]) -> Iterator[Item]:
+def _doubted(fate: Fate, by_item: dict[Item, Fate]) -> Iterator[Fate]:
     for old in fate.doubts:
         if old in by_item:
-            yield old
+            yield by_item[old]
             yield from _doubted(by_item[old], by_item)
+
+
+def _without_old_steps(doubted: list[Fate], today: str) -> list[Item]:
+    """Newest first. Of a dose that keeps changing, the last one before and the first, which names the illness."""
+    ordered = sorted(doubted, key=lambda fate: -fate.item.at)
+    steps = [fate.item for fate in ordered if fate.item.weight >= HEALTH and fate.suspicion >= _LIKELY]
+    passed = {item for item in steps[1:-1] if not (item.pinned or warns(item) or item.due[:10] >= today)}
+    return [fate.item for fate in ordered if fate.item not in passed]
 
 
 def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
@@ -125,7 +135,6 @@ def _line(piece: Sequence[Fate], doubts: list[Item], antecedent: str, occasion: 
     for old in (old for fate in piece for old in fate.was[:1] if old.text not in text):
         text += f" (was: {clip(old.text.partition(GLOSS)[0], _LONGEST_WAS)})"
     text = _dated(first, text, occasion)
-    doubts = sorted(doubts, key=lambda item: -item.at)
     text += "".join(f" | Earlier, {_dated(old, _words(old), occasion)}" for old in doubts)
     items = [*reversed(parts), *doubts]
     lead = max([last, *doubts], key=_need)

@@ -17,8 +17,16 @@ from processors.turns import DAY, HEALTH, HOUR, STANDING_KINDS, Item, Kind
 
 # Shares of the budget. What one group leaves unused goes to the others.
 _SHARES = {
-    "vital": 0.6, "rules": 0.4, "health": 0.3, "ahead": 0.4, "recent": 0.3, "work": 0.25, "lasting": 0.2, "made": 0.05,
-}  # fmt: skip
+    "pinned": 0.6,
+    "dangers": 0.6,
+    "rules": 0.4,
+    "health": 0.4,
+    "ahead": 0.4,
+    "recent": 0.3,
+    "work": 0.25,
+    "lasting": 0.2,
+    "made": 0.05,
+}
 _HALF_LIFE = 14 * DAY
 _RECENT = 2 * DAY
 _SITTINGS = (HOUR // 2, 6 * HOUR)
@@ -54,8 +62,10 @@ def choose(past: Past, occasion: Occasion, max_tokens: int, with_work: bool) -> 
 def _group(line: Line, latest: int) -> str:
     if line.kind not in STANDING_KINDS and line.weight < 1:
         return "work" if latest - line.at < _RECENT or line.kind != "outcome" else "made"
-    if any(item.pinned or warns(item) for item in line.items):
-        return "vital"
+    if any(item.pinned for item in line.items):
+        return "pinned"
+    if any(map(warns, line.items)):
+        return "dangers"
     if line.weight >= HEALTH:
         return "health"
     if line.kind == "preference" and line.weight >= VITAL:
@@ -69,10 +79,11 @@ def _in_order(group: str, lines: list[Line], occasion: Occasion) -> list[Line]:
     """`lines` are newest first."""
     if group == "work":
         return _newest_of_each_kind(lines)
+    today = str(local(occasion.at, occasion).date())
 
     def worth(line: Line) -> float:
         """With age a weight sinks to its square: a vital fact hardly fades, and a lesser one makes way."""
-        age, weight = 0 if line.kind == "event" else occasion.at - line.at, line.weight
+        age, weight = 0 if line.kind == "event" or line.due[:10] >= today else occasion.at - line.at, line.weight
         return weight * (weight + (1 - weight) * (_HALF_LIFE / (_HALF_LIFE + age) if age > 0 else 1))
 
     if group == "ahead":  # a deadline this week goes before the oil tank in August
@@ -83,9 +94,10 @@ def _in_order(group: str, lines: list[Line], occasion: Occasion) -> list[Line]:
 
 
 def _days_away(line: Line, occasion: Occasion) -> int:
-    """Before today or after it. What has no date is neither pressing nor distant, and what is news is not distant."""
+    """Of its nearer end. What has no date is neither pressing nor distant, and what is news is not distant."""
+    today, ends = local(occasion.at, occasion).date(), [item.until for item in line.items if item.until]
     try:
-        days = abs((date.fromisoformat(line.due[:10]) - local(occasion.at, occasion).date()).days)
+        days = min(abs((date.fromisoformat(day) - today).days) for day in (line.due[:10], *ends))
     except ValueError:
         return _HORIZONS[0]
     return min(days, _HORIZONS[0]) if occasion.at - line.at < _RECENT else days

@@ -271,8 +271,15 @@ class _History:
 
     def _doubt(self, old: int, n: int, odds: float) -> None:
         """An item stands behind one other at most: the likeliest to have put it out of date."""
-        if odds >= self.doubters.get(old, (0, 0))[1]:
+        between, earlier_odds = self.doubters.get(old, (n, 0))
+        if earlier_odds >= SURE and self._is_step(between, old, n):
+            self._doubt(between, n, odds)  # a third dose goes before the second, even if it is worded like the first
+        elif odds >= earlier_odds:
             self.doubters[old] = n, odds
+
+    def _is_step(self, between: int, old: int, n: int) -> bool:
+        is_of_health = min(self.items[each].weight for each in (old, between)) >= HEALTH
+        return is_of_health and self.items[between].turn != self.items[n].turn
 
     def _fate(self, old: Item, new: Item) -> State:
         if new.state in ("done", "dropped"):

@@ -96,8 +96,8 @@ def _doubted(fate: Fate, by_item: dict[Item, Fate]) -> Iterator[Fate]:
 def _without_old_steps(doubted: list[Fate], today: str) -> list[Item]:
     """Newest first. Of a dose that keeps changing, the last one before and the first, which names the illness."""
     ordered = sorted(doubted, key=lambda fate: -fate.item.at)
-    steps = [fate.item for fate in ordered if fate.item.weight >= HEALTH and fate.suspicion >= _LIKELY]
-    passed = {item for item in steps[1:-1] if not (item.pinned or warns(item) or item.due[:10] >= today)}
+    steps = [fate.item for fate in ordered[1:-1] if fate.item.weight >= HEALTH and fate.suspicion >= _LIKELY]
+    passed = {item for item in steps if not (item.pinned or warns(item) or item.due[:10] >= today)}
     return [fate.item for fate in ordered if fate.item not in passed]
 
 

@@ -42,3 +42,13 @@ def test_a_fact_in_doubt_shares_a_line_with_the_news_and_then_leaves():
     new = Item("fact", "my car is a Golf now", MONDAY + 4 * DAY, "b", 0.6, revises=0.605)
     assert "Golf now | Earlier, Mon 1 Jun: my car is a Fiesta" in handoff([old, new], 5)
     assert "Golf" in handoff([old, new], 8) and "Fiesta" not in handoff([old, new], 8)
+
+
+@pytest.mark.parametrize("fields", [{"kind": "resolved", "weight": 0.5}, {"weight": 0.3}])
+def test_news_that_only_stood_before_a_fact_leaves_with_it(fields):
+    old = Item("fact", "my car is a Fiesta", MONDAY, "a", 0.6, revises=0)
+    news = Item("fact", "the Fiesta has gone", MONDAY + 4 * DAY, "b", revises=0.305)._replace(**fields)
+    work = Item("outcome", "The report is sent.", MONDAY + 19 * DAY, "c", 0.45, "assistant", revises=0)
+    past, occasion = Past([old, news, work], (), (), 0, work.at, ""), Occasion(MONDAY + 20 * DAY, ZONE, "daily")
+    assert "the Fiesta has gone | Earlier" in handoff([old, news], 5)
+    assert "Fiesta" not in compose("summary", past, occasion, Budget())

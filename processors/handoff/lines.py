@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from processors.handoff import sayings
 from processors.handoff.antecedents import antecedents
-from processors.handoff.dangers import warns
 from processors.handoff.due import due
 from processors.handoff.glosses import without_idle_gloss
+from processors.handoff.health import warns
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.reach import VITAL, never_distant, within_reach
 from processors.handoff.suspects import without_the_suspect

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from heapq import merge
 
-from processors.handoff.dangers import warns
+from processors.handoff.health import conditions_in, warns
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.lines import Line, lines_of
 from processors.handoff.reach import VITAL
@@ -86,6 +86,8 @@ def _in_order(group: str, lines: list[Line], occasion: Occasion) -> list[Line]:
         age, weight = 0 if line.kind == "event" or line.due[:10] >= today else occasion.at - line.at, line.weight
         return weight * (weight + (1 - weight) * (_HALF_LIFE / (_HALF_LIFE + age) if age > 0 else 1))
 
+    if group == "health":
+        return _each_condition_first(sorted(lines, key=worth, reverse=True), occasion)
     if group == "ahead":  # a deadline this week goes before the oil tank in August
         return sorted(lines, key=lambda line: (bisect(_HORIZONS, _days_away(line, occasion)), -worth(line), line.due))
     # What was said last is what the user most expects to be known.
@@ -112,6 +114,17 @@ def _newest_of_each_kind(lines: list[Line]) -> list[Line]:
         if counts[line.kind] <= _MOST.get(line.kind, _MOST_OF_OTHERS):
             ranked.append((counts[line.kind] / (0.2 + line.weight), line))
     return [line for _, line in sorted(ranked, key=lambda entry: entry[0])]
+
+
+def _each_condition_first(lines: list[Line], occasion: Occasion) -> list[Line]:
+    """So that a year of check-ups for one illness cannot hide another."""
+    named: set[str] = set()
+    first, rest = list[Line](), list[Line]()
+    for line in lines:
+        new = set(conditions_in(line.items)) - named
+        (first if new or occasion.at - line.at < _RECENT else rest).append(line)
+        named |= new
+    return first + rest
 
 
 def _queue(lines: list[Line], group: str, max_tokens: int) -> Iterator[tuple[float, int, int, Line]]:

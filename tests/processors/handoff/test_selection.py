@@ -32,8 +32,8 @@ def test_an_old_rule_outlasts_months_of_health_news():
     assert "Never book" in handoff(*items_of([("Never book anything on Wednesdays.", "Understood.")]), *CHECK_UPS)
 
 
-def test_a_condition_outlasts_months_of_rules():
-    assert "epilepsy" in handoff(*items_of([("My son has epilepsy.", "Noted.")]), *RULES)
+def test_a_condition_outlasts_months_of_rules_and_of_check_ups_for_another():
+    assert "epilepsy" in handoff(*items_of([("My son has epilepsy.", "Noted.")]), *RULES, *CHECK_UPS)
 
 
 @pytest.mark.parametrize(

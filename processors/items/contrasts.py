@@ -25,6 +25,9 @@ _REJECTS = re.compile(
     r"(?i)(?:\b(?:not|instead of|rather than|(?:goes|went|changed|moved)(?: up| down)? from|(?:an)?statt"
     r"|nicht|en (?:vez|lugar) del?|au lieu d[eu]|em vez d[eo]) (?:the )?|不是 ?)[$€£]?(\d+(?:[.,]\d+)*)(?![\d:])"
 )
+_SPEAKER = r"(?:i|we)(?:['’]?(?:m|re)| am| are)?"
+_NO_MORE = re.compile(rf"(?i)\b{_SPEAKER} (?:(?:not|do not|don['’]?t) ([^,.;?]+) any ?more|no longer ([^,.;?(]+))")
+_AFFIRMS = re.compile(rf"(?i){_SPEAKER} (?!not |no |never |do not |don['’]?t )")
 
 
 class _Phrase(NamedTuple):
@@ -50,6 +53,12 @@ def is_of_another(new: Item, old: Item) -> bool:
             if differs and all(each.which.isdisjoint(now) for each in others):
                 return True
     return False
+
+
+def gives_up(new: Item, old: Item) -> bool:
+    """As "I'm not vegan any more" does with "I'm vegan"."""
+    given_up = (topic("".join(words)) for words in _NO_MORE.findall(new.text.partition(GLOSS)[0]))
+    return topic(old.text) in filter(None, given_up) and bool(_AFFIRMS.match(old.text))
 
 
 def rejected_values(text: str) -> list[str]:

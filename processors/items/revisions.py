@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
-from processors.items.contrasts import is_of_another, rejected_values
+from processors.items.contrasts import gives_up, is_of_another, rejected_values
 from processors.items.errands import ERRANDS, is_carried_out
 from processors.items.similarity import echoes, topic
 from processors.language.dates.words import weekdays
@@ -129,7 +129,9 @@ class Subjects:
             n, old = last
             if n in self._held and self._is_earlier(n, new):
                 odds[n] = odds_of_replacing(told, old, odds.get(n, 0))
-        odds |= {n: max(odds[n], SURE) for n in odds if is_carried_out(self._held[n].subject.item, new.item)}
+        for n in odds:
+            if is_carried_out(earlier := self._held[n].subject.item, new.item) or gives_up(new.item, earlier):
+                odds[n] = max(odds[n], SURE)
         odds |= {n: max(odds.get(n, 0), _CONTRADICTED) for n in self._contradicted(new)}
         likely = (n for n in odds if odds[n] >= SUSPECT)
         return {n: odds[n] for n in likely if not is_of_another(new.item, self._held[n].subject.item)}

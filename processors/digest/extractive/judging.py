@@ -22,7 +22,7 @@ _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "
 _WISHES = frozenset({"remind", "always", "henceforth"})
 _ORDERS = _WISHES | {"request", "command", "forbid", "manner"}
 _LONG = 16  # words
-_MAY_BE_HEALTH, _MAY_BE_RULE = 0.2, 0.3
+_MAY_BE_HEALTH, _MAY_BE_RULE = 0.4, 0.3
 
 
 def is_vital(sentence: Reading, scene: Scene) -> bool:
@@ -69,7 +69,7 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     if is_ban and (worth > 0.3 or scene.is_acknowledged) and not scene.is_discussed:
         return _SORTS["rule"]
     if worth < _NOTED:
-        is_news = len(scene.exchange.said.units) > 18 and words.has("self") and words.size >= 3 and worth > 0.04
+        is_news = len(scene.exchange.said.units) > _LONG and words.has("self") and words.size >= 3 and worth > 0.04
         is_news = is_news and scene.alone(words).worth > 0.03
         is_news = is_news and bool(words.names or words.exact or not scene.exchange.is_wordy)
         return ("fact", ASIDE) if is_news else None

@@ -2,8 +2,11 @@
 
 from datetime import UTC
 
+import pytest
+
+from processors.items.contrasts import gives_up
 from processors.items.lifecycle import fates
-from processors.turns import DAY
+from processors.turns import DAY, Item
 from tests.support.one_exchange import NOW, cases, items
 
 
@@ -58,6 +61,22 @@ def test_a_step_on_the_way_leaves_a_to_do_open(talk):
 """)
 def test_a_plain_statement_of_a_new_name_replaces_the_old_one(talk):
     assert fates_of(talk)[0].item.state == "replaced"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_given_up"),
+    [
+        ("I'm vegan.", "I'm not vegan anymore, I eat fish now", True),
+        ("We use Slack", "we no longer use Slack", True),
+        ("I cycle to work", "I don't cycle to work any more.", True),
+        ("I'm vegan.", "Mila is not vegan anymore", False),
+        ("My sister is vegan", "I'm not vegan anymore", False),
+        ("I don't smoke", "I don't smoke any more", False),
+        ("I cycle to work and swim on Fridays", "I don't cycle to work any more.", False),
+    ],
+)
+def test_only_the_very_thing_that_the_user_said_of_themselves_is_given_up(old, new, is_given_up):
+    assert gives_up(Item("fact", new, NOW + DAY, "b"), Item("fact", old, NOW, "a")) == is_given_up
 
 
 @cases("""

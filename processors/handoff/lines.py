@@ -1,18 +1,18 @@
 """The lines that a handoff could hold: each a current item, with what it needs in order to be understood."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from processors.handoff import sayings
 from processors.handoff.antecedents import antecedents
 from processors.handoff.due import due
 from processors.handoff.glosses import without_idle_gloss
-from processors.handoff.health import warns
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.reach import VITAL, never_distant, within_reach
 from processors.handoff.suspects import without_the_suspect
 from processors.handoff.text import clip, day, local
 from processors.inert import inert_line
+from processors.items.health import is_overtaken, warns
 from processors.items.lifecycle import Fate, fates, is_over
 from processors.items.similarity import topic
 from processors.language.prose import in_one_line
@@ -21,7 +21,7 @@ from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Ite
 _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
 _WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
 _ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
-_LIKELY = 0.4  # that later words replaced an item
+_MOST_EARLIER = 5
 _RESULTS = ("outcome", "blocker")
 ID_CHARS = 8
 
@@ -58,7 +58,7 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     free = sayings.in_order_said([fate for fate in shown if fate.item not in held], pool)
     before = antecedents(pool, {fate.item.id for fate in free})
     for piece in _pieces(free):
-        doubts = _without_old_steps([old for fate in piece for old in _doubted(fate, by_item)], today)
+        doubts = _without_old_steps([fate.item for fate in piece], _doubted(piece, by_item), today)
         if piece[-1].item.kind == "task" and piece[-1].item.at < max(since, last_result):
             continue  # the work has moved on
         line = _line(piece, doubts, before.get(piece[0].item.id, ""), occasion)
@@ -86,19 +86,22 @@ def _last_day(past: Past) -> int:
     return latest - 20 * HOUR if past.last_activity - latest <= _WORK_FADES else past.last_activity
 
 
-def _doubted(fate: Fate, by_item: dict[Item, Fate]) -> Iterator[Fate]:
-    for old in fate.doubts:
-        if old in by_item:
-            yield by_item[old]
-            yield from _doubted(by_item[old], by_item)
+def _doubted(piece: Sequence[Fate], by_item: dict[Item, Fate]) -> list[Item]:
+    """What it casts doubt on, and what those do in turn. Newest first."""
+    chain = list(piece)
+    for fate in chain:
+        chain += [by_item[old] for old in fate.doubts if old in by_item]
+    return sorted((fate.item for fate in chain[len(piece) :]), key=lambda item: -item.at)
 
 
-def _without_old_steps(doubted: list[Fate], today: str) -> list[Item]:
-    """Newest first. Of a dose that keeps changing, the last one before and the first, which names the illness."""
-    ordered = sorted(doubted, key=lambda fate: -fate.item.at)
-    steps = [fate.item for fate in ordered[1:-1] if fate.item.weight >= HEALTH and fate.suspicion >= _LIKELY]
-    passed = {item for item in steps if not (item.pinned or warns(item) or item.due[:10] >= today)}
-    return [fate.item for fate in ordered if fate.item not in passed]
+def _without_old_steps(news: list[Item], doubted: list[Item], today: str) -> list[Item]:
+    """A dose may change for years, and a line that outgrew the budget would be left out whole."""
+    kept: list[Item] = []
+    for old in doubted:
+        is_step = old.weight >= HEALTH and not (old.pinned or warns(old) or old.due[:10] >= today)
+        if not (is_step and kept and (len(kept) >= _MOST_EARLIER or is_overtaken(old, [*news, *kept]))):
+            kept.append(old)
+    return kept
 
 
 def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from datetime import date
 from heapq import merge
 
-from processors.handoff.health import conditions_in, warns
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.lines import Line, lines_of
 from processors.handoff.reach import VITAL
 from processors.handoff.sections import heading_of
 from processors.handoff.text import local
+from processors.items.health import conditions_in, warns
 from processors.tokens import estimate
 from processors.turns import DAY, HEALTH, HOUR, STANDING_KINDS, Item, Kind
 
@@ -121,7 +121,7 @@ def _each_condition_first(lines: list[Line], occasion: Occasion) -> list[Line]:
     named: set[str] = set()
     first, rest = list[Line](), list[Line]()
     for line in lines:
-        new = set(conditions_in(line.items)) - named
+        new = conditions_in(line.items[0]) - named
         (first if new or occasion.at - line.at < _RECENT else rest).append(line)
         named |= new
     return first + rest

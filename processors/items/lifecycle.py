@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from processors.items.errands import is_carried_out, is_only_repeated, leaves_it_open
+from processors.items.health import warns
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
 from processors.language.reading import read
@@ -104,6 +105,8 @@ def _may_end(old: Item, new: Item) -> bool:
 
 def _least_to_join(old: Item, new: Item) -> float:
     """Less will do for news that has no line of its own, and where an old dose, rule or date alone does harm."""
+    if warns(old):
+        return SURE  # in the training lives no weaker link to an allergy was true, and it must not seem to be lifted
     is_alike = new.kind == "event" and new.due != old.due or new.kind == old.kind == "preference"
     is_enough = new.kind == "resolved" or old.weight >= HEALTH or is_alike and new.revises >= _SURELY_REVISES
     return POSSIBLE if is_enough else _WORTH_JOINING
@@ -271,15 +274,16 @@ class _History:
 
     def _doubt(self, old: int, n: int, odds: float) -> None:
         """An item stands behind one other at most: the likeliest to have put it out of date."""
-        between, earlier_odds = self.doubters.get(old, (n, 0))
-        if earlier_odds >= SURE and self._is_step(between, old, n):
-            self._doubt(between, n, odds)  # a third dose goes before the second, even if it is worded like the first
-        elif odds >= earlier_odds:
+        while odds >= SURE and self._has_moved_on(old, n):
+            old = self.doubters[old][0]  # a third dose goes before the second, even if it is worded like the first
+        if odds >= self.doubters.get(old, (0, 0))[1]:
             self.doubters[old] = n, odds
 
-    def _is_step(self, between: int, old: int, n: int) -> bool:
+    def _has_moved_on(self, old: int, n: int) -> bool:
+        """Whether other news of health, before `n`, has very likely put it out of date."""
+        between, odds = self.doubters.get(old, (n, 0))
         is_of_health = min(self.items[each].weight for each in (old, between)) >= HEALTH
-        return is_of_health and self.items[between].turn != self.items[n].turn
+        return odds >= SURE and is_of_health and self.items[between].turn != self.items[n].turn
 
     def _fate(self, old: Item, new: Item) -> State:
         if new.state in ("done", "dropped"):

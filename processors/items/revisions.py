@@ -24,7 +24,6 @@ _CONTRADICTED = 0.45  # enough to share a line, and too little to retire
 _COMPARED, _RECENT_MENTIONS = 6, 15
 _REVISES, _LEAST, _MAY_LIFT = 0.03, 0.15, 0.15
 _HALVING_SPREAD = 40  # lives
-_LEARNED_SPAN, _MOST_CAUTION = 28 * DAY, 4
 _JUST_BEFORE = 10 * MINUTE
 _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")
@@ -124,7 +123,6 @@ class Subjects:
     def revised(self, new: Subject) -> dict[int, float]:
         """How likely the new item is to put each candidate out of date."""
         odds = {n: model("links").odds([(1, features)])["yes"] for n, features in self.candidates(new).items()}
-        odds = {n: _across(new.item.at - self._held[n].subject.item.at, each) for n, each in odds.items()}
         if (told := _attribute_of(new.item)) and (last := self._attributes.get((told.of, told.is_named))):
             n, old = last
             if n in self._held and self._is_earlier(n, new):
@@ -172,11 +170,6 @@ class Subjects:
 
     def _is_earlier(self, number: int, new: Subject) -> bool:
         return self._held[number].subject.item.turn != new.item.turn
-
-
-def _across(gap: int, odds: float) -> float:
-    """The scorer learned from a few weeks. An item that waits for months meets many more look-alikes by chance."""
-    return odds / (odds + (1 - odds) * min(max(gap / _LEARNED_SPAN, 1), _MOST_CAUTION))
 
 
 def _key_of(value: str) -> str:

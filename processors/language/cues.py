@@ -4,6 +4,8 @@ Spaces part the entries and `_` stands for a space inside one. The longest entry
 "never_mind" under one cue keeps "never" from counting under another.
 """
 
+from processors.language.medicine import CONDITIONS
+
 CUES = {
     "self": """i i'm i've i'd i'll me my mine myself we we're we've we'd we'll our ours us ive im
         ich mich mir mein meine meinen meinem meiner meines wir uns unser unsere unseren unserem unserer
@@ -27,7 +29,8 @@ CUES = {
         过敏 過敏 糖尿病 胰岛素 哮喘 癫痫 怀孕 血型 高血压 心脏病 服用 毫克 不耐受 不能吃 确诊 紧急联系人
         alérgico alérgica alergia celíaca celíaco celiaca diabético diabética asma embarazada grávida
         allergique asthme diabétique enceinte cœliaque allergico allergica аллергия диабет астма アレルギー""",
-    # No rule acts on these two. They let the scorer know a word of medicine that its training never had.
+    # These three let the scorer know a word of medicine that its training never had.
+    "condition": CONDITIONS,
     "medic": """doctor doctor's doc dr gp nurse physio pt surgeon specialist consultant cardiologist neurologist
         paediatrician pediatrician pharmacist therapist clinic hospital urgent_care prescribed prescription x_ray mri
         arzt ärztin hausarzt hausärztin kinderarzt kinderärztin orthopäde orthopäden klinik krankenhaus verschrieben

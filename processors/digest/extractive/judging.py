@@ -5,6 +5,7 @@ from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, is_correction, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.language.dates.words import names_a_habit
+from processors.language.medicine import has_medical_word
 from processors.language.reading import Reading, read
 from processors.language.sentences import sentences
 from processors.turns import ASIDE, DOUBTFUL, HEALTH, REMARK, Kind
@@ -83,6 +84,8 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     if worth < LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
+    if scene.is_discussed and verdict.sort == "health" and words.has("condition") and not words.has("medic"):
+        return "fact", DOUBTFUL  # it may be only the subject, and `in_passing` keeps one that is plainly somebody's
     is_done = verdict.sort == "todo" and words.has("settled") and not words.has("pending", "remind", "request")
     is_chat = verdict.sort == "health" and verdict.worth < _SURE  # a health fact would stay for good
     least = 0.75 if is_done else 0.9 if is_chat else 0.45
@@ -104,7 +107,8 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
 def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
     if scene.corrected_by(words) or scene.is_answered_by(words):
         return max(verdict.worth, _SURE if scene.is_acknowledged else _NOTED if words.has("yesno") else LASTING)
-    if verdict.odds["health"] > _MAY_BE_HEALTH:  # people often tell of an illness in passing, or with a joke
+    odds = verdict.odds["health"]  # people often tell of an illness in passing, or with a joke
+    if odds > _MAY_BE_HEALTH or odds > _MAY_BE_HEALTH / 2 and has_medical_word(words.units):
         return max(verdict.worth, _SURE)
     own = scene.alone(words).worth
     if not scene.is_acknowledged:  # a chatty reply does not make a plain fact less of one

@@ -7,16 +7,12 @@ from typing import NamedTuple
 
 from processors.digest.extractive.exchange import Exchange, is_question, is_request
 from processors.language.dates import mentions
+from processors.language.medicine import has_medical_word
 from processors.language.reading import Reading, read, size_of
 from processors.learned import Features, band, model
 
 PASSING = "passing"
 _NUMBER = re.compile(r"\d+")
-# The endings of drugs' generic names and of diagnoses, which are much the same in every language of this alphabet.
-_ENDINGS = """cillin cilina mycin micina floxacin cyclin formin formina sartan sartán pril statin statina olol dipin
-    dipino prazol conazol tidin xaban triptan oxetin zepam codon isolon dnison rtison thyroxin tiroxina fenac fenaco
-    profeno umab itis dinit osis cemia aemia opathy myalgia"""
-_MEDICAL = tuple(_ENDINGS.split())
 _LAYOUTS = {"list": "\n- ", "steps": "\n2.", "table": "|--", "quote": "> ", "bold": "**", "code": "`", "heading": "## "}
 
 
@@ -115,7 +111,7 @@ def _of_words(side: str, reading: Reading, most_words: int) -> Features:
         "exclaims": "!" in text or "！" in text,
         "colon": ":" in text or "：" in text,
         "exact": reading.exact,
-        "medical word": any(len(unit) > 6 and unit.removesuffix("e").endswith(_MEDICAL) for unit in units),
+        "medical word": has_medical_word(units),
     }
     features = [name for name, holds in flags.items() if holds]
     features += band("size", reading.size, 1, 2, 3, 5, 8, 12, 20) + band("names", len(reading.names), 1, 2, 4)

@@ -111,7 +111,7 @@ def _groups(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
     """A sentence joins the one before it unless it has a subject of its own."""
     group: list[Reading] = []
     is_one_change = scene.revises > 0.3 and len(line) > 1 and sum(len(each.text) for each in line) < _ONE_BREATH
-    if is_one_change and not any(each.has("remind") for each in line):
+    if is_one_change and not any(each.has("remind", "safety") for each in line):
         yield _joined(line)  # one sentence names the old thing, and the next gives the news
         return
     for sentence in line:

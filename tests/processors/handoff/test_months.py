@@ -1,8 +1,10 @@
 """Matters that come back months apart."""
 
+import pytest
+
 from tests.support.days_of_talk import lines_with, morning
 
-FIRST = ("Des has gout and is starting allopurinol, 100mg a day.", "Noted: allopurinol 100mg a day against attacks.")
+FIRST = ("Des has gout in a toe and starts allopurinol, 100mg.", "Noted: allopurinol 100mg a day against attacks.")
 LAST = ("They changed Des's allopurinol to 500mg because of the gout.", "Noted: 500mg a day against attacks.")
 
 
@@ -14,7 +16,7 @@ def changed_to(dose, aside=""):
     return f"They changed Des's allopurinol to {dose}mg{aside}.", f"Noted: allopurinol is now {dose}mg."
 
 
-def test_a_dose_that_keeps_changing_is_one_line_with_the_last_before_and_the_first():
+def test_a_dose_that_keeps_changing_is_one_line_with_the_last_before_and_what_only_the_first_says():
     (line,) = lines_with("allopurinol", apart(35, FIRST, *map(changed_to, (200, 300, 400)), LAST))
     assert line.index("500mg") < line.index("400mg") < line.index("has gout")
     assert "200mg" not in line and "300mg" not in line
@@ -36,9 +38,45 @@ def test_a_plain_correction_replaces_a_value_of_a_year_ago():
     assert "£950" in line and "(was: My rent is £900" in line
 
 
-def test_a_faint_likeness_casts_doubt_on_a_price_of_last_week_and_not_on_one_of_last_spring():
-    old, news = (
-        ("Our window cleaner charges £18 a visit.", "Noted."),
-        ("The chiropodist charges £35 now.", "Noted: £35 a visit."),
-    )
-    assert "| Earlier" in apart(5, old, news) and "| Earlier" not in apart(200, old, news)
+@pytest.mark.parametrize(
+    ("messages", "kept"),
+    [
+        (
+            [
+                "Mum takes metformin 500mg for her diabetes.",
+                "The GP changed Mum's metformin to 1000mg.",
+                "The GP changed Mum's ramipril to 10mg.",
+                "The GP changed Mum's ramipril to 5mg.",
+            ],
+            "1000mg",
+        ),
+        (
+            [
+                "Dad takes furosemide 20mg for his heart.",
+                "They changed Dad's furosemide to 40mg and added warfarin 5mg.",
+                "They changed Dad's furosemide to 60mg.",
+                "They changed Dad's furosemide to 80mg.",
+            ],
+            "warfarin",
+        ),
+    ],
+)
+def test_news_of_one_drug_does_not_hide_another(messages, kept):
+    assert kept in apart(20, *((message, "Noted.") for message in messages))
+
+
+def test_years_of_daily_doses_end_with_the_latest():
+    doses = [(f"My insulin dose is {n} units now, blood sugar was {n % 9}", "Noted.") for n in range(1200)]
+    assert "1199 units" in apart(1, *doses)
+
+
+def test_an_allergy_is_not_shown_as_earlier_than_news_that_only_resembles_it():
+    allergy = ("Evie is allergic to penicillin. The nurse put it on the form.", "Noted.")
+    news = ("The nurse changed my inhaler to the brown one.", "Noted: the brown inhaler.")
+    (line,) = lines_with("penicillin", apart(5, allergy, news))
+    assert "Earlier" not in line
+
+
+def test_a_dose_that_was_stopped_is_not_left_to_stand_alone():
+    talk = ("I take metformin 500mg for my diabetes.", "Noted."), ("I stopped the metformin.", "Noted.")
+    assert "stopped" in apart(20, *talk, ("morning", "Good morning!"))

@@ -36,17 +36,24 @@ def test_a_condition_outlasts_months_of_rules_and_of_check_ups_for_another():
     assert "epilepsy" in handoff(*items_of([("My son has epilepsy.", "Noted.")]), *RULES, *CHECK_UPS)
 
 
+def test_an_old_dose_does_not_outlast_a_later_one_in_other_words():
+    talk = [("I take metformin 500mg for my diabetes.", "Noted.")], [("The GP doubled my tablets to 1000mg.", "Noted.")]
+    text = handoff(*items_of(*talk), *RULES, *CHECK_UPS)
+    assert "1000mg" in text or "500mg" not in text
+
+
 @pytest.mark.parametrize(
     ("message", "reply"),
     [
         ("Mila is allergic to sesame.", "Noted."),
         ("Mila has a sesame allergy, the real kind.", "Noted."),
         ("Mila carries an EpiPen because of sesame.", "Noted: Mila is allergic to sesame."),
+        ("The clinic says Mila can eat omelettes now, she passed the challenge.", "Noted."),
         ("Mila hat eine Sesamallergie.", "Notiert."),
         ("Mila对芝麻过敏", "记住了。"),
     ],
 )
-def test_the_oldest_allergy_outlasts_all_later_health_news_and_the_errands_that_it_causes(message, reply):
+def test_an_allergy_or_its_end_outlasts_all_later_health_news_and_the_errands_that_it_causes(message, reply):
     forms = crowd("fact", 1.0, "The school has lost the allergy letter again, so copy {} went in the book bag today.")
     assert "Mila" in handoff(*items_of([(message, reply)]), *CHECK_UPS, *forms, *RULES)
 

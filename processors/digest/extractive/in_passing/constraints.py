@@ -3,25 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from processors.language.medicine import CONDITIONS
 from processors.language.reading import Reading, read, words_in
 from processors.turns import HEALTH
 
-_CONDITIONS = """adhd autism autistic dyslexia dyslexic dyspraxia dyspraxic dyscalculia ocd ptsd bipolar schizophrenia
-    tourette's tourettes colorblind colourblind color_blind colour_blind legally_blind registered_blind
-    partially_sighted deaf hard_of_hearing hearing_aid hearing_aids cochlear_implant cochlear_implants tinnitus anosmia
-    glaucoma macular_degeneration wheelchair stoma prosthetic_leg cerebral_palsy down_syndrome multiple_sclerosis
-    cystic_fibrosis sickle_cell haemophilia hemophilia alzheimer's alzheimers arthritis rheumatoid_arthritis
-    osteoarthritis osteoporosis scoliosis sciatica gout fibromyalgia lupus crohn's crohns colitis ulcerative_colitis
-    ibs reflux acid_reflux endometriosis pcos eczema psoriasis rosacea raynaud's raynauds copd heart_failure
-    hypertension high_blood_pressure high_cholesterol hypothyroidism kidney_disease narcolepsy sleep_apnea sleep_apnoea
-    anaemia anemia long_covid immunocompromised immunosuppressed breastfeeding adhs autismus autist autistin
-    legasthenie legastheniker legasthenikerin farbenblind schwerhörig gehörlos arthrose rheuma gicht neurodermitis
-    schuppenflechte reizdarm multiple_sklerose morbus_crohn endometriose tdah autista disléxico disléxica dislexia
-    daltónico daltónica artritis artrosis hipertensión fibromialgia autiste dyslexique daltonien daltonienne
-    malentendant malentendante"""
 _DIETS = """vegan vegans vegetarian vegetarians pescatarian pescetarian kosher halal teetotal gluten_free dairy_free
     veganer veganerin vegetarier vegetarierin vegano vegana vegetariano vegetariana végane végétarien végétarienne"""
-_WEIGHTS = dict.fromkeys(_CONDITIONS.split(), HEALTH) | dict.fromkeys(_DIETS.split(), 0.75)
+_WEIGHTS = dict.fromkeys(CONDITIONS.split(), HEALTH) | dict.fromkeys(_DIETS.split(), 0.75)
 _GIVEAWAYS = frozenset(max(read(name.replace("_", " ")).units, key=len) for name in _WEIGHTS)
 _BREAK = re.compile(
     r"(?i)[,;] (?:(?:and|but|so|as|since|because|und|aber|y|pero|et|mais) )?(?=(?:i|im|ive|my|we|our|ich|wir|mein\w*"

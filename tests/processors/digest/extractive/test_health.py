@@ -1,4 +1,4 @@
-"""A word of health in a message that gets a page of advice."""
+"""Which words of health tell of somebody, and which are only a subject."""
 
 import pytest
 
@@ -60,3 +60,22 @@ def test_a_word_of_health_elsewhere_in_the_reply_makes_no_health_fact():
 def test_a_fact_beside_a_health_fact_is_not_one(talk):
     health, beside = items(talk)
     assert beside in after_a_month([beside]) and beside.weight < HEALTH <= health.weight
+
+
+@cases("""
+    I have one kidney. | Noted.
+    I've got a heart murmur. | I'm sorry to hear that.
+    I had a hip replacement last year. | Thanks for telling me.
+    My wife has breast cancer. | I'm so sorry.
+    Codeine makes me vomit. | Noted.
+""")
+def test_a_condition_in_one_plain_sentence_is_a_health_fact(talk):
+    assert [item.weight >= HEALTH for item in items(talk)] == [True]
+
+
+@cases("""
+    what is the difference between arthritis and gout? | Gout is one kind of arthritis, caused by uric acid.
+    watching a documentary about narcolepsy, nearly nodded off | That is some commitment to the subject.
+""")
+def test_a_condition_that_is_nobodys_leaves_nothing_that_lasts(talk):
+    assert after_a_month(items(talk)) == []

@@ -1,0 +1,38 @@
+"""Which health facts matter most. A condition holds for life, while most talk of health is news of one visit."""
+
+import re
+from collections.abc import Sequence
+
+from processors.items.similarity import topic
+from processors.language.reading import read
+from processors.learned import spread
+from processors.turns import GLOSS, HEALTH, Item
+
+_DANGER = re.compile(
+    r"allergic|allergisch|allergique|alérgic|anaphyla|intoleran|unverträglich|co?eliac|cœliaque|celíac|zöliakie"
+    r"|[过過]敏|不能吃|不耐受|アレルギー|аллерги|vertr[aä]g[et]\b|\bhives\b|\breacts? badly|\bthroat (?:swell|clos)"
+    r"|\b(?:can['’]?t|can ?not|mustn['’]?t|must not|must never) (?:have|take|eat|be given)\b"
+    r"|\wallergie\b|\ball?erg(?:y|ies?|ia) (?:to|gegen|al?|à|aux?)\b|\ballerg(?:y|ies):"
+    r"|\boutgr[eo]w|\bchallenge\b"  # or an allergy would outlast the news that it is over
+    # "A nut allergy" names one, and "the allergy letter" is an errand.
+    r"|\b(?!(?:the|an?|his|her|my|our|their|new) )\w+ allerg(?:y|ies)\b(?! (?:action|plan|letter|form|shot|test))"
+)
+_DOSE = re.compile(r"(?i)\d ?(?:[mµ]c?g|ml|units?|i[ue])\b|milligram|microgram|毫克")
+
+
+def warns(item: Item) -> bool:
+    """Whether it tells what someone must not be given, or now may be."""
+    return item.weight >= HEALTH and bool(_DANGER.search(f"{item.text}\n{item.reply}".lower()))
+
+
+def conditions_in(item: Item) -> set[str]:
+    """None of an item with a dose, which later talk may have changed in other words."""
+    words = read("" if _DOSE.search(item.text) else item.text)
+    return {unit for place, unit in enumerate(words.units) if "safety" in words.at(place)}
+
+
+def is_overtaken(old: Item, newer: Sequence[Item]) -> bool:
+    """Whether the newer items name all that it is about, and give a dose if it does."""
+    about = topic(old.text.partition(GLOSS)[0]).difference(spread())
+    alike = [item for item in newer if _DOSE.search(item.text) or not _DOSE.search(old.text)]
+    return bool(about) and about <= frozenset().union(*(topic(item.text) for item in alike))

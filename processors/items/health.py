@@ -15,7 +15,8 @@ _DANGER = re.compile(
     r"|\wallergie\b|\ball?erg(?:y|ies?|ia) (?:to|gegen|al?|à|aux?)\b|\ballerg(?:y|ies):"
     r"|\boutgr[eo]w|\bchallenge\b"  # or an allergy would outlast the news that it is over
     # "A nut allergy" names one, and "the allergy letter" is an errand.
-    r"|\b(?!(?:the|an?|his|her|my|our|their|new) )\w+ allerg(?:y|ies)\b(?! (?:action|plan|letter|form|shot|test))"
+    r"|\b(?!(?:the|an?|his|her|my|our|their|new|for|about|any|no) )\w+ allerg(?:y|ies)\b"
+    r"(?! (?:action|plan|letter|form|shot|test))"
 )
 _DOSE = re.compile(r"(?i)\d ?(?:[mµ]c?g|ml|units?|i[ue])\b|milligram|microgram|毫克")
 
@@ -25,14 +26,18 @@ def warns(item: Item) -> bool:
     return item.weight >= HEALTH and bool(_DANGER.search(f"{item.text}\n{item.reply}".lower()))
 
 
+def has_dose(item: Item) -> bool:
+    return bool(_DOSE.search(item.text))
+
+
 def conditions_in(item: Item) -> set[str]:
     """None of an item with a dose, which later talk may have changed in other words."""
-    words = read("" if _DOSE.search(item.text) else item.text)
+    words = read("" if has_dose(item) else item.text)
     return {unit for place, unit in enumerate(words.units) if "safety" in words.at(place)}
 
 
 def is_overtaken(old: Item, newer: Sequence[Item]) -> bool:
     """Whether the newer items name all that it is about, and give a dose if it does."""
     about = topic(old.text.partition(GLOSS)[0]).difference(spread())
-    alike = [item for item in newer if _DOSE.search(item.text) or not _DOSE.search(old.text)]
+    alike = [item for item in newer if has_dose(item) or not has_dose(old)]
     return bool(about) and about <= frozenset().union(*(topic(item.text) for item in alike))

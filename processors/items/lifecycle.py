@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from processors.items.errands import is_carried_out, is_only_repeated, leaves_it_open
-from processors.items.health import warns
+from processors.items.health import has_dose, warns
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
 from processors.language.reading import read
@@ -105,7 +105,7 @@ def _may_end(old: Item, new: Item) -> bool:
 
 def _least_to_join(old: Item, new: Item) -> float:
     """Less will do for news that has no line of its own, and where an old dose, rule or date alone does harm."""
-    if warns(old):
+    if warns(old) and not has_dose(old):
         return SURE  # in the training lives no weaker link to an allergy was true, and it must not seem to be lifted
     is_alike = new.kind == "event" and new.due != old.due or new.kind == old.kind == "preference"
     is_enough = new.kind == "resolved" or old.weight >= HEALTH or is_alike and new.revises >= _SURELY_REVISES

@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.support.days_of_talk import lines_with, morning
+from processors.items.lifecycle import fates
+from processors.items.revisions import POSSIBLE, SURE
+from processors.turns import DAY, Item
+from tests.support.days_of_talk import MONDAY, ZONE, lines_with, morning
 
 FIRST = ("Des has gout in a toe and starts allopurinol, 100mg.", "Noted: allopurinol 100mg a day against attacks.")
 LAST = ("They changed Des's allopurinol to 500mg because of the gout.", "Noted: 500mg a day against attacks.")
@@ -70,13 +73,16 @@ def test_years_of_daily_doses_end_with_the_latest():
     assert "1199 units" in apart(1, *doses)
 
 
-def test_an_allergy_is_not_shown_as_earlier_than_news_that_only_resembles_it():
-    allergy = ("Evie is allergic to penicillin. The nurse put it on the form.", "Noted.")
-    news = ("The nurse changed my inhaler to the brown one.", "Noted: the brown inhaler.")
-    (line,) = lines_with("penicillin", apart(5, allergy, news))
-    assert "Earlier" not in line
-
-
 def test_a_dose_that_was_stopped_is_not_left_to_stand_alone():
     talk = ("I take metformin 500mg for my diabetes.", "Noted."), ("I stopped the metformin.", "Noted.")
     assert "stopped" in apart(20, *talk, ("morning", "Good morning!"))
+
+
+@pytest.mark.parametrize(
+    ("text", "revises", "is_joined"), [("takes a water pill", 0.905, False), ("takes furosemide 20 mg", 0.205, True)]
+)
+def test_faint_news_stands_before_an_allergy_only_if_a_dose_was_told_with_it(text, revises, is_joined):
+    old = Item("fact", f"Dad is allergic to penicillin and {text}", MONDAY, "a", 1.0, revises=0)
+    new = Item("fact", "Dad is up to 40 mg", MONDAY + 5 * DAY, "b", 1.0, revises=revises)
+    before, after = fates([old, new], new.at, ZONE)
+    assert POSSIBLE < before.suspicion < SURE and bool(after.doubts) == is_joined

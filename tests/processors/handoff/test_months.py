@@ -26,8 +26,13 @@ def test_a_dose_that_keeps_changing_is_one_line_with_the_last_before_and_what_on
 
 
 def test_a_dose_that_is_worded_like_the_first_still_goes_before_the_second():
-    (line,) = lines_with("allopurinol", apart(35, FIRST, ("Des's allopurinol is up to 200mg now.", "200mg."), LAST))
-    assert line.index("500mg") < line.index("200mg") < line.index("100mg")
+    talk = [
+        ("Des has seen the GP about the gout and he's starting allopurinol, 100mg a day.", "It can set off attacks."),
+        ("Des's blood test says his uric acid's still high, so the allopurinol's up to 200mg.", "So 200mg a day now."),
+        ("Des's allopurinol has gone up again, to 300mg.", "300mg a day, then. Has he had any more attacks?"),
+    ]
+    (line,) = lines_with("allopurinol", apart(35, *talk))
+    assert line.index("300mg") < line.index("200mg") < line.index("100mg")
 
 
 def test_an_allergy_that_was_told_with_an_old_dose_stays():

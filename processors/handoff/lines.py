@@ -47,9 +47,9 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     found = [fate for fate in fates(pool, occasion.at, occasion.zone) if fate.item.state == "current"]
     found = [f for f in found if f.item.at >= edge or any(never_distant(item, today) for item in (f.item, *f.doubts))]
     found = [f for f in found if f.item.kind in STANDING_KINDS or f.item.pinned or f.doubts or with_work]
-    due_now = {fate.item for fate in found if _lasts(fate.item) or fate.item.at >= since}
-    shown = [fate for fate in found if fate.item in due_now or any(map(_lasts, fate.doubts))]
-    shown = without_the_suspect(shown, lambda item: item in due_now and not is_over(item, occasion.at, today), occasion)
+    timely = {fate.item for fate in found if _lasts(fate.item) or fate.item.at >= since}
+    shown = [fate for fate in found if fate.item in timely or any(map(_lasts, fate.doubts))]
+    shown = without_the_suspect(shown, lambda item: item in timely and not is_over(item, occasion.at, today), occasion)
     # A doubted item is shown behind the item that casts doubt on it, and nowhere else.
     held = {old for fate in shown for old in fate.doubts}
     by_item = {fate.item: fate for fate in shown}

@@ -58,9 +58,9 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     free = sayings.in_order_said([fate for fate in shown if fate.item not in held], pool)
     before = antecedents(pool, {fate.item.id for fate in free})
     for piece in _pieces(free):
-        doubts = _without_old_steps([fate.item for fate in piece], _doubted(piece, by_item), today)
         if piece[-1].item.kind == "task" and piece[-1].item.at < max(since, last_result):
             continue  # the work has moved on
+        doubts = _without_old_steps([fate.item for fate in piece], _doubted(piece, by_item), today)
         line = _line(piece, doubts, before.get(piece[0].item.id, ""), occasion)
         lines += [line] if with_work or line.kind in STANDING_KINDS or line.items[0].pinned else []
     return lines

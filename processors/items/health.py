@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from processors.items.similarity import topic
 from processors.language.reading import read
 from processors.learned import spread
+from processors.patterns import compiled
 from processors.turns import GLOSS, HEALTH, Item
 
-_DANGER = re.compile(
+_DANGER = (
     r"allergic|allergisch|allergique|alérgic|anaphyla|intoleran|unverträglich|co?eliac|cœliaque|celíac|zöliakie"
     r"|[过過]敏|不能吃|不耐受|アレルギー|аллерги|vertr[aä]g[et]\b|\bhives\b|\breacts? badly|\bthroat (?:swell|clos)"
     r"|\b(?:can['’]?t|can ?not|mustn['’]?t|must not|must never) (?:have|take|eat|be given)\b"
@@ -23,7 +24,7 @@ _DOSE = re.compile(r"(?i)\d ?(?:[mµ]c?g|ml|units?|i[ue])\b|milligram|microgram|
 
 def warns(item: Item) -> bool:
     """Whether it tells what someone must not be given, or now may be."""
-    return item.weight >= HEALTH and bool(_DANGER.search(f"{item.text}\n{item.reply}".lower()))
+    return item.weight >= HEALTH and bool(compiled(_DANGER).search(f"{item.text}\n{item.reply}".lower()))
 
 
 def has_dose(item: Item) -> bool:
@@ -32,12 +33,14 @@ def has_dose(item: Item) -> bool:
 
 def conditions_in(item: Item) -> set[str]:
     """None of an item with a dose, which later talk may have changed in other words."""
-    words = read("" if has_dose(item) else item.text)
+    if has_dose(item):
+        return set()
+    words = read(item.text)
     return {unit for place, unit in enumerate(words.units) if "safety" in words.at(place)}
 
 
 def is_overtaken(old: Item, newer: Sequence[Item]) -> bool:
     """Whether the newer items name all that it is about, and give a dose if it does."""
     about = topic(old.text.partition(GLOSS)[0]).difference(spread())
-    alike = [item for item in newer if has_dose(item) or not has_dose(old)]
+    alike = filter(has_dose, newer) if has_dose(old) else newer
     return bool(about) and about <= frozenset().union(*(topic(item.text) for item in alike))

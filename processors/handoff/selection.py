@@ -22,6 +22,7 @@ _SHARES = {
     "rules": 0.4,
     "health": 0.4,
     "ahead": 0.4,
+    "errands": 0.15,
     "recent": 0.3,
     "work": 0.25,
     "lasting": 0.2,
@@ -70,6 +71,8 @@ def _group(line: Line, latest: int) -> str:
         return "health"
     if line.kind == "preference" and line.weight >= VITAL:
         return "rules"
+    if line.kind == "todo" and not line.due and latest - line.at >= _RECENT:
+        return "errands"
     if line.kind in ("event", "todo"):
         return "ahead"
     return "recent" if latest - line.at < _RECENT else "lasting"

@@ -76,3 +76,9 @@ def test_a_long_span_is_near_when_its_end_is():
     words = "The balance is due on 1 July, and we have the cottage until 2 December."
     stay = Item("event", words, MONDAY, "a", 0.6, due="2026-07-01", until="2026-12-02", revises=0)
     assert "cottage" in handoff(stay, *ERRANDS)
+
+
+def test_an_old_to_do_with_no_date_outlasts_a_full_diary():
+    diary = crowd("event", 0.7, "Customer {} comes to the shop on 30 November at ten.", due="2026-11-30T10:00")
+    errand = items_of([("Remind me to get the passport renewed.", "Added.")])
+    assert "passport" in handoff(*errand, *diary, *RULES, *CHECK_UPS)

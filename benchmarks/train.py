@@ -1,15 +1,16 @@
-"""Learn the weights in processors/weights/ from benchmarks/lives/training/ and benchmarks/lives/exchanges/.
+"""Learn the weights in processors/weights/ from training/, exchanges/ and follow-ups/ in benchmarks/lives/.
 
     python -m benchmarks.train
 
-Three logistic regressions: the sort of an exchange, whether it revises something, and which earlier item that is.
-It prints how each does on every life when a sixth of the lives, that one among them, are left out. The first two are
-fitted a second time with the lives in training/wordy/ added, for exchanges that have a long reply.
+Four logistic regressions: the sort of an exchange, whether it revises something, which earlier item that is, and
+whether it needs the exchange before it. It prints how each does on every life when a sixth of the lives, that one among
+them, are left out. The first two are fitted again with the lives in training/wordy/, for exchanges with a long reply.
 """
 
 import json
 from collections import Counter
 from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -20,7 +21,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from processors import learned
 from processors.digest import extract
-from processors.digest.extractive import scorer
+from processors.digest.extractive import follow_ups, scorer
 from processors.digest.extractive.exchange import exchanges
 from processors.items.revisions import Subjects, subject_of
 from processors.items.similarity import topic
@@ -30,6 +31,7 @@ LIVES = Path(__file__).with_name("lives") / "training"
 SINGLES = LIVES.with_name("exchanges")  # they are trained on, and never scored
 PASSING_WEIGHT = 1.2  # a remark that is kept is read every morning, and a fact that is missed can be recalled
 BARE, BARE_WEIGHT = SINGLES / "bare-replies.txt", 6  # the lives have few replies as bare as these
+FOLLOW_UPS = LIVES.with_name("follow-ups")
 FOLDS = 6
 STRENGTH = 0.4  # scikit-learn's C
 TOLERANCE = 1e-7  # a looser fit stops at a chance place, and then any change to the data moves every weight
@@ -86,9 +88,32 @@ def single_examples(path):
     for writer, paragraph in enumerate(paragraphs):
         for line in paragraph.splitlines():
             sort, message, reply = line.split(" | ")
-            [exchange] = exchanges([Turn("u", "user", 0, message), Turn("a", "assistant", 1, reply)])
+            [exchange] = exchanges_of([message, reply])
             for features in (scorer.of_exchange(exchange, None, at), scorer.of_sentence(exchange.said)):
                 yield Example(f"{path.stem} {writer}", features, sort.rstrip("!")), sort.endswith("!")
+
+
+def follow_up_examples(lives):
+    """Only of messages that are worth keeping."""
+    for name, life in lives.items():
+        labels = labels_of(life)
+        for before, exchange in (pair for turns in sessions_of(life) for pair in pairwise(exchanges(turns))):
+            label = labels[exchange.message.id.partition(":")[0]]
+            if label["kind"] not in ("passing", "work", "made"):
+                yield Example(name, follow_ups.features(exchange, before), "yes" if label.get("follows") else "no")
+    for writer, lines in paragraphs_of(FOLLOW_UPS):
+        for label, _, *said in lines:
+            before, exchange = exchanges_of(said)
+            yield Example(writer, follow_ups.features(exchange, before), label)
+    for writer, lines in paragraphs_of(SINGLES):  # these were written to stand alone, and so do short facts in a row
+        for first, (sort, *said) in pairwise(lines):
+            if sort in ("fact", "health", "rule") and len(said[0]) < 60:
+                before, exchange = exchanges_of([*first[1:], *said])
+                yield Example(writer, follow_ups.features(exchange, before), "no")
+
+
+def exchanges_of(said):
+    return exchanges([Turn(str(n), ("user", "assistant")[n % 2], n, text) for n, text in enumerate(said)])
 
 
 def link_examples(name, life):
@@ -181,11 +206,21 @@ def read_lives(folder):
     return {path.stem: json.loads(path.read_text("utf-8")) for path in sorted(folder.glob("*.json"))}
 
 
+def paragraphs_of(folder):
+    """By name, each writer's lines as fields."""
+    for path in sorted(folder.glob("*.txt")):
+        for writer, paragraph in enumerate(path.read_text("utf-8").split("\n\n")[1:]):
+            yield f"{path.stem} {writer}", [line.split(" | ") for line in paragraph.splitlines()]
+
+
 def main():
     lives = read_lives(LIVES)
+    folds = [list(lives)[n::FOLDS] for n in range(FOLDS)]
+    without_each(folds, "follow-ups", examples := list(follow_up_examples(lives)), "yes")
+    install("follow-ups", fit(examples))
     # The wordy lives call anecdotes passing. With them, the other scorers leave a friendly chat out of the notes.
     learn_wordy(lives | read_lives(LIVES / "wordy"))
-    folds, (sorts, endings) = [list(lives)[n::FOLDS] for n in range(FOLDS)], exchanges_and_endings(lives)
+    sorts, endings = exchanges_and_endings(lives)
     sorters = without_each(folds, "exchanges", sorts, scorer.PASSING)
     links = []
     for fold, sorter, reviser in zip(folds, sorters, without_each(folds, "revisions", endings, "yes"), strict=True):

@@ -26,6 +26,7 @@ RETRACTS = 1.0  # "forget what I said about ..."
 
 REPLY_CHARS = 160  # more of a reply does not name its subject any better
 GLOSS = " (assistant: "  # in an item's text, it opens what the reply made of the user's words
+SAID_AFTER = " (said after: "  # and this the earlier words that say what they are about
 HANDOFF_TITLE = "# Handoff from the previous session (holdover)"  # readers know our own text by it
 UNSURE_SENDER = "(unsure)"  # of a message that names several senders; it is nobody, so never the owner
 
@@ -84,3 +85,8 @@ class Item(NamedTuple):
     @property
     def id(self) -> str:
         return self.stable_id or short_hash(self.turn, self.text)
+
+    @property
+    def said(self) -> str:
+        """Its text, less what was added from the reply or from the talk before."""
+        return self.text.partition(GLOSS)[0].partition(SAID_AFTER)[0]

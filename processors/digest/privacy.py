@@ -51,7 +51,8 @@ _OWN_FORGETFULNESS = r"\bi (?:really|just|also|actually) (?=don'?t|do not)"
 _AHEAD = r"\b(?:next|following|about to|tell you something|folgende|nächste)|接下来|下面"
 _BEHIND = r"\bthat\b|\bi (?:just )?(?:said|told)|last message|gesagt|刚才"
 _WORDS_OF_A_REQUEST = """remember last message previous earlier mentioned told notes memory private personal secret
-    embarrassing confidential sensitive wait second vorhin gesagt gerade eben privat peinlich vertraulich
+    embarrassing confidential sensitive wait second oops sorry wrong chat window
+    vorhin gesagt gerade eben privat peinlich vertraulich
     刚才 才 说 句 话 件 事 条 住 录 下 来 隐私 保密 秘密"""
 
 

@@ -9,7 +9,7 @@ from processors.handoff.glosses import without_idle_gloss
 from processors.items.similarity import topic
 from processors.language.prose import clip
 from processors.language.reading import read
-from processors.turns import DOUBTFUL, GLOSS, HEALTH, MINUTE, STANDING_KINDS, Item
+from processors.turns import DOUBTFUL, GLOSS, HEALTH, MINUTE, SAID_AFTER, STANDING_KINDS, Item
 
 # The Spanish "he pagado" is no pronoun.
 _PRONOUN = re.compile(
@@ -26,7 +26,7 @@ def antecedents(stored: Sequence[Item], shown: Container[str]) -> dict[str, str]
     said = sorted((item for item in stored if item.speaker != "assistant"), key=attrgetter("at"))
     for before, item in pairwise(said):
         if _follows_on(item, before) and item.id in shown and before.id in shown and _names_nobody(item):
-            words = found.get(before.id, "") if _names_nobody(before) else before.text.partition(GLOSS)[0]
+            words = found.get(before.id, "") if _names_nobody(before) else before.said
             found[item.id] = clip(words, _LONGEST)
     return found
 
@@ -38,7 +38,7 @@ def _follows_on(item: Item, before: Item) -> bool:
 
 
 def _names_nobody(item: Item) -> bool:
-    if not (pronoun := _PRONOUN.search(item.text, 0, 60)) or "(about: " in item.text or " → " in item.text:
+    if not (pronoun := _PRONOUN.search(item.text, 0, 60)) or SAID_AFTER in item.text or " → " in item.text:
         return False
     opening, gloss = read(item.text[: pronoun.start()]), without_idle_gloss(item).partition(GLOSS)[2]
     verbs = 0 if pronoun["subject"] else 1  # as in "I owe her"

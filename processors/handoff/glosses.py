@@ -18,7 +18,7 @@ def without_idle_gloss(item: Item) -> str:
     said, _, gloss = item.text.partition(GLOSS)
     if not gloss.endswith(")") or ") (" in gloss:
         return item.text
-    words, named, known = read(said), topic(said), _figures(f"{said} {item.due} {item.until}")
+    words, named, known = read(item.said), topic(said), _figures(f"{said} {item.due} {item.until}")
     is_thin = len(named) <= (_FEW_WITH_A_PRONOUN if words.has("back") else _FEW_WORDS)
     kept = []
     for place, heard in enumerate(map(read, sentences(gloss[:-1]))):

@@ -1,6 +1,7 @@
 """The lines that a handoff could hold: each a current item, with what it needs in order to be understood."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from processors.handoff import sayings
@@ -16,7 +17,7 @@ from processors.items.health import is_overtaken, warns
 from processors.items.lifecycle import Fate, fates, is_over
 from processors.items.similarity import topic
 from processors.language.prose import in_one_line
-from processors.turns import DAY, GLOSS, HEALTH, HOUR, MADE, STANDING_KINDS, Item, Kind
+from processors.turns import DAY, HEALTH, HOUR, MADE, SAID_AFTER, STANDING_KINDS, Item, Kind
 
 _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
 _WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
@@ -54,12 +55,15 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     held = {old for fate in shown for old in fate.doubts}
     by_item = {fate.item: fate for fate in shown}
     last_result = max((fate.item.at for fate in shown if fate.item.kind == "outcome"), default=0)
+    answered = _answered(pool)
     lines = []
     free = sayings.in_order_said([fate for fate in shown if fate.item not in held], pool)
     before = antecedents(pool, {fate.item.id for fate in free})
     for piece in _pieces(free):
         if piece[-1].item.kind == "task" and piece[-1].item.at < max(since, last_result):
             continue  # the work has moved on
+        if piece[-1].item.kind == "task" and piece[-1].item in answered:
+            continue  # its result has been put out of date, and by itself it would pass for an open request
         doubts = _without_old_steps([fate.item for fate in piece], _doubted(piece, by_item), today)
         line = _line(piece, doubts, before.get(piece[0].item.id, ""), occasion)
         lines += [line] if with_work or line.kind in STANDING_KINDS or line.items[0].pinned else []
@@ -84,6 +88,11 @@ def _last_day(past: Past) -> int:
     """When the last day of work began. A reset does not end it, and neither does a day of small talk."""
     latest = max((item.at for item in past.items if item.kind not in STANDING_KINDS), default=0)
     return latest - 20 * HOUR if past.last_activity - latest <= _WORK_FADES else past.last_activity
+
+
+def _answered(items: Sequence[Item]) -> set[Item]:
+    work = sorted((item for item in items if item.kind in ("task", *_RESULTS)), key=lambda item: (item.at, item.text))
+    return {task for task, result in pairwise(work) if result.kind in _RESULTS and result.at - task.at < _ONE_PIECE}
 
 
 def _doubted(piece: Sequence[Fate], by_item: dict[Item, Fate]) -> list[Item]:
@@ -134,9 +143,9 @@ def _line(piece: Sequence[Fate], doubts: list[Item], antecedent: str, occasion: 
         first, last, text = parts[0], parts[-1], f"{words[0]} → assistant: {' Then: '.join(words[1:])}"
     else:
         first = last = sayings.leading(parts)
-        text = in_one_line(words) + (f" (said after: {antecedent})" if antecedent else "")
+        text = in_one_line(words) + (f"{SAID_AFTER}{antecedent})" if antecedent else "")
     for old in (old for fate in piece for old in fate.was[:1] if old.text not in text):
-        text += f" (was: {clip(old.text.partition(GLOSS)[0], _LONGEST_WAS)})"
+        text += f" (was: {clip(old.said, _LONGEST_WAS)})"
     text = _dated(first, text, occasion)
     text += "".join(f" | Earlier, {_dated(old, _words(old), occasion)}" for old in doubts)
     items = [*reversed(parts), *doubts]

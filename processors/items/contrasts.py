@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from processors.items.similarity import topic
 from processors.language import money
-from processors.turns import GLOSS, Item
+from processors.turns import Item
 
 CURRENCIES = topic(f"{money.CURRENCIES} pounds")  # any two sums have them in common
 _THE = r"(?:the|my|our|a|an|der|die|das|den|el|la|le|o)"
@@ -24,6 +24,19 @@ _SWAPS = re.compile(r"(?i)\b(?:instead|rather than|after all|replac\w+|statt\w*|
 _REJECTS = re.compile(
     r"(?i)(?:\b(?:not|instead of|rather than|(?:goes|went|changed|moved)(?: up| down)? from|(?:an)?statt"
     r"|nicht|en (?:vez|lugar) del?|au lieu d[eu]|em vez d[eo]) (?:the )?|不是 ?)[$€£]?(\d+(?:[.,]\d+)*)(?![\d:])"
+)
+_CALLED_OFF = re.compile(
+    r"(?i)cancel|\boff\b|scrap|dropped|removed|n['’]?o?t (?:coming|going|happening)|abgesagt|gestrichen|fällt aus|annul"
+    r"|suspend|отмен|取消|中止"
+)
+_CANCELLED = re.compile(
+    r"(?i)(?P<before>[^,.;!，。]{0,80}?)(?:\b(?:cancell?ed|called off|canceló|cancelad[oa]|annulée?|abgesagt)\b|取消了)"
+    r"(?P<after>[^,.;!，。]*)"
+)
+_PAST_THE_OBJECT = re.compile(r"(?i) (?:because|for|to|so|as|since|due|wegen|porque|por|pour)\b")
+_UNCERTAIN = re.compile(
+    r"(?i)\?|n['’]t|\b(?:not|never|if|unless|might|may|could|should|be|nearly|almost|but|still|thought|nicht|no|pas"
+    r"|tonight|tomorrow|this|next|last|\w+day)\b"  # it may be another day's
 )
 _SPEAKER = r"(?:i|we)(?:['’]?(?:m|re)| am| are)?"
 _NO_MORE = re.compile(rf"(?i)\b{_SPEAKER} (?:(?:not|do not|don['’]?t) ([^,.;?]+) any ?more|no longer ([^,.;?(]+))")
@@ -46,7 +59,7 @@ def is_of_another(new: Item, old: Item) -> bool:
         return True  # two sums, each for a thing of its own
     # In "I work for Acme", the word that differs is the value itself.
     has_another_point = old.kind in ("todo", "event") or any(map(str.isdigit, old.text))
-    for phrase in _phrases(new.text.partition(GLOSS)[0]):
+    for phrase in _phrases(new.said):
         if phrase.thing <= then and phrase.which.isdisjoint(then):
             others = [each for each in _phrases(old.text) if each.thing == phrase.thing]
             differs = phrase.is_owned or any(has_another_point or each.is_subject for each in others)
@@ -57,8 +70,24 @@ def is_of_another(new: Item, old: Item) -> bool:
 
 def gives_up(new: Item, old: Item) -> bool:
     """As "I'm not vegan any more" does with "I'm vegan"."""
-    given_up = (topic("".join(words)) for words in _NO_MORE.findall(new.text.partition(GLOSS)[0]))
+    given_up = (topic("".join(words)) for words in _NO_MORE.findall(new.said))
     return topic(old.text) in filter(None, given_up) and bool(_AFFIRMS.match(old.text))
+
+
+def is_called_off(news: Item) -> bool:
+    return bool(_CALLED_OFF.search(news.text))
+
+
+def cancelled_in(text: str) -> frozenset[str]:
+    """The words for the thing that it plainly says is cancelled."""
+    if not _CALLED_OFF.search(text) or _UNCERTAIN.search(text) or not (found := _CANCELLED.search(text)):
+        return frozenset()
+    return topic(_PAST_THE_OBJECT.split(found["after"])[0]) or topic(found["before"])
+
+
+def calls_off(new: Item, old: Item) -> bool:
+    """ "The team dinner is cancelled" does. "I cancelled the taxi for the flight" leaves the flight alone."""
+    return old.kind == "event" and frozenset() < cancelled_in(new.said) <= topic(old.said)
 
 
 def rejected_values(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from processors.items.similarity import topic
-from processors.language.irregular import BASE_FORMS
+from processors.language.irregular import is_past
 from processors.language.reading import read
 from processors.language.sentences import sentences
 from processors.turns import GLOSS, Item
@@ -22,12 +22,33 @@ _MORE_TO_DO = re.compile(r"(?i:\b(?:and|then|plus)\b)|[&+] [a-z]")
 _SECOND_ERRAND = re.compile(
     r"(?i)(?:\band|\bthen|[,.]) (?:(?:i )?(?:need|have) to )?\w+ (?:the|my|a|him|her|\w+ about)\b"
 )
+_STILL_OPEN = re.compile(
+    r"(?i)\b(?:still|remains?|leaves|stays|(?:is|are|only [^.,]{1,40}) left"
+    r"|noch offen|bleibt|sigue|queda|reste|falta)\b"
+)
+_CLAUSE_END = re.compile(r"[.!?;,] ")
+_OF_BEING_LEFT = ERRANDS | topic("open remain leaves stays left offen bleibt sigue queda reste falta")
+_IN_VAIN = re.compile(
+    r"(?i)\btry again\b|\b(?:no answer|to voicemail|(?:no ?(?:body|one)|didn['’]?t) (?:answer|pick))(?!.* but )"
+)
+
+
+def left_to_do(reply: str) -> frozenset[str]:
+    """The words of "the permit is still open", after a reply has dealt with the news itself."""
+    later = _CLAUSE_END.split(reply)[1:] if _STILL_OPEN.search(reply) else ()
+    return topic(" ".join(filter(_STILL_OPEN.search, later)))
+
+
+def is_plainly_open(todo: Item, new: Item) -> bool:
+    """The news tells of a try that failed, or its reply names a part of the to-do as left."""
+    is_left = frozenset() < left_to_do(new.reply) - topic(new.said) - _OF_BEING_LEFT <= topic(todo.said)
+    return todo.kind == "todo" and (is_left or bool(_IN_VAIN.search(new.said)))
 
 
 def is_carried_out(todo: Item, new: Item) -> bool:
     if todo.kind != "todo":
         return False
-    wish = todo.text.partition(GLOSS)[0]
+    wish = todo.said
     asked = _asked(wish)
     verb, thing = _errand(wish)
     if len(asked) < 2 or not (verb | thing or asked) <= topic(new.text):
@@ -46,15 +67,15 @@ def is_only_repeated(todo: Item, new: Item) -> bool:
     """As "the pump needs to be ordered from Hull" repeats it, with a detail."""
     if todo.kind != "todo":
         return False
-    asked = _asked(todo.text.partition(GLOSS)[0])
+    asked = _asked(todo.said)
     return any(asked <= topic(text) and _NOT_YET.search(text) for text in sentences(new.text))
 
 
 def leaves_it_open(todo: Item, new: Item) -> bool:
     """The news says that it is still to do, or it may be about only one of several errands."""
-    about = [text for text in sentences(new.text.partition(GLOSS)[0]) if topic(text) & topic(todo.text)]
+    about = [text for text in sentences(new.said) if topic(text) & topic(todo.text)]
     is_undone = any(_NOT_YET.search(text) or read(text).has("not", "pending") for text in about)
-    return is_undone or bool(_SECOND_ERRAND.search(todo.text.partition(GLOSS)[0]))
+    return is_undone or bool(_SECOND_ERRAND.search(todo.said))
 
 
 def _asked(wish: str) -> frozenset[str]:
@@ -81,4 +102,4 @@ def _is_one_errand(wish: str) -> bool:
 
 
 def _past(text: str) -> frozenset[str]:
-    return topic(" ".join(unit for unit in read(text).units if unit.endswith("ed") or unit in BASE_FORMS))
+    return topic(" ".join(filter(is_past, read(text).units)))

@@ -7,7 +7,7 @@ from processors.items.similarity import topic
 from processors.language.reading import read
 from processors.learned import spread
 from processors.patterns import compiled
-from processors.turns import GLOSS, HEALTH, Item
+from processors.turns import HEALTH, Item
 
 _DANGER = (
     r"allergic|allergisch|allergique|alérgic|anaphyla|intoleran|unverträglich|co?eliac|cœliaque|celíac|zöliakie"
@@ -41,6 +41,6 @@ def conditions_in(item: Item) -> set[str]:
 
 def is_overtaken(old: Item, newer: Sequence[Item]) -> bool:
     """Whether the newer items name all that it is about, and give a dose if it does."""
-    about = topic(old.text.partition(GLOSS)[0]).difference(spread())
+    about = topic(old.said).difference(spread())
     alike = filter(has_dose, newer) if has_dose(old) else newer
     return bool(about) and about <= frozenset().union(*(topic(item.text) for item in alike))

@@ -8,16 +8,16 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from processors.items.errands import is_carried_out, is_only_repeated, leaves_it_open
+from processors.items.contrasts import is_called_off
+from processors.items.errands import is_carried_out, is_only_repeated, is_plainly_open, leaves_it_open
 from processors.items.health import has_dose, warns
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
-from processors.items.similarity import fingerprint, topic
+from processors.items.similarity import OF_A_WISH, fingerprint, topic
 from processors.language.reading import read
 from processors.turns import (
     ASIDE,
     DAY,
     DOUBTFUL,
-    GLOSS,
     HEALTH,
     MADE,
     REMARK,
@@ -34,8 +34,7 @@ _PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a de
 _SURELY_REVISES = 0.8
 _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
-_CERTAIN = 0.8
-_CALLED_OFF = re.compile(r"(?i)cancel|\boff\b|scrap|dropped|removed|abgesagt|gestrichen|annul|suspend|отмен|取消|中止")
+_LIKELY, _CERTAIN = 0.5, 0.8
 _CLAUSE_END = re.compile("[,;，]")
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
 _FACTS = ("fact", "value", "decision")
@@ -106,7 +105,8 @@ def _may_end(old: Item, new: Item) -> bool:
 def _least_to_join(old: Item, new: Item) -> float:
     """Less will do for news that has no line of its own, and where an old dose, rule or date alone does harm."""
     if warns(old) and not has_dose(old):
-        return SURE  # in the training lives no weaker link to an allergy was true, and it must not seem to be lifted
+        # It must not seem to be lifted, but the date of an operation may have been told with it.
+        return _LIKELY if new.kind == "event" and new.revises >= _SURELY_REVISES else SURE
     is_alike = new.kind == "event" and new.due != old.due or new.kind == old.kind == "preference"
     is_enough = new.kind == "resolved" or old.weight >= HEALTH or is_alike and new.revises >= _SURELY_REVISES
     return POSSIBLE if is_enough else _WORTH_JOINING
@@ -114,19 +114,19 @@ def _least_to_join(old: Item, new: Item) -> float:
 
 def _least_to_end(old: Item, new: Item, today: str) -> float:
     """How likely the link must be. "Paid for the flight" and "it's 124 guests now" leave the date standing."""
-    if new.revises == UNSCORED:
+    if new.revises == UNSCORED or is_plainly_open(old, new):
         return inf
     if is_carried_out(old, new):
         return SURE
     if new.revises < _PLAINLY_REVISES or new.kind in _FACTS and is_only_repeated(old, new):
         return inf
-    if old.kind == "event" and old.due[:10] > today and not new.due and not _CALLED_OFF.search(new.text):
+    if old.kind == "event" and old.due[:10] > today and not new.due and not is_called_off(new):
         return inf
     if old.kind == "todo":  # news of the same matter is often only a step on the way
         return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
     if old.kind == "preference":
         return _least_to_lift(old, new)
-    if old.kind == "event" and topic(old.text).isdisjoint(topic(new.text.partition(GLOSS)[0])):
+    if old.kind == "event" and topic(old.text).isdisjoint(topic(new.said)):
         return _CERTAIN  # a reply may name an appointment only because it falls near another
     if old.kind in _FACTS and new.kind == "resolved" and _is_only_news_of_someone(new, old):
         return inf
@@ -175,6 +175,7 @@ class _History:
             # "Paid, it comes on Friday" leaves with that Friday, and the to-do must not come back without it.
             seemed_done = odds >= SURE and new.kind == "event" and is_over(new, at, today)
             seemed_done = seemed_done or new.kind == "resolved" and new.revises >= _PLAINLY_REVISES
+            seemed_done = seemed_done and not is_plainly_open(earlier, new)
             if seemed_done and earlier.kind in _OPEN and at - new.at > _REMARK_LIFETIME and not earlier.pinned:
                 self._end(old, n)
 
@@ -206,7 +207,7 @@ class _History:
         if item.revises == RETRACTS:
             # A reason may follow, as in "forget the ad, a colleague came and took the cooker".
             wish = next((part for part in _CLAUSE_END.split(item.text) if read(part).has("forget")), "")
-            ended += self._retracted(subjects, subject.words) or self._retracted(subjects, topic(wish))
+            ended += self._retracted(subjects, topic(wish) - OF_A_WISH or subject.words)
         elif not item.supersedes and item.revises and (odds := subjects.revised(subject)):
             ended += self._guess(n, odds)
         for old in ended:

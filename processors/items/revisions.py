@@ -10,17 +10,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
-from processors.items.contrasts import gives_up, is_of_another, rejected_values
-from processors.items.errands import ERRANDS, is_carried_out
+from processors.items.contrasts import calls_off, gives_up, is_called_off, is_of_another, rejected_values
+from processors.items.errands import ERRANDS, is_carried_out, left_to_do
 from processors.items.similarity import echoes, topic
 from processors.language.dates.words import weekdays
 from processors.language.reading import read
 from processors.learned import band, model, spread
-from processors.turns import DAY, HEALTH, MINUTE, Item
+from processors.turns import DAY, HEALTH, MINUTE, SAID_AFTER, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
 SUSPECT = 0.15  # and to leave an item to recall
 _CONTRADICTED = 0.45  # enough to share a line, and too little to retire
+_CALLED_OFF = 0.85
 _COMPARED, _RECENT_MENTIONS = 6, 15
 _REVISES, _LEAST, _MAY_LIFT = 0.03, 0.15, 0.15
 _HALVING_SPREAD = 40  # lives
@@ -28,8 +29,9 @@ _JUST_BEFORE = 10 * MINUTE
 _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")
 _CODE = re.compile(r"(?<![a-z])[a-z]+-?\d+")  # "gpu03", "hs-44190"
-_GLOSS = re.compile(r" \((?:assistant|about|corrects): ")
+_GLOSS = re.compile(r" \((?:assistant|about|said after|corrects): ")
 _AFTER_THE_OPENING = re.compile(r"(?<=.{25})[.!?] |(?<=.{10})。")  # what follows often speaks of other things
+_LIFTS = re.compile(r"(?i)\b(?:rule|ban|limit)(?: is|['’]s)? (?:lifted|dropped|gone|over)\b")
 _TELLING_CUES = frozenset({"pending", "not", "settled", "changed", "allows", "henceforth"})
 
 
@@ -38,6 +40,7 @@ class Subject(NamedTuple):
     words: frozenset[str]
     values: frozenset[str]
     heard: frozenset[str]  # the words that open the reply, which often calls a thing by the same name on both days
+    still_open: frozenset[str]  # the words with which the reply says what else is left to do
 
     @property
     def keys(self) -> frozenset[str]:
@@ -48,8 +51,9 @@ class Subject(NamedTuple):
 
 
 def subject_of(item: Item) -> Subject:
-    restated = _AFTER_THE_OPENING.split(item.reply, 1)[0]
-    return Subject(item, topic(item.text), frozenset(_VALUE.findall(item.text)), topic(restated))
+    still_open = left_to_do(item.reply)
+    heard = topic(_AFTER_THE_OPENING.split(item.reply, 1)[0]) - still_open
+    return Subject(item, topic(item.text), frozenset(_VALUE.findall(item.text)), heard, still_open)
 
 
 class _Held(NamedTuple):
@@ -113,11 +117,14 @@ class Subjects:
         best, second = ([overlap[n] for n in ranked] + [0, 0])[:2]
         found: dict[int, list[str]] = {}
         cues = read(new.item.text).cues & _TELLING_CUES
+        shared = {n: new.words & self._held[n].subject.words for n in numbers}
         for n in numbers:
             rival = second if ranked[:1] == [n] else best
             found[n] = _features(new, self._held[n].subject, overlap[n], rival)
             sort = "todo" if self._held[n].subject.item.kind == "todo" else "other"
             found[n] += [f"{cue} after {sort}" for cue in cues] + rules.get(n, [])
+            if shared[n] and any(shared[n] < words for words in shared.values()):
+                found[n].append(f"another {sort} shares more")
         return found
 
     def revised(self, new: Subject) -> dict[int, float]:
@@ -130,9 +137,16 @@ class Subjects:
         for n in odds:
             if is_carried_out(earlier := self._held[n].subject.item, new.item) or gives_up(new.item, earlier):
                 odds[n] = max(odds[n], SURE)
+        if len(called_off := [n for n in odds if calls_off(new.item, self._held[n].subject.item)]) == 1:
+            odds[called_off[0]] = max(odds[called_off[0]], _CALLED_OFF)
+        rules = [n for n in odds if n in self._rules and odds[n] >= SUSPECT]
+        if rules and _LIFTS.search(new.item.reply):
+            likeliest = max(rules, key=odds.__getitem__)
+            odds[likeliest] = max(odds[likeliest], POSSIBLE)
         odds |= {n: max(odds.get(n, 0), _CONTRADICTED) for n in self._contradicted(new)}
-        likely = (n for n in odds if odds[n] >= SUSPECT)
-        return {n: odds[n] for n in likely if not is_of_another(new.item, self._held[n].subject.item)}
+        likely = [n for n in odds if odds[n] >= SUSPECT and not is_of_another(new.item, self._held[n].subject.item)]
+        linked = {n: self._held[n].subject.item for n in likely}
+        return {n: odds[n] for n in likely if not _is_a_bystander(n, linked, odds, new)}
 
     def _echoed_rules(self, new: Subject) -> dict[int, list[str]]:
         """People have few rules, so a faint likeness is enough to tell which one a change is about."""
@@ -170,6 +184,16 @@ class Subjects:
 
     def _is_earlier(self, number: int, new: Subject) -> bool:
         return self._held[number].subject.item.turn != new.item.turn
+
+
+def _is_a_bystander(number: int, linked: dict[int, Item], odds: dict[int, float], new: Subject) -> bool:
+    """Whether another item accounts for all that ties it to the news: it is a like errand, or only quotes that one."""
+    old, others = linked[number], [n for n in linked if n != number]
+    shared = topic(old.text) & new.words
+    if SAID_AFTER in old.text and shared.isdisjoint(topic(old.said)):
+        return any(shared & topic(linked[n].said) for n in others)
+    errands = (linked[n] for n in others if linked[n].kind == old.kind == "todo" and odds[n] >= SURE)
+    return any(shared < topic(errand.text) & new.words for errand in errands)
 
 
 def _key_of(value: str) -> str:
@@ -230,6 +254,9 @@ def _features(new: Subject, old: Subject, overlap: float, rival: float) -> list[
         "was due": due in about,
         f"{old.item.kind} long past": bool(due) and (old.item.until or due) < about[0],
         f"{old.item.kind} far ahead": due > about[-1],
+        f"{old.item.kind} is still open": not new.still_open.isdisjoint(old.words),
+        "follows on": SAID_AFTER in new.item.text and new.item.at - old.item.at < _JUST_BEFORE,
+        f"{old.item.kind} is called off": bool(shared) and is_called_off(new.item),
         "both of health": min(new.item.weight, old.item.weight) >= HEALTH,
         "only a verb in common": bool(shared and old.words - shared and new.words - shared) and shared <= ERRANDS,
         "a name": not names.isdisjoint(shared),

@@ -82,3 +82,6 @@ def _words(text: str) -> list[str]:
 
 def _fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
+
+
+OF_A_WISH = topic("scratch ignore disregard mind nevermind nvm pretend remove delete erase wipe")  # to forget

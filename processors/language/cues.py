@@ -27,6 +27,7 @@ CUES = {
         allergisch allergie allergien unverträglich zöliakie diabetiker diabetikerin epilepsie schwanger blutgruppe
         herzschrittmacher medikament medikamente blutverdünner bluthochdruck vertrage notfallkontakt
         过敏 過敏 糖尿病 胰岛素 哮喘 癫痫 怀孕 血型 高血压 心脏病 服用 毫克 不耐受 不能吃 确诊 紧急联系人
+        intolérant intolérante intolerante
         alérgico alérgica alergia celíaca celíaco celiaca diabético diabética asma embarazada grávida
         allergique asthme diabétique enceinte cœliaque allergico allergica аллергия диабет астма アレルギー""",
     # These three let the scorer know a word of medicine that its training never had.
@@ -52,6 +53,7 @@ CUES = {
         brincadeira шучу 开玩笑""",
     "remember": """remember keep_in_mind bear_in_mind don't_forget dont_forget do_not_forget never_forget note_that
         please_note make_a_note take_note for_the_record for_future_reference
+        save_that_for hold_on_to_that hang_on_to_that write_that_down jot_that_down apúntalo anótalo notier_das
         merk_dir merke_dir denk_daran denk_dran vergiss_nicht nicht_vergessen
         记住 请记住 记一下 记下 别忘了 不要忘记 不要忘了 别忘记
         recuerda acuérdate retiens souviens_toi lembra lembre запомни 覚えて
@@ -59,8 +61,10 @@ CUES = {
     "remind": """remind_me to_do_list my_list erinnere_mich erinner_mich 提醒我 待办 recuérdame rappelle_moi
         me_lembra напомни don't_let_me_forget dont_let_me_forget do_not_let_me_forget mustn't_forget must_not_forget
         que_no_se_me_olvide set_a_reminder set_me_a_reminder add_a_reminder nag_me""",
-    "forget": """forget_what forget_everything forget_all forget_about forget_the vergiss olvida olvídate oublie esquece
-        esqueça забудь 忘掉 忘了吧 当我没说 别记了 忘れて""",
+    "forget": """forget_what forget_everything forget_all forget_about forget_abt forget_the forget_my forget_our
+        never_mind_what_i nevermind_what_i nvm_what_i ignore_what_i_said disregard_what_i scratch_what_i pretend_i_never
+        remove_what_i_said remove_what_i_told delete_what_i_said delete_what_i_told erase_what_i wipe_what_i
+        vergiss olvida olvídate oublie esquece esqueça забудь 忘掉 忘了吧 当我没说 别记了 忘れて""",
     "always": """always never immer nie niemals stets 总是 永远 绝不 绝对不要 一律 始终 千万别 千万不要
         nunca siempre jamais toujours sempre никогда всегда""",
     "henceforth": """from_now_on from_here_on going_forward in_future by_default don't_ever dont_ever do_not_ever
@@ -97,6 +101,8 @@ CUES = {
         noted made_a_note got_it understood in_mind will_do good_to_know i'll_remember saved recorded
         notiert gemerkt verstanden alles_klar 记住 记下 收到 明白 anotado apuntado apunto entendido noté compris
         записал 承知""",
+    # With no tool at work, these say that the words were taken down.
+    "filed": "added stored logged corrected got_both got_them mach_ich anotei apuntei ajouté adicionado",
     "okay": "ok okay sure alright right vale d'accord 好 好的 хорошо",
     "settled": """done crossed_off ticked_off off_the_list off_your_list off_my_list struck sorted paid ordered booked
         sent posted submitted finished cancelled canceled lifted dropped removed closed scrap no_longer anymore
@@ -104,7 +110,8 @@ CUES = {
         erledigt gestrichen abgehakt aufgehoben abgesagt bezahlt nicht_mehr hecho tachado cancelado
         pagado ya_no
         rayé annulé terminé feito riscado fatto готово отмена вычеркнул 完成 划掉 取消 搞定 不用了 済み""",
-    "pending": """still yet forgot pending remains stays noch weiterhin offen todavía aún sigue falta pendiente ainda
+    "pending": """still yet forgot pending remain remains stays that_leaves try_again no_answer
+        noch weiterhin offen todavía aún sigue falta pendiente ainda
         encore reste ещё еще 还没 还要 還沒""",
     "allows": """are_fine is_fine are_ok is_ok ok_again allowed you_can u_can you_may feel_free darfst erlaubt wieder_ok
         ya_puedes tu_peux pode_voltar можно 可以了 又可以""",
@@ -125,6 +132,7 @@ CUES = {
     "idiom": """never_mind call_me_back call_me_when as_always guten_morgen jeden_morgen am_morgen i_remember
         don't_remember dont_remember can't_remember cant_remember remember_when remember_that_time
         i'll_never_forget will_never_forget no_problem no_idea no_worries no_way never_give_up make_sure
+        well_done nicely_done bien_hecho
         no_joke not_a_joke long_story true_story can_imagine not_kidding no_kidding not_joking kidding_me joking_aside
         kein_scherz no_es_broma sem_brincadeira не_шучу 不是开玩笑 没开玩笑
         noch_immer immer_noch 申请 邀请 请假 别人 特别 不错 不过 写字楼 每次都是

@@ -10,3 +10,7 @@ _IRREGULAR = """become became;begin began begun;break broke broken;bring brought
     tell told;think thought;throw threw thrown;tooth teeth;understand understood;wake woke;wear wore worn;win won;
     woman women;write wrote written"""
 BASE_FORMS = {form: forms.split()[0] for forms in _IRREGULAR.split(";") for form in forms.split()}
+
+
+def is_past(word: str) -> bool:
+    return word.endswith("ed") and not word.endswith("eed") or BASE_FORMS.get(word, word) != word

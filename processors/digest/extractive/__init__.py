@@ -4,9 +4,16 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, tzinfo
 
-from processors.digest.extractive import wishes, work
+from processors.digest.extractive import sums, wishes, work
 from processors.digest.extractive.earnest import unmeant
-from processors.digest.extractive.exchange import Exchange, changes_files, exchanges, is_question, is_request
+from processors.digest.extractive.exchange import (
+    Exchange,
+    changes_files,
+    exchanges,
+    is_question,
+    is_request,
+    may_be_an_order,
+)
 from processors.digest.extractive.in_passing import with_what_lasts
 from processors.digest.extractive.judging import is_vital
 from processors.digest.extractive.scene import Scene
@@ -14,7 +21,7 @@ from processors.digest.extractive.statements import statements
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
 from processors.language.reading import Reading, read
-from processors.turns import HOUR, REPLY_CHARS, TRACE, Item, Turn
+from processors.turns import DOUBTFUL, HOUR, REPLY_CHARS, TRACE, Item, Turn
 
 _WORK = ("work", "made")
 _LISTS = (".md", ".txt")
@@ -55,12 +62,14 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     asked = [sentence for sentence in sentences if _asks(sentence, scene, len(sentences) > 1)]
     untold = [*asked, *unmeant(sentences, scene)]
     told = statements(scene, [[sentence for sentence in line if sentence not in untold] for line in exchange.lines])
+    if worked_out := sums.worked_out(scene, told):
+        return [*(item for item in with_what_lasts(told, scene) if item.weight > DOUBTFUL), *worked_out]
     is_told = any(item.weight > TRACE for item in told)
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
     request = work.request_item(asked, scene, talk[place + 1 : place + 12]) if asked else None
     is_work = scene.is_amid_work or exchange.has_paste or exchange.looked_outside or work.is_draft(scene)
     is_work = is_work or bool(asked or exchange.tools or not is_told) and scene.verdict.share(*_WORK) > 0.5
-    is_answered = bool(request) and not scene.is_acknowledged and len(exchange.answer) > 200
+    is_answered = bool(request) and not scene.is_acknowledged and (len(exchange.answer) > 200 or not is_told)
     is_kept = any(item.speaker for item in told)  # the reply is in an item already
     adds_a_figure = any(word[0].isdigit() for word in exchange.heard.content - exchange.said.content)
     has_acted = (exchange.tools or scene.reports_action) and (not is_told or adds_a_figure and not is_restated)
@@ -69,7 +78,7 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     if any(item.kind == "todo" for item in told):  # "I'll remind you" does not settle it
         reported = [item._replace(revises=0) for item in reported]
     if reported and not request and (request := work.implied_request(told, reported[0], scene)):
-        told = []
+        told = [item for item in told if item.kind == "value" and read(item.text).has("self")]  # "I'm a size 44"
     if request and request.kind == "task" and reported:
         request = request._replace(weight=reported[0].weight)  # it lasts as long as what was made for it
     requests = [request] if request and (reported or request.kind == "ask" or not is_told) else []
@@ -91,10 +100,18 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     is_statement = not (is_question(sentence) or is_request(sentence) or "command" in sentence.opening)
     if is_statement and sentence.size >= 2 and exchange.said.has("changed", "replans") and scene.revises > 0.7:
         return False  # a change of plan tells something, whatever work it sets off
+    if (
+        exchange.tools
+        and may_be_an_order(sentence)
+        and verdict.share("rule", "health") < 0.5
+        and not scene.is_only_recorded
+    ):
+        return True
     if sentence.has("allows") and not is_question(sentence) and scene.revises > 0.5:
         return False  # so does a lifted rule
     if exchange.tools and len(exchange.answer) > 200 and verdict.share(*_WORK) > 0.3 and not sentence.has("self"):
-        return True  # a report of trouble, which the assistant went and looked into
+        # A report of trouble, which the assistant went and looked into, or something to know for the work.
+        return not (is_statement and is_one_of_several and _lasts_alone(sentence, scene) > 0.8)
     if is_question(sentence):
         may_tell = sentence.has("self") and not _OPEN_QUESTION.match(sentence.text)
         if scene.is_acknowledged and may_tell and exchange.heard.size < 2:
@@ -108,7 +125,7 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
         # A to-do list is kept in a text file, and other files are changed as work.
         if exchange.looked_outside or any(changes_files(t) and not t.path.endswith(_LISTS) for t in exchange.replies):
             return True
-        is_lasting = verdict.share("rule", "todo") > 0.5 or scene.is_acknowledged and not exchange.tools
+        is_lasting = verdict.share("rule", "todo", "event") > 0.5 or scene.is_acknowledged and not exchange.tools
         is_put_off = not exchange.answer or work.only_promises(exchange)
         return not is_lasting or is_put_off and verdict.odds["rule"] < 0.5
     if (
@@ -118,10 +135,16 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     ):
         return False
     # Beside a request, a sentence may still tell something, as in "Our budget is 2,500 euros. Find a hotel."
+    if scene.is_answered_by(sentence):
+        return False
+    if sentence.has("self") and sentence.size >= 2 and all("search" in name for name in exchange.tools):
+        return scene.alone(sentence).worth < 0.3
+    return _lasts_alone(sentence, scene) < (0.5 if is_one_of_several else 0.7)
+
+
+def _lasts_alone(sentence: Reading, scene: Scene) -> float:
     own = scene.alone(sentence)
-    if sentence.has("self") and sentence.size >= 2 and not exchange.tools:
-        return own.worth < 0.3
-    return own.worth * (1 - own.share(*_WORK)) < (0.5 if is_one_of_several else 0.7)
+    return own.worth * (1 - own.share(*_WORK))
 
 
 def _last_of_each(items: list[Item]) -> list[Item]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from processors.language.irregular import is_past
 from processors.language.prose import own_lines, without_bullet
 from processors.language.reading import Reading, read
 from processors.language.sentences import sentences
@@ -22,6 +23,11 @@ _GREETING = re.compile(r"(?i:hey|hi|hello|thanks|wow|hallo|danke),? [A-Z]\w+[,.!
 _OPENING_WORDS = re.compile(r"[^,，!！]{1,20}[,，!！] *|(?i:ok(?:ay)?|oh|and|btw|fyi|um|lol|haha|übrigens) ")
 # Dictation has no commas, so a request that follows a statement is a break too.
 _CLAUSE_BREAK = re.compile(r"[,;] | [-–—]+ | (?:so |and )?(?=(?:can|could) (?:you|u) |kannst du )|[，；]")
+_DO_IT = re.compile(r"(?i)do (?:that|it|this|an?|the same|not)\b")
+_CORRECTS = re.compile(
+    r"(?i)(?:no|nope|nein|nee|quatsch|non|sorry|oops|不对|不是)(?:[,，]| wait)|actually|correction|i meant?\b"
+    r"|(?:sorry|oops|typo|wait)\W+(?:it['’]?s|make (?:it|that)|\d)"
+)
 _GOES_ON = re.compile(r"(?:is|are|was|were|has|can|will|should) (?:not|never|to|be|been|only|now) [^?]*")
 
 
@@ -67,7 +73,7 @@ def exchanges(turns: Sequence[Turn]) -> list[Exchange]:
 def is_question(sentence: Reading) -> bool:
     if sentence.text.rstrip("!.\"') ").endswith(("?", "？", "؟", "吗", "呢")):
         return True
-    if sentence.text.endswith((".", "!", "。", "！")) or ":" in sentence.text:
+    if sentence.text.endswith((".", "!", "。", "！")) or ":" in sentence.text or _DO_IT.match(sentence.text):
         return False
     return "question" in sentence.opening or sentence.has("particle") and not sentence.has("not")
 
@@ -78,6 +84,21 @@ def is_request(sentence: Reading) -> bool:
         is_verb = sentence.units[sentence.start] in _NEVER_NOUNS
         return is_verb or "object" in sentence.at(sentence.start + 1) or not sentence.text.isascii()
     return "request" in sentence.opening
+
+
+def is_correction(words: Reading) -> bool:
+    """Short words that give a new value, and no subject of their own."""
+    has_subject = any(unit in ("the", "my", "our", "der", "die", "mein") for unit in words.units)
+    return len(words.units) <= 7 and not has_subject and bool(_CORRECTS.match(words.text))
+
+
+def may_be_an_order(sentence: Reading) -> bool:
+    """By its form alone, for a verb that no list has: "shrink the photos"."""
+    verb, following = "".join(sentence.units[sentence.start :][:1]), sentence.units[sentence.start + 1 :][:2]
+    tells = is_past(verb) or verb.endswith(("ing", "s")) or verb == "quit"
+    place = sentence.start + 1 + (following[:1] in (["in"], ["off"], ["down"], ["back"]))
+    is_verb = verb == "get" or not sentence.opening - {"command"} and not tells
+    return is_verb and "object" in sentence.at(place) or sentence.text.startswith("把")
 
 
 def _exchange(turns: Sequence[Turn]) -> Exchange:

@@ -1,8 +1,8 @@
 """Whether some words are kept, as what, and with what weight. Cue words overrule the scorer."""
 
 from processors.digest.extractive import health, wishes
-from processors.digest.extractive.exchange import is_question, is_request
-from processors.digest.extractive.scene import Scene, is_correction, leans_back
+from processors.digest.extractive.exchange import is_correction, is_question, is_request
+from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.language.dates.words import names_a_habit
 from processors.language.medicine import has_medical_word
@@ -33,10 +33,12 @@ def is_vital(sentence: Reading, scene: Scene) -> bool:
 
 
 def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
-    is_listed = " list" in sentence.text or scene.is_entered
+    is_listed = wishes.is_listed(sentence) or scene.is_entered
     if not (sentence.has(*_RULE_CUES) or is_listed or scene.exchange.heard.has("safety")):
         return None
-    worth = max(scene.verdict.worth, scene.alone(sentence).worth if scene.exchange.is_wordy else 0)
+    is_beside_a_question = any(map(is_question, scene.exchange.sentences)) and not is_question(sentence)
+    is_drowned = scene.exchange.is_wordy or is_beside_a_question
+    worth = max(scene.verdict.worth, scene.alone(sentence).worth if is_drowned else 0)
     if sentence.has("safety") and health.is_told(sentence) and (worth > 0.15 or len(sentence.units) < 12):
         return "fact", REMARK if health.is_only_a_subject(sentence, scene) else 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
@@ -97,7 +99,8 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
             return "fact", DOUBTFUL
     if verdict.share("closing") > 0.55 and scene.revises > 0.4 and not words.exact:
         return "resolved", 0.5
-    is_sure = worth >= _SURE and not (leans_back(words) and scene.revises < 0.3) or verdict.odds["health"] > 0.15
+    is_adrift = leans_back(words) and scene.revises < 0.3 and (not scene.subject or scene.exchange.tools)
+    is_sure = worth >= _SURE and not is_adrift or verdict.odds["health"] > 0.15
     is_sure = is_sure and (not scene.is_discussed or scene.alone(words).worth > _SURE or verdict.sort == "health")
     is_sure = is_sure and (not _leads_to_work(scene) or scene.is_acknowledged)
     weight = round(0.45 + 0.3 * worth * verdict.share("fact", "health"), 2) if is_sure else DOUBTFUL
@@ -111,6 +114,8 @@ def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
     if odds > _MAY_BE_HEALTH or odds > _MAY_BE_HEALTH / 2 and has_medical_word(words.units):
         return max(verdict.worth, _SURE)
     own = scene.alone(words).worth
+    if scene.is_acknowledged and own <= 0.55 and scene.subject:
+        own = max(own, scene.alone(read(f"{scene.subject} {words.text}")).worth)
     if not scene.is_acknowledged:  # a chatty reply does not make a plain fact less of one
         is_plain = own > 0.8 or own > 0.65 and (words.has("self") or names_a_habit(words.text))
         return max(verdict.worth, _NOTED if is_plain else 0)

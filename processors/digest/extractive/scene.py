@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from functools import cached_property
 
-from processors.digest.extractive import replies, scorer
-from processors.digest.extractive.exchange import ESSAY, Exchange
+from processors.digest.extractive import follow_ups, replies, scorer
+from processors.digest.extractive.exchange import ESSAY, Exchange, is_correction
 from processors.items.attributes import attribute_in
+from processors.items.contrasts import cancelled_in
 from processors.items.similarity import topic
 from processors.language.dates import mentions
 from processors.language.prose import clip
@@ -20,9 +21,6 @@ _LOOK_BACK = 8  # exchanges
 _BRIEF = 20  # words; in a longer message, "now" and a number seldom belong together
 _BUSY = 8  # tool calls
 _VALUE = re.compile(r"[€$£]?\d+(?:[-.:,]\d+)*(?: ?(?:[ap]m|uhr)\b)?|[一二两三四五六七八九十]+点", re.IGNORECASE)
-_CORRECTS = re.compile(
-    r"(?i)(?:no|nope|nein|nee|quatsch|non|sorry|oops|不对|不是)(?:[,，]| wait)|actually|correction|i meant?\b"
-)
 _DENIES = re.compile(
     r"(?i)\b(?:not|never|nicht|(?:have|has|is|was|did)n['’]?t|(?:if|whether) \w+|almost|nearly)"
     r"(?: (?:been|yet|had|have|get|got))* (\w+)|\btried to (\w+)"
@@ -60,7 +58,9 @@ class Scene:
         gives_new_value = said.has("changed") and said.exact and len(said.units) < _BRIEF
         gives_new_value = gives_new_value or bool((told := attribute_in(said.text)) and told.is_news and told.is_named)
         odds = scorer.revises(self.features, self.exchange.is_wordy)
-        odds = max(odds, 0.55 * gives_new_value, 0.4 * said.has("allows"))  # may lift a rule
+        odds = max(
+            odds, 0.55 * (gives_new_value or bool(cancelled_in(said.text))), 0.4 * said.has("allows")
+        )  # may lift a rule
         return _as_score(max(odds, 0.9 * said.has("replans")))
 
     def revises_by(self, words: Reading) -> float:
@@ -73,6 +73,10 @@ class Scene:
     @cached_property
     def question(self) -> str:
         return replies.question_in(self.previous.answer) if self.previous else ""
+
+    @cached_property
+    def subject(self) -> str:
+        return follow_ups.subject(self.exchange, self.earlier)
 
     @cached_property
     def restatement(self) -> str:
@@ -95,12 +99,19 @@ class Scene:
     @property
     def is_acknowledged(self) -> bool:
         heard = self.exchange.heard
-        return len(heard.text) < 120 and heard.has("noted") or len(heard.text) < 14 and heard.has("okay")
+        is_filed = "filed" in heard.opening and len(heard.text) < 60 and not self.exchange.tools
+        return len(heard.text) < 120 and heard.has("noted") or len(heard.text) < 14 and heard.has("okay") or is_filed
 
     @property
     def is_entered(self) -> bool:
         """The reply spells out an entry of the to-do list."""
         return bool(_ENTRY.match(self.exchange.heard.text))
+
+    @property
+    def is_only_recorded(self) -> bool:
+        """Whatever tools were called only put something on a list or in a calendar."""
+        is_entry = not self.exchange.looked_outside or all("calendar" in name for name in self.exchange.tools)
+        return is_entry and (self.is_acknowledged or self.verdict.share("todo", "event") > 0.5)
 
     @property
     def is_discussed(self) -> bool:
@@ -155,7 +166,7 @@ class Scene:
         """The sentence that a bare "no, 4pm" puts right: the last that alone has its words or a value like its own."""
         if not is_correction(words):
             return ""
-        named = {word for word in words.content if not word[0].isdigit()}
+        named = {word for word in words.content - {"sorry", "oop", "typo", "wait"} if not word[0].isdigit()}
         for each in reversed(self.earlier):
             told = each.sentences
             heard = [read(entry.text) for entry in replies.entries(each.answer)[:2]]
@@ -168,23 +179,10 @@ class Scene:
                     return "" if is_its_own else clip(like[0].text, 160)
         return ""
 
-    def subject(self) -> str:
-        """What the talk was last about, for words that only point back."""
-        if self.question:
-            return self.question
-        telling = (each.said for each in reversed(self.earlier[-2:]) if not leans_back(each.said))
-        return clip(next((said.text for said in telling), ""), 90)
-
 
 def _as_score(odds: float) -> float:
     """An odd number of 200ths, so that it is none of the values that are no score."""
     return (2 * int(99.9 * odds) + 1) / 200
-
-
-def is_correction(words: Reading) -> bool:
-    """Short words that give a new value, and no subject of their own."""
-    has_subject = any(unit in ("the", "my", "our", "der", "die", "mein") for unit in words.units)
-    return len(words.units) <= 7 and not has_subject and bool(_CORRECTS.match(words.text))
 
 
 def _shapes(text: str) -> set[str]:

@@ -1,13 +1,20 @@
 """When the thing that an item speaks of is due."""
 
+import re
 from datetime import datetime
 from typing import NamedTuple
 
 from processors.digest.extractive.void_dates import dates_that_hold, without_old_date
 from processors.language.dates import Mention, mentions
+from processors.language.irregular import is_past
 from processors.language.reading import read
 
 _LONGEST_DAYS = 90  # "in 2028" is no appointment
+_COUNTS_DAYS = re.compile(
+    r"(?i)\b(?:days?|weeks?|weekend|fortnight|tagen|wochen?|d[ií]as|semanas?|jours|semaines?)\b|[天周]后"
+)
+_CLAUSE_END = re.compile("[,.;!?]")
+_AHEAD = frozenset({"is", "are", "will", "be", "it's", "due"})
 
 
 class Timing(NamedTuple):
@@ -30,7 +37,8 @@ def timing(said: str, restated: str, at: datetime) -> Timing:
     clock = next((date.clock for date in timed if _is_clock_plain(date)), None)
     start = max(first.first, at.date())
     due = f"{start}T{clock:%H:%M}" if clock else str(start)
-    is_counted = read(said).has("day") and not (_is_period(first) and first.first <= at.date())  # not "this week"
+    is_counted = read(said).has("day") or any(_is_counted(date, said) for date in own)
+    is_counted = is_counted and not (_is_period(first) and first.first <= at.date())  # not "this week"
     is_fixed = bool(timed) or is_counted or any(_is_range(date) and not date.is_relative for date in own)
     return Timing(due, str(last) if last > start else "", str(min(date.last for date in found)), is_fixed)
 
@@ -74,6 +82,13 @@ def _by_the_calendar(found: list[Mention]) -> list[Mention]:
 def _is_clock_plain(date: Mention) -> bool:
     """Nobody sees the dentist at three in the night, but "at seven" may be a train or a concert."""
     return date.is_half_known or not date.clock or date.clock.hour % 12 not in (6, 7, 8)
+
+
+def _is_counted(date: Mention, text: str) -> bool:
+    """As "it ends in 14 days" is, and "I lost 5 kg in 6 weeks" is not."""
+    clause = read(_CLAUSE_END.split(text[: date.start])[-1]).units
+    is_over = any(map(is_past, clause)) and _AHEAD.isdisjoint(clause)
+    return bool(_COUNTS_DAYS.search(text, date.start, date.end)) and not is_over
 
 
 def _is_a_start(date: Mention, text: str) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene
+from processors.items.similarity import OF_A_WISH, topic
 from processors.language.reading import Reading, read
 from processors.language.sentences import sentences
 
@@ -18,7 +19,19 @@ _DECLINES = re.compile(r"(?i)\b(?:don['’]?t|do not)(?: even)? (?:remind|nag) m
 _REGRETS = re.compile(r"(?i)\bremind me (?:never|to never|not to ever)\b")
 _OUGHT = re.compile(r"(?i)\bshould\b(?! (?:never |always )?have\b)[^,.;]*\b(?:always|never)\b")
 _AUXILIARY = re.compile(r"(?:you )?can|could|will|would|shall|ha(?:ve|s|d)|am|is|are|was|were|d(?:o|oes|id)n't")
-_LISTS_IT = re.compile(r"(?i)(?:please )?(?:put|add|stick) .{3,80} (?:on|to) the list\b")
+_LISTS_IT = re.compile(
+    r"(?i)(?:please )?(?:put|add|stick) .{3,80} (?:on|to) (?:the|my|our) "
+    r"(?:(?:shopping |grocery |to.?do )?list|to.?dos)\b"
+)
+_LABEL = re.compile(
+    r"(?i)(?:reminder|to.?do|note to self|pendiente|à faire|lembrete|erinnerung|待办) ?[:：]"
+    r"(?!.*(?:\b(?:is|are|ist|sind|es|est|always|never)\b|\d:\d\d|\d ?[ap]m))"  # a fact, a rule or an appointment
+)
+_FORGET_IT = re.compile(
+    r"(?i)(?:^(?:(?:can|could|will|would) (?:you|u) |please |pls |just )*|\bi(?:['’]?d like| want| need) you to )"
+    r"(?:forget|erase|wipe) (?:it|that)(?:,? please)?\W*$"
+)
+_WAS_TOLD = re.compile(r"(?i)\b(?:told you|i said|i mentioned|you (?:storing|keeping|remembering))\b.* about ")
 _NOTICE = re.compile(r"(?i)\w[,.] (?:\w+ ){0,3}remind me (?:(?!to )\w+ ){1,4}before(?:,? please)?\W*(?:$|\()")
 _OWES = re.compile(r"(?i)\bi(?:['’]?ve)? (?:promised|owe|said i['’]?d)\b")
 _EITHER = frozenset({"of", "again", "when", "do"})
@@ -53,10 +66,14 @@ def names_a_duty(words: Reading) -> bool:
     return bool(_DUTY.search(words.text))
 
 
+def is_listed(sentence: Reading) -> bool:
+    return bool(_LISTS_IT.match(sentence.text) or _LABEL.match(sentence.text))
+
+
 def is_reminder(sentence: Reading, scene: Scene) -> bool:
     if "forget" in sentence.opening and "nicht" in sentence.units:  # "vergiss die Pässe nicht"
         return True
-    if _LISTS_IT.match(sentence.text) and not scene.is_discussed or scene.is_entered and _OWES.search(sentence.text):
+    if is_listed(sentence) and not scene.is_discussed or scene.is_entered and _OWES.search(sentence.text):
         return True
     if not sentence.has("remind") or _is_a_groan(sentence, scene):
         return False
@@ -106,14 +123,25 @@ def is_to_be_forgotten(sentence: Reading) -> bool:
     """Only an order counts. "Before I forget the dentist" and "I forget what it was" mean the opposite."""
     if not sentence.has("forget") or sentence.has("remember"):
         return False
-    return any(
-        "forget" in clause.at(n)
-        and _FORGETFUL.isdisjoint(clause.units[max(0, n - 2) : n])
-        and _FORETELLS.isdisjoint(clause.units[max(0, n - 3) : n])
-        for clause in map(read, CLAUSE_END.split(_MONTH_OR_NAME.sub(",", sentence.text)))
-        if "nicht" not in clause.units
-        for n in range(len(clause.units))
-    )
+    clauses = [read(text) for text in CLAUSE_END.split(_MONTH_OR_NAME.sub(",", sentence.text))]
+    is_corrected = any(each.exact for each in clauses[1:]) and not topic(clauses[0].text) - OF_A_WISH
+    return not is_corrected and any(_orders_it(clause, n) for clause in clauses for n in range(len(clause.units)))
+
+
+def _orders_it(clause: Reading, place: int) -> bool:
+    if "forget" not in clause.at(place) or "nicht" in clause.units or "question" in clause.opening:
+        return False
+    if clause.units[place].endswith((" my", " our")):  # "he tends to forget our anniversary"
+        return place <= clause.start + ("request" in clause.opening)
+    before = clause.units[max(0, place - 3) : place]
+    return _FORGETFUL.isdisjoint(before[-2:]) and _FORETELLS.isdisjoint(before)
+
+
+def taken_back(scene: Scene) -> Reading | None:
+    """The sentence that names the matter, as in "I should not have told you about Ann. Can you forget it?"."""
+    said = scene.exchange.sentences
+    named = next((sentence for sentence in said if _WAS_TOLD.search(sentence.text)), None)
+    return named if named and any(_FORGET_IT.search(sentence.text) for sentence in said) else None
 
 
 def _place_after(sentence: Reading, cue: str) -> int:

@@ -12,7 +12,7 @@ from processors.items.similarity import topic
 from processors.language.dates import mentions
 from processors.language.prose import clip, in_one_line
 from processors.language.reading import Reading, read
-from processors.turns import ASIDE, MADE, MINUTE, Item, Kind
+from processors.turns import MADE, MINUTE, Item, Kind
 
 _STOPPED = re.compile(
     r"\b(?:couldn't|could not|(?:i|we) (?:still )?(?:can't|cannot)|unable to|wasn't able|permission denied|timed out"
@@ -43,7 +43,9 @@ def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchang
         return None
     if _is_open(request, scene, later):
         return Item("ask", clip(request.text, 240), message.at, message.id, 0.7, revises=0)
-    is_about_the_work = is_question(request) and not is_request(request) and scene.previous and scene.previous.tools
+    is_own_matter = (request.has("self") or request.exact) and not scene.is_amid_work
+    follows_work = scene.previous and scene.previous.tools and not is_own_matter
+    is_about_the_work = is_question(request) and not is_request(request) and follows_work
     is_slight = request.size < 2 and not any(map(changes_files, scene.exchange.replies))
     is_looked_up = wishes.asks_back(request, scene) and not scene.exchange.tools
     if is_slight or is_about_the_work or is_looked_up or not matters(scene):
@@ -55,9 +57,11 @@ def implied_request(told: Sequence[Item], result: Item, scene: Scene) -> Item | 
     """ "Any orders" is not worded as a request, but its result does not read without it."""
     exchange, said = scene.exchange, scene.exchange.said
     if told:
-        is_slight = len(told) == 1 and told[0].kind in ("fact", "value") and ASIDE < told[0].weight < 0.5
+        is_slight = all(item.kind in ("fact", "value") and item.weight < 0.5 for item in told)
         has_made = result.weight >= MADE or any(map(changes_files, exchange.replies))
-        is_asked = is_slight and has_made and scene.verdict.share("work", "made") > 0.3 and scene.revises < 0.3
+        has_made = has_made or bool(exchange.tools) and not scene.is_only_recorded
+        is_news = scene.revises > (0.6 if exchange.looked_outside else 0.3) or scene.is_answered_by(said)
+        is_asked = is_slight and has_made and scene.verdict.share("work", "made") > 0.3 and not is_news
     else:
         only_steers = scene.is_amid_work or any(each.tools for each in scene.earlier[-2:])
         is_asked = bool(topic(said.text)) and not (only_steers or exchange.has_paste or leans_back(said))

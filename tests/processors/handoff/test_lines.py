@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.days_of_talk import items_of, lines_with, morning
+from processors.handoff import Budget, Occasion, Past, compose
+from processors.turns import HOUR, Item
+from tests.support.days_of_talk import MONDAY, ZONE, items_of, lines_with, morning
 
 EXEC = {"tool": "exec"}
 OPTIONS = (
@@ -127,3 +129,31 @@ def test_what_follows_a_wish_to_forget_is_not_kept():
 def test_a_request_after_two_commas_is_still_one():
     said = "My dentist appointment is on Friday, at 3pm, can someone find me a taxi"
     assert "taxi" in morning([(said, "")]).partition("## Pending User Asks")[2]
+
+
+@pytest.mark.parametrize("message", ["fill in the consent form for Noor and send it back", "shrink the house photos"])
+def test_an_order_that_was_carried_out_is_no_fact_or_to_do(message):
+    talk = [(message, "All done, and the office has confirmed it.", {"tool": "browser"})]
+    assert f"{message} → assistant: All done" in morning(talk) and message not in morning(talk, mode="facts")
+
+
+def test_a_request_does_not_outlast_its_result():
+    task = Item("task", "how much soil for the beds", MONDAY, "a", 0.6, revises=0)
+    result = Item("outcome", "96 cubic feet.", MONDAY + 1, "b", 0.6, "assistant", revises=0)
+    news = Item("value", "the beds need 144 cubic feet", MONDAY + HOUR, "c", 0.7, supersedes=result.id)
+    text = compose("summary", Past([task, result, news], (), (), 0, news.at, ""), Occasion(news.at, ZONE, ""), Budget())
+    assert "144" in text and "how much soil" not in text
+
+
+@pytest.mark.parametrize("pick", ["ooh the second one. going with that", "the second one sounds lovely, we'll take it"])
+def test_a_choice_is_kept_when_the_reply_only_chats(pick):
+    offer = ("need a name for my stall", "Three ideas:\n1. Crumb & Co\n2. Wild Rise\n3. The Proving Room")
+    assert "(Wild Rise)" in morning([offer, (pick, "It'll look great on a chalkboard.")], *[[]] * 9)
+
+
+def test_an_allergy_that_rules_out_an_option_is_no_choice():
+    offer = ("options for dinner?", "1. Pad thai\n2. Satay\n3. Pizza")
+    (item,) = [
+        item for item in items_of([offer, ("Not the second one, I'm allergic to peanuts.", "OK.")]) if item.weight > 0.6
+    ]
+    assert item.weight == 1 and "Satay" not in item.text

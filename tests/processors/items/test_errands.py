@@ -119,3 +119,23 @@ def test_the_same_verb_for_another_thing_leaves_it():
 )
 def test_the_same_deed_to_another_thing_or_by_another_person_leaves_it(wish, news):
     assert wish in morning([(wish, "Will do.")], [(news, "OK.")])
+
+
+@pytest.mark.parametrize(
+    ("told", "news", "left"),
+    [
+        (["Remind me to call the dentist"], ("Called the dentist, no answer. Will try again", "Annoying."), "call the"),
+        (
+            ["To do: ring the council about the streetlight and get the carpet cleaned"],
+            ("You can cross off the carpet.", "Crossed off. The streetlight is still open."),
+            "streetlight",
+        ),
+        (
+            ["To do: mark the Year 9 essays", "To do: mark the Year 11 mocks"],
+            ("Year 9 essays all marked, thank god", "Off the list."),
+            "mocks",
+        ),
+    ],
+)
+def test_what_the_news_leaves_to_do_stays(told, news, left):
+    assert left in morning([(errand, "Added.") for errand in told], [news], *[[]] * 6)

@@ -291,7 +291,7 @@ def test_a_fact_about_a_day_leaves_with_that_day():
 
 def test_a_to_do_does_not_come_back_when_the_event_that_settled_it_is_over():
     todo = Item("todo", "pay the kiln deposit", MONDAY, "a", 0.8, revises=0)
-    paid = Item("event", "kiln deposit paid, it comes Friday", MONDAY + DAY, "b", 0.7, due="2026-06-05", revises=0.305)
+    paid = Item("event", "kiln deposit in, it comes Friday", MONDAY + DAY, "b", 0.7, due="2026-06-05", revises=0.305)
     assert current([todo, paid], MONDAY + 2 * DAY, ZONE) == [todo, paid]
     assert current([todo, paid], MONDAY + 9 * DAY, ZONE) == []
 

@@ -6,7 +6,7 @@ The scorer sees only the question there. Nor would recall find them: "dinner ide
 from processors.digest.extractive.in_passing.constraints import constraints
 from processors.digest.extractive.in_passing.introductions import introductions
 from processors.digest.extractive.scene import Scene
-from processors.digest.extractive.statements import MAY_REVISE
+from processors.digest.extractive.statements.completing import MAY_REVISE
 from processors.language.prose import clip
 from processors.language.reading import Reading, read
 from processors.turns import ASIDE, DOUBTFUL, Item

@@ -15,6 +15,7 @@ _NAME = r"(?!\w+day\b|christmas)(?-i:[A-ZÀ-Þ][a-zß-ÿ]+)(?![\w'’])"
 _I_AM = r"i(?:['’]?m| am)"
 _AT_AN_END = r"(?=$|[,;!?)]|\.(?!\d)| (?:and|but|so|now|if|btw|und)\b)"
 _REST = r"[^,;.!?()]{2,60}?(?=$|[,;.!?()]| (?:and|but|so|which|where|what|how|can|und|y|et)\b)"
+_HAS_DIED = r",? (?:who )?(?:passed away|died|murió|falleció|est (?:morte?|décédée?))"
 _FORMS = (
     rf"(?:my name(?: is|['’]s)|i go by|ich heiße|me llamo|je m['’]appelle) {_NAME}(?: {_NAME})?",
     rf"(?:{_I_AM}(?: currently| now)?|i(?:['’]ve)?(?: just| recently)? turned|ich bin) [1-9]\d"
@@ -25,7 +26,8 @@ _FORMS = (
     rf"(?:i work (?:as an?|(?:at|for)(?= {_NAME}| an? ))|ich arbeite als|trabajo como|je travaille comme) {_REST}",
     rf"{_I_AM} an? (?!bad|terrible|bit)(?:[\w-]+ ){{0,2}}(?:{'|'.join(_TRADES.split())})"
     r"(?=$|[,;.!?]| (?:and|at|in|on|so)\b)",
-    rf"(?:my|our|mi|mon|ma) (?:[\w-]+ )?(?:{'|'.join(_KIN.split())})(?:,|['’]s name is| is called)? {_NAME}",
+    rf"(?:my|our|mi|mon|ma) (?:[\w-]+ )?(?:{'|'.join(_KIN.split())})(?:,|['’]s name is| is called)? {_NAME}"
+    rf"(?:{_HAS_DIED})?",
 )
 # Quoted, or not yet so.
 _NOT_MEANT = re.compile(r'(?i)(?:["“„«:]|\b(?:like|when|the time|until|till|before|once) i\b).*')

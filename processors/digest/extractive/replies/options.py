@@ -24,7 +24,7 @@ _PICK = (
 
 def chosen_option(sentence: Reading, answer: str) -> str:
     """The entry that "the second one" or "b" picks from the assistant's list."""
-    if len(sentence.units) > 7 or not (options := _options(answer[:6000])):
+    if len(sentence.units) > 10 or not (options := _options(answer[:6000])):
         return ""
     for place, words in (*enumerate(_PLACES), (-1, _LAST)):
         if place < len(options) and re.search(_PICK.format(words.replace(" ", "|")), sentence.text.lower()):

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from processors.digest.extractive.timing import timing
+from tests.support.days_of_talk import morning
 from tests.support.one_exchange import items
 
 MONDAY = datetime(2026, 6, 1, 9, tzinfo=ZoneInfo("Europe/Berlin"))
@@ -108,3 +109,11 @@ def test_a_reminder_beside_an_appointment_takes_its_day_from_the_reply():
         "Would you remind me to stop filling up on the Friday? | Yes, I'll remind you on Friday 2 October."
     )
     assert [(item.kind, item.due) for item in found] == [("event", "2026-10-08T09:00"), ("todo", "2026-10-02")]
+
+
+def test_a_day_that_is_counted_from_today_is_resolved():
+    assert "- Thu 11 Jun — " in morning([("the stitches come out in 10 days", "Keep it dry.")])
+
+
+def test_a_time_that_something_took_is_no_date():
+    assert [item.due for item in items("I lost 5 kg in 6 weeks. | Noted.")] == [""]

@@ -1,7 +1,10 @@
 from datetime import UTC
 
+import pytest
+
 from processors.items.lifecycle import current
 from processors.turns import DAY, RETRACTS
+from tests.support.days_of_talk import items_of, morning
 from tests.support.one_exchange import NOW, after_a_month, cases, items
 
 
@@ -180,3 +183,75 @@ def test_a_passing_interest_leaves_and_a_plain_fact_stays_though_both_draw_advic
 """)
 def test_a_rule_with_no_cue_word_stays_a_rule(talk):
     assert [item.kind for item in after_a_month(items(talk))] == ["preference"]
+
+
+@cases("""
+    never mind what i said about the sailing club | Wiped.
+    Pretend I never said anything about the sailing club | Never heard it.
+    pls forget abt the sailing club | Done.
+    can you forget my sailing club | Of course.
+    I shouldn't have told you about the sailing club. Could you forget it? | Of course.
+""")
+def test_a_wish_to_forget_holds_however_it_is_put(talk):
+    told = items("I am a member of the Lymington sailing club | Noted.")
+    assert after_a_month(told) and not after_a_month(told + items(talk, NOW + DAY))
+
+
+def test_a_sigh_of_forget_it_retires_nothing():
+    told = items("I am a member of the Lymington sailing club | Noted.")
+    assert after_a_month(told + items("tried to park at the sailing club, forget it | Ugh.", NOW + DAY)) == told
+
+
+@cases("""
+    note to self: rotate the backup drive | Noted.
+    reminder: buy de-icer | Saved.
+    put tinfoil on the shopping list | Done.
+    Pendiente: renovar el pasaporte | Anotado.
+""")
+def test_a_jotted_errand_is_a_to_do(talk):
+    assert [item.kind for item in after_a_month(items(talk))] == ["todo"]
+
+
+def test_remember_after_a_fact_keeps_that_fact():
+    (kept,) = after_a_month(items("It's in the blue tin. Please remember, because I won't. | I'll remember."))
+    assert "blue tin" in kept.text
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Remember that I'm allergic to nuts.",
+        "remember that mum is deaf",
+        "Note that I'm diabetic.",
+        "I'm pregnant. Remember that.",
+        "bins are blue, remember that",
+    ],
+)
+def test_a_fact_to_remember_is_not_taken_for_the_last_reply(message):
+    found = items_of([("What's the capital of Peru?", "Lima."), (message, "Noted.")])
+    assert len(found) == 1 and found[0].weight >= 0.9 and "Lima" not in found[0].text
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["perfect save that for me", "Great, hold on to that number", "merk dir das", "remember that for the next batch"],
+)
+def test_a_reply_is_kept_however_that_is_asked(message):
+    talk = [("whats a good brine for pickles", "Use 35 g of salt per litre."), (message, "Will do.")]
+    assert "35 g" in morning(talk, *[[]] * 9)
+
+
+@cases("""
+    I told you about my penicillin allergy. Please don't erase it. | I won't.
+    I told you about my penicillin allergy last week. Did you forget it? | No, I have it.
+    How could you forget my penicillin allergy? | Sorry.
+    How could you forget about the penicillin allergy? | Sorry.
+    My husband tends to forget my penicillin allergy. | Oh dear.
+""")
+def test_a_fear_of_forgetting_retires_no_allergy(talk):
+    told = items("I'm allergic to penicillin. | Noted.")
+    assert told[0] in after_a_month(told + items(talk, NOW + DAY))
+
+
+def test_a_rule_that_opens_like_a_reminder_is_a_rule():
+    assert [item.kind for item in items("Reminder: never book flights before 9am. | Noted.")] == ["preference"]

@@ -1,0 +1,101 @@
+"""What the user told: facts, rules, plans and to-dos, each on a line that reads on its own."""
+
+from collections.abc import Sequence
+
+from processors.digest.extractive import wishes
+from processors.digest.extractive.judging import LASTING, by_rule, by_score, is_vital
+from processors.digest.extractive.scene import Scene, leans_back
+from processors.digest.extractive.scorer import Verdict
+from processors.digest.extractive.statements import completing
+from processors.digest.extractive.statements.dating import dated, with_days_of_reply
+from processors.digest.extractive.statements.from_replies import choice, kept_reply, restated_list
+from processors.digest.extractive.statements.grouping import grouped, joined
+from processors.items.contrasts import cancelled_in
+from processors.items.similarity import topic
+from processors.language.prose import MAX_LINE, breaths, clip
+from processors.language.reading import PLACEHOLDER, Reading, read
+from processors.language.sentences import sentences
+from processors.turns import REMARK, RETRACTS, TRACE, Item
+
+
+def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
+    if matter := wishes.taken_back(scene):
+        return [_retraction(matter.text, scene)]
+    groups = [group for line in lines for group in grouped(line, scene)]
+    if special := kept_reply(lines, scene) or choice(lines, scene):
+        rest = [group for place, group in enumerate(groups) if place or group.has("safety")]
+        return [special, *filter(None, (_item(group, scene, scene.alone(group)) for group in rest))]
+    if not groups:
+        return []
+    if scene.verdict.worth >= LASTING and (listed := restated_list(scene)):
+        return listed + [item for group in groups if is_vital(group, scene) and (item := _health(group, scene))]
+    found: list[Item] = []
+    if len(groups) == 1:
+        only = _item(groups[0], scene, _blend(scene, groups[0]) if scene.exchange.is_wordy else scene.verdict)
+        found = [completing.completed(only, groups[0], scene)] if only else []
+    if len(groups) > 1 or found and not found[0].speaker and len(groups[0].text) > MAX_LINE:
+        parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
+        found = list(filter(None, (_item(part, scene, _as_one_of(parts, part, scene)) for part in parts)))
+        found = with_days_of_reply(found, scene)
+    found = completing.with_subject_of_change(found or _trace(joined(groups), scene), scene)
+    found = [completing.with_subject_of_plan(item, found, scene) for item in found]
+    return [completing.with_earlier_words(item, scene) for item in found[:1]] + found[1:]
+
+
+def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
+    is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 4
+    is_empty = not (words.exact or topic(words.text) or scene.is_answered_by(words) or is_vital(words, scene))
+    is_empty = is_empty and not (verdict.worth > LASTING and (scene.subject or verdict.sort == "todo"))
+    is_hollow = is_hollow or scene.exchange.has_paste and not words.exact and leans_back(words)  # "pasting this"
+    puts_off = scene.question and len(words.units) == 1 and not (words.exact or scene.is_answered_by(words))
+    if is_hollow or is_empty or puts_off or words.text.endswith((":", "：")):
+        return None
+    ruled = by_rule(words, scene) if is_vital(words, scene) else None
+    if not (judged := ruled or by_score(words, scene, verdict)):
+        return None
+    kind, weight = judged
+    if ruled and kind == "resolved":
+        wish = next((part for part in sentences(words.text) if read(part).has("forget")), words.text)
+        return _retraction(wish, scene)
+    item = Item(kind, clip(words.text), scene.message.at, scene.message.id, weight, revises=scene.revises_by(words))
+    return dated(item, "", scene, verdict)
+
+
+def _retraction(wish: str, scene: Scene) -> Item:
+    return Item("resolved", clip(wish), scene.message.at, scene.message.id, 0.5, state="dropped", revises=RETRACTS)
+
+
+def _health(words: Reading, scene: Scene) -> Item | None:
+    return _item(words, scene, scene.verdict) if words.has("safety") else None
+
+
+def _trace(words: Reading, scene: Scene) -> list[Item]:
+    """ "The books are back" is not worth a note, but it ends the to-do about the books."""
+    may_settle = scene.verdict.odds["closing"] >= 0.02 or scene.revises >= 0.05 or words.has("settled")
+    is_hollow = not words.content or words.text.endswith((":", "：")) or words.has("you") and words.size < 3
+    if not may_settle or is_hollow or words.has("pretend"):
+        return []
+    trace = Item("resolved", clip(words.text, 200), scene.message.at, scene.message.id, TRACE, revises=scene.revises)
+    if cancelled_in(words.text):
+        return [trace._replace(weight=0.5)]
+    # A new value takes the old one's place and weight, and a trace would only remove it.
+    is_value = words.exact and scene.revises > 0.6 and scene.verdict.sort == "fact"
+    return [trace._replace(kind="value", weight=REMARK) if is_value else trace]
+
+
+def _blend(scene: Scene, words: Reading) -> Verdict:
+    """One part of a message is worth little more than the whole, unless it is a name or a figure amid chat."""
+    whole, part = scene.verdict, scene.alone(words)
+    share = 0.4 if part.worth < whole.worth or scene.exchange.is_wordy and (words.names or words.exact) else 0.1
+    return Verdict({sort: (1 - share) * whole.odds[sort] + share * part.odds[sort] for sort in whole.odds})
+
+
+def _as_one_of(parts: Sequence[Reading], words: Reading, scene: Scene) -> Verdict:
+    """A message is of the sort of its main part. A part that is plainly not of that sort is a fact beside it."""
+    verdict = _blend(scene, words)
+    if (sort := verdict.sort) not in ("health", "rule", "todo"):
+        return verdict
+    own, best = scene.alone(words).share(sort), max(scene.alone(part).share(sort) for part in parts)
+    if own > min(0.2, best / 2):
+        return verdict
+    return Verdict(verdict.odds | {sort: 0, "fact": verdict.odds["fact"] + verdict.odds[sort]})

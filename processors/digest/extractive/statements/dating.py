@@ -1,0 +1,51 @@
+"""Give an item its date, and the kind that goes with it."""
+
+from processors.digest.extractive import wishes
+from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.scorer import Verdict
+from processors.digest.extractive.timing import adds_a_date, last_named_day, names_today, timing
+from processors.items.similarity import topic
+from processors.language.dates.words import names_a_habit, weekdays
+from processors.language.prose import clip
+from processors.language.reading import read
+from processors.language.sentences import sentences
+from processors.turns import ASIDE, DOUBTFUL, GLOSS, Item
+
+
+def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
+    if item.kind == "resolved" or item.weight == ASIDE:
+        return item
+    if item.kind == "preference":
+        is_for_today = read(item.text).has("day") and names_today(item.text, scene.at)
+        return item._replace(until=str(scene.at.date())) if is_for_today else item
+    when = timing(item.text, restated, scene.at)
+    if item.kind == "todo" and "T" in when.due and wishes.only_asks_for_notice(item.text):
+        return item._replace(kind="event", due=when.due, until=when.until)
+    if item.kind == "todo":
+        return item._replace(due=when.due if when.due.startswith(when.soonest) else when.soonest)
+    if names_a_habit(item.said):
+        return item._replace(kind="fact") if item.kind == "event" else item
+    is_under_way = when.until and when.due == str(scene.at.date()) and not when.is_fixed  # "this month"
+    is_event = not is_under_way and (item.kind == "event" or when.is_fixed or verdict.share("event") > 0.3)
+    if when.due and item.weight < 0.9 and is_event:
+        return item._replace(kind="event", due=when.due, until=when.until, weight=max(item.weight, 0.45))
+    if restated:
+        return item
+    if when.due and DOUBTFUL < item.weight < 0.85:  # "the book is due on 13 April" says nothing in May
+        item = item._replace(until=last_named_day(item.text, scene.at))
+    return item._replace(kind="fact", weight=min(item.weight, 0.5)) if item.kind == "event" else item
+
+
+def with_days_of_reply(found: list[Item], scene: Scene) -> list[Item]:
+    """The reply says which Friday "friday week" is, or "on the Friday" after talk of an appointment."""
+    found = list(found)
+    for heard in sentences(scene.restatement):
+        shared = [len(topic(item.text) & topic(heard)) * bool(weekdays(item.text) & weekdays(heard)) for item in found]
+        if "remind" in heard.lower():
+            shared = [item.kind == "todo" and read(item.text).has("remind") for item in found]
+        if any(shared) and shared.count(max(shared)) == 1:
+            item = found[place := shared.index(max(shared))]
+            if item.kind in ("event", "todo") and adds_a_date(item.text, heard, scene.at):
+                with_day = dated(item, heard, scene, scene.verdict)
+                found[place] = with_day._replace(text=clip(f"{item.text}{GLOSS}{heard})"))
+    return found

@@ -1,0 +1,81 @@
+"""Items whose substance stands in a reply: one that is to be remembered, an option that is chosen, a list set out."""
+
+import re
+from collections.abc import Sequence
+
+from processors.digest.extractive import replies
+from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.timing import timing
+from processors.items.similarity import topic
+from processors.language.prose import clip, in_one_line
+from processors.language.reading import Reading, read
+from processors.turns import Item
+
+_COMMITS = re.compile(
+    r"(?i)\b(?:go(?:ing)? (?:with|for)|(?:i|we)['’]?ll (?:take|use|have|do)|let['’]?s|it is|nehmen?)\b"
+)
+_IS_DONE = re.compile(r"(?i)(?:['’]s|\bis|\bone) (?:done|sorted|finished)\b|\b(?:cross|tick)(?:ed)? .*off\b")
+_NOT_YET = re.compile(r"(?i)\b(?:when|once|if|until)\b")
+_POINTER = re.compile(r"(?i)\b(?:(?<!note )that|this|it|these|those|das|es|eso|isso|ça|это)\b|这个|那个")
+_PURPOSE = re.compile(r"(?i)\W*(?:\w+ )?(?:for|as|please|für|bitte|para|pour)\b")
+_OF_KEEPING = topic("save hold hang write jot keep bear mind make take don't merk merke denk 记住 记一下")
+_OWN = re.compile(r"(?i)\b(?:i|i['’]?m|my|we|our|ich|mein\w*)\b")
+
+
+def kept_reply(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
+    """ "Remember that" means what the assistant has just said, unless the message tells something itself."""
+    told = (sentence for line in lines for sentence in line)
+    words = next((each for each in told if each.has("remember") or _tells(each.text)), None)
+    if not (words and scene.previous and words.has("remember") and _only_points_back(words)):
+        return None
+    restated = scene.restatement if read(scene.restatement).size >= 4 else ""
+    if not (kept := restated or replies.gist(scene.previous.answer, 300)):
+        return None
+    text = f"Asked to remember, on “{clip(scene.previous.said.text, 70)}”: {kept}"
+    return Item("fact", clip(text), scene.message.at, scene.message.id, 0.9, "assistant", revises=0)
+
+
+def _only_points_back(words: Reading) -> bool:
+    """As "remember that number" does, and "remember that mum is deaf" does not."""
+    if words.size > 3 or words.exact or not (pointer := _POINTER.search(words.text)):
+        return False
+    before, after = words.text[: pointer.start()], words.text[pointer.end() :]
+    tells = _tells(after.partition(",")[0]) and not _PURPOSE.match(after)
+    return not tells and (topic(before) <= _OF_KEEPING or "remember" in words.opening)
+
+
+def _tells(text: str) -> bool:
+    """With "I", one word is enough: "I'm deaf"."""
+    return len(topic(text)) > (0 if _OWN.search(text) else 1) or read(text).exact
+
+
+def choice(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
+    first = next((sentence for line in lines for sentence in line), None)
+    if not (first and scene.previous and (option := replies.chosen_option(first, scene.previous.answer))):
+        return None
+    said = in_one_line([sentence.text for sentence in next(filter(None, lines))])
+    if first.has("not", "safety", "remind") or _NOT_YET.search(first.text):
+        return None
+    if _IS_DONE.search(first.text):  # it was a list of errands
+        return Item("resolved", clip(f"{said} ({option})"), scene.message.at, scene.message.id, 0.5, revises=0.905)
+    if scene.verdict.worth < 0.2 and not scene.is_acknowledged and not _COMMITS.search(said):
+        return None
+    text = f"{clip(scene.previous.said.text, 70)} → {clip(said, 100)} ({option})"
+    return Item("decision", clip(text), scene.message.at, scene.message.id, 0.65, revises=0)
+
+
+def restated_list(scene: Scene) -> list[Item]:
+    """Several errands in one breath, which the assistant has set out one by one."""
+    exchange = scene.exchange
+    if not scene.restatement or scene.verdict.share("todo", "event") < 0.4:
+        return []
+    listed = [read(entry.text) for entry in replies.entries(exchange.answer) if entry.is_listed]
+    if len(listed) < 2 or not all(entry.content & exchange.said.content for entry in listed):
+        return []
+    found = []
+    for entry in listed:
+        when = timing(entry.text, "", scene.at)
+        item = Item("todo", clip(entry.text), scene.message.at, scene.message.id, 0.7, "assistant", due=when.due)
+        is_event = "T" in when.due or when.until and when.is_fixed
+        found.append(item._replace(kind="event", until=when.until) if is_event else item)
+    return [item._replace(revises=scene.revises) for item in found]

@@ -11,6 +11,7 @@ from processors.language.reading import Reading
 from processors.learned import Features, band, model
 
 _LIKELY, _LIKELY_WITH_NO_SIGN = 0.4, 0.7
+_NAMES_ITS_OWN = 3  # words
 _LONGEST_CHAIN = 3  # exchanges
 _SUBJECT_CHARS, _SHORT_ANSWER = 90, 70
 
@@ -38,8 +39,21 @@ def _follows(exchange: Exchange, before: Exchange) -> bool:
     is_idle = is_question(before.said) and not (before.said.has("self") or before.tools)
     if is_idle and not question_in(before.answer) and not _takes_up(exchange, before):
         return False
-    has_sign = exchange.said.has("back") or question_in(before.answer)
+    pointer = _first_pointer(exchange.said)
+    has_sign = (
+        pointer is not None and _words_ahead(exchange.said, pointer) < _NAMES_ITS_OWN or question_in(before.answer)
+    )
+    if not has_sign and len(topic(exchange.said.text)) >= _NAMES_ITS_OWN:
+        return False
     return model("follow-ups").odds(features(exchange, before))["yes"] > (_LIKELY if has_sign else _LIKELY_WITH_NO_SIGN)
+
+
+def _first_pointer(said: Reading) -> int | None:
+    return next((place for place in range(min(len(said.units), 20)) if "back" in said.at(place)), None)
+
+
+def _words_ahead(said: Reading, pointer: int) -> int:
+    return len(topic(" ".join(said.units[:pointer])))
 
 
 def _takes_up(exchange: Exchange, before: Exchange) -> bool:
@@ -57,11 +71,11 @@ def _point_of(named: Exchange, follow_up: Exchange) -> Reading:
 def features(exchange: Exchange, before: Exchange) -> Features:
     said, last = exchange.said, before.said
     own, theirs, replied = topic(said.text), topic(last.text), topic(before.answer[-240:])
-    pointer = next((place for place in range(min(len(said.units), 20)) if "back" in said.at(place)), None)
+    pointer = _first_pointer(said)
     form = band("words", len(own), 1, 2, 3, 4, 6, 9, 14) + band("names", len(said.names), 1, 2)
     form += [f"opens {cue}" for cue in said.opening] + ["exact"] * said.exact
     if pointer is not None:
-        ahead = len(topic(" ".join(said.units[:pointer])))
+        ahead = _words_ahead(said, pointer)
         form += ["points", *band("words ahead", ahead, 1, 2, 3, 5), f"{said.units[pointer]} after {min(ahead, 2)}"]
     flags = {
         "was asked": bool(question_in(before.answer)),

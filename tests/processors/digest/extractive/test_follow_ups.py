@@ -42,3 +42,8 @@ def test_news_of_the_quoted_errand_leaves_the_follow_up_open():
     told = [("Remind me to get the winter tyres fitted", "Will do."), ("and I need to pay them for the MOT", "Noted.")]
     text = morning(told, [("winter tyres are fitted, done", "Crossed off.")], *QUIET)
     assert "MOT" in text and not lines_with(": Remind me to get", text.replace("said after: ", ""))
+
+
+def test_a_message_that_names_its_own_subject_quotes_nothing():
+    said = "noa is allergic to sesame. like epipen allergic"
+    assert items_of([("some context since u keep forgetting lol", "Go ahead."), (said, "Noted.")])[-1].text == said

@@ -8,7 +8,7 @@ from processors.language.sentences import sentences
 from processors.memory import blocks as markdown
 from processors.memory import notes
 from processors.needle import Needle
-from processors.turns import Turn
+from processors.turns import GLOSS, SAID_AFTER, Turn
 from watcher import clock, frozen
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
@@ -32,6 +32,11 @@ class _Cut(NamedTuple):
         """Letters are counted, not words, so that a shared "is" does not take a fact with it."""
         words = _words(sentence)
         return sum(map(len, words & self.lost)) > sum(map(len, words & self.kept))
+
+    def is_quoted_by(self, quotation: str) -> bool:
+        """It may be from any turn, so most of it must be what was removed."""
+        words = _words(quotation.partition(" → ")[0])
+        return sum(map(len, words & self.lost)) > 2 * sum(map(len, words - self.lost))
 
 
 def of_episodes(found: Iterable[Episode]) -> list[journal.Record]:
@@ -143,7 +148,8 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
             cuts[turn.id] = _cut_turn(ledger, episode_id, turn, needle)
     unwanted = []
     for stored in (stored for stored in items.find(ledger) if stored.item.at <= until):
-        kept = _cut_item(stored.item.text, needle, cuts.get(stored.item.turn))
+        own = _without_cut_quotation(stored.item.text, needle, cuts.values())
+        kept = _cut_item(own, needle, cuts.get(stored.item.turn))
         if not kept or stored.item.speaker != "assistant" and needle.is_in(stored.item.speaker):
             unwanted.append(stored)
             continue
@@ -159,6 +165,14 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
         if any(map(needle.is_in, {block.wanted, block.written, block.seen})):
             block = _as_seen(block)
             blocks.revise(ledger, block, notes.without_needle(block.wanted, needle))
+
+
+def _without_cut_quotation(text: str, needle: Needle, cuts: Iterable[_Cut]) -> str:
+    """A follow-up quotes another turn, and may end before the words that are sought."""
+    said, _, rest = text.partition(SAID_AFTER)
+    quotation, mark, gloss = rest.partition(GLOSS)
+    is_cut = quotation and (needle.is_in(quotation) or any(cut.is_quoted_by(quotation) for cut in cuts))
+    return said + mark + gloss if is_cut else text
 
 
 def _cut_item(text: str, needle: Needle, cut: _Cut | None) -> str:

@@ -100,12 +100,8 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     is_statement = not (is_question(sentence) or is_request(sentence) or "command" in sentence.opening)
     if is_statement and sentence.size >= 2 and exchange.said.has("changed", "replans") and scene.revises > 0.7:
         return False  # a change of plan tells something, whatever work it sets off
-    if (
-        exchange.tools
-        and may_be_an_order(sentence)
-        and verdict.share("rule", "health") < 0.5
-        and not scene.is_only_recorded
-    ):
+    is_carried_out = exchange.tools and may_be_an_order(sentence) and not scene.is_only_recorded
+    if is_carried_out and verdict.share("rule", "health") < 0.5:
         return True
     if sentence.has("allows") and not is_question(sentence) and scene.revises > 0.5:
         return False  # so does a lifted rule

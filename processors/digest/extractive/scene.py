@@ -26,6 +26,7 @@ _DENIES = re.compile(
     r"(?: (?:been|yet|had|have|get|got))* (\w+)|\btried to (\w+)"
 )
 _ENTRY = re.compile(r"(?i)(?:added|on (?:the|your) list|to.do|reminder(?: set)?)[^.:]{0,20}: ")
+_APOLOGIES = read("sorry oops typo wait").content
 _NO_VERBS = ("now", "actually", "instead", "anymore", "jetzt")
 
 
@@ -58,9 +59,8 @@ class Scene:
         gives_new_value = said.has("changed") and said.exact and len(said.units) < _BRIEF
         gives_new_value = gives_new_value or bool((told := attribute_in(said.text)) and told.is_news and told.is_named)
         odds = scorer.revises(self.features, self.exchange.is_wordy)
-        odds = max(
-            odds, 0.55 * (gives_new_value or bool(cancelled_in(said.text))), 0.4 * said.has("allows")
-        )  # may lift a rule
+        is_plain_news = gives_new_value or bool(cancelled_in(said.text))
+        odds = max(odds, 0.55 * is_plain_news, 0.4 * said.has("allows"))  # the last may lift a rule
         return _as_score(max(odds, 0.9 * said.has("replans")))
 
     def revises_by(self, words: Reading) -> float:
@@ -166,7 +166,7 @@ class Scene:
         """The sentence that a bare "no, 4pm" puts right: the last that alone has its words or a value like its own."""
         if not is_correction(words):
             return ""
-        named = {word for word in words.content - {"sorry", "oop", "typo", "wait"} if not word[0].isdigit()}
+        named = {word for word in words.content - _APOLOGIES if not word[0].isdigit()}
         for each in reversed(self.earlier):
             told = each.sentences
             heard = [read(entry.text) for entry in replies.entries(each.answer)[:2]]

@@ -157,3 +157,16 @@ def test_an_older_copy_of_the_file_brings_nothing_back(state, what):
     state.daily().write_text(before)
     state.cli("run")
     assert b"Keefe" not in (state.notes() + state.hook()).encode() + state.our_bytes()
+
+
+def test_a_follow_up_loses_its_quotation_of_a_forgotten_sentence_and_no_other(state):
+    long = "My nephew Olu starts school in May, and after a great deal of going back and forth it is to be Birchfield"
+    session = state.session()
+    for message in (long, "he is allergic to kiwi", "My niece Ada is in school too", "she is allergic to latex"):
+        session.say(message, reply="Noted.")
+    session.reset()
+    state.cli("run")
+    assert "kiwi (said after: My nephew Olu" in state.notes()
+    state.cli("forget", "--yes", "--match", "Birchfield")
+    for text in (state.notes(), state.hook()):
+        assert "Olu" not in text and "allergic to kiwi" in text and "latex (said after: My niece Ada" in text

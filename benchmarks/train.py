@@ -84,13 +84,11 @@ def exchange_examples(name, life):
 def single_examples(path):
     """Each with whether it revises something."""
     at = datetime(2026, 1, 5, 12)
-    paragraphs = path.read_text("utf-8").split("\n\n")[1:]
-    for writer, paragraph in enumerate(paragraphs):
-        for line in paragraph.splitlines():
-            sort, message, reply = line.split(" | ")
+    for writer, lines in paragraphs_of(path):
+        for sort, message, reply in lines:
             [exchange] = exchanges_of([message, reply])
             for features in (scorer.of_exchange(exchange, None, at), scorer.of_sentence(exchange.said)):
-                yield Example(f"{path.stem} {writer}", features, sort.rstrip("!")), sort.endswith("!")
+                yield Example(writer, features, sort.rstrip("!")), sort.endswith("!")
 
 
 def follow_up_examples(lives):
@@ -101,11 +99,12 @@ def follow_up_examples(lives):
             label = labels[exchange.message.id.partition(":")[0]]
             if label["kind"] not in ("passing", "work", "made"):
                 yield Example(name, follow_ups.features(exchange, before), "yes" if label.get("follows") else "no")
-    for writer, lines in paragraphs_of(FOLLOW_UPS):
+    for writer, lines in paragraphs_of(*FOLLOW_UPS.glob("*.txt")):
         for label, _, *said in lines:
             before, exchange = exchanges_of(said)
             yield Example(writer, follow_ups.features(exchange, before), label)
-    for writer, lines in paragraphs_of(SINGLES):  # these were written to stand alone, and so do short facts in a row
+    # These were written to stand alone, and so do short facts in a row.
+    for writer, lines in paragraphs_of(*SINGLES.glob("*.txt")):
         for first, (sort, *said) in pairwise(lines):
             if sort in ("fact", "health", "rule") and len(said[0]) < 60:
                 before, exchange = exchanges_of([*first[1:], *said])
@@ -206,9 +205,9 @@ def read_lives(folder):
     return {path.stem: json.loads(path.read_text("utf-8")) for path in sorted(folder.glob("*.json"))}
 
 
-def paragraphs_of(folder):
+def paragraphs_of(*paths):
     """By name, each writer's lines as fields."""
-    for path in sorted(folder.glob("*.txt")):
+    for path in sorted(paths):
         for writer, paragraph in enumerate(path.read_text("utf-8").split("\n\n")[1:]):
             yield f"{path.stem} {writer}", [line.split(" | ") for line in paragraph.splitlines()]
 

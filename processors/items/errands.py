@@ -41,8 +41,10 @@ def left_to_do(reply: str) -> frozenset[str]:
 
 def is_plainly_open(todo: Item, new: Item) -> bool:
     """The news tells of a try that failed, or its reply names a part of the to-do as left."""
+    if todo.kind != "todo":
+        return False
     is_left = frozenset() < left_to_do(new.reply) - topic(new.said) - _OF_BEING_LEFT <= topic(todo.said)
-    return todo.kind == "todo" and (is_left or bool(_IN_VAIN.search(new.said)))
+    return is_left or bool(_IN_VAIN.search(new.said))
 
 
 def is_carried_out(todo: Item, new: Item) -> bool:

@@ -130,9 +130,9 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
         and not exchange.looked_outside
     ):
         return False
-    # Beside a request, a sentence may still tell something, as in "Our budget is 2,500 euros. Find a hotel."
     if scene.is_answered_by(sentence):
         return False
+    # Beside a request, a sentence may still tell something, as in "Our budget is 2,500 euros. Find a hotel."
     if sentence.has("self") and sentence.size >= 2 and all("search" in name for name in exchange.tools):
         return scene.alone(sentence).worth < 0.3
     return _lasts_alone(sentence, scene) < (0.5 if is_one_of_several else 0.7)

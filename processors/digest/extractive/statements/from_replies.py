@@ -24,9 +24,11 @@ _OWN = re.compile(r"(?i)\b(?:i|i['’]?m|my|we|our|ich|mein\w*)\b")
 
 def kept_reply(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
     """ "Remember that" means what the assistant has just said, unless the message tells something itself."""
-    told = (sentence for line in lines for sentence in line)
-    words = next((each for each in told if each.has("remember") or _tells(each.text)), None)
-    if not (words and scene.previous and words.has("remember") and _only_points_back(words)):
+    told = [sentence for line in lines for sentence in line]
+    place = next((place for place, each in enumerate(told) if each.has("remember")), None)
+    if place is None or not scene.previous or not _only_points_back(told[place]):
+        return None
+    if any(_tells(each.text) for each in told[:place]):
         return None
     restated = scene.restatement if read(scene.restatement).size >= 4 else ""
     if not (kept := restated or replies.gist(scene.previous.answer, 300)):

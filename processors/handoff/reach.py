@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from processors.items.similarity import topic
+from processors.items.yearly import is_yearly
 from processors.turns import RETRACTS, Item
 
 NEAR = 1500  # the newest items, which are all weighed; they could fill the default budget many times
@@ -22,7 +23,7 @@ def within_reach(items: Sequence[Item], today: str) -> tuple[list[Item], int]:
 
 
 def never_distant(item: Item, today: str) -> bool:
-    return item.weight >= VITAL or item.pinned or max(item.due[:10], item.until) >= today
+    return item.weight >= VITAL or item.pinned or max(item.due[:10], item.until) >= today or is_yearly(item)
 
 
 def _still_needed(distant: Sequence[Item], today: str) -> Iterator[Item]:

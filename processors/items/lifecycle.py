@@ -13,6 +13,7 @@ from processors.items.errands import is_carried_out, is_only_repeated, is_plainl
 from processors.items.health import has_dose, warns
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import OF_A_WISH, fingerprint, topic
+from processors.items.yearly import in_its_season
 from processors.language.reading import read
 from processors.turns import (
     ASIDE,
@@ -57,8 +58,8 @@ def current(items: Sequence[Item], at: int, zone: tzinfo) -> list[Item]:
 
 def fates(items: Sequence[Item], at: int, zone: tzinfo) -> list[Fate]:
     """What has become of each item, oldest first."""
-    history = _History(sorted(items, key=_WHEN_SAID), zone)
     today = _day(at, zone)
+    history = _History(sorted((in_its_season(item, today) for item in items), key=_WHEN_SAID), zone)
     history.settle_unanswered(at, today)
     doubted = {n for n, item in enumerate(history.items) if item.state == "current" and not is_over(item, at, today)}
     found, cast = [], history.doubts()

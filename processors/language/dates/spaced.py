@@ -12,7 +12,8 @@ _ANCHOR = re.compile("[MmWwRUoOispSY]|hn|Iy")
 _RECURRING = re.compile(r"eh?[Ww](?:[,&-]+[Ww])*|(?<![nor])[Ww]-[Ww](?![no])|fWcW|e[Uq]Ph?[Wwo]|h[noO]feU|eR|WE|eU[no]")
 _WEEKDAY = r"(?:(?P<weekday>[Ww])\.?,?h?)?"
 _YEAR = r"(?:,?f?(?P<year>y)(?![Uv]))?"
-_ALONE = r"(?![xUvMmfcny]|-x)"  # "the 17th" is a day, "the 17th floor" is not
+# "The 17th" is a day, and so is "on the 17th to pay". "The 17th floor" and "the 17th to finish" are not.
+_ALONE = r"(?![xUvMmfcny]|(?<!Pho)-x)"
 # The first rule that takes a token keeps it.
 _RULES = [
     (re.compile(needs), pattern)
@@ -94,6 +95,8 @@ def _is_plain_talk(parts: dict[str, Token], before: Token, shape: str, after: st
         return not is_cued and after in ("x", "z")
     if "day" in parts and parts["day"].word in ("a", "an", "un", "una", "une", "ein", "eine", "one"):
         return True
+    if shape == "ho":  # "on the 3rd-floor landing"
+        return text[word.end : word.end + 1] == "-" and text[word.end + 1 : word.end + 2].isalpha()
     if shape == "Un":  # Portuguese "dia 15"
         return word.word != "dia"
     if shape == "o":  # "home 22nd", but "came 2nd"

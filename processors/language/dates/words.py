@@ -83,7 +83,7 @@ _WORDS = {
     "-": (0, "to through thru – ~"),
     "z": (0, """i we you he she it they is was will so but then for with if not please now instead ok works que
         hay es tengo viene por para con ist habe hab je
-        my our half maybe probably"""),  # no noun, so the number before it counts nothing
+        my our half maybe probably because when latest though too"""),  # no noun, so the number before it counts nothing
     "v": (0, "cup cups tsp tbsp inch mile miles lb kg tablet taza % € version v"),  # beside these it is no date
 }  # fmt: skip
 _LEXICON = {

@@ -29,6 +29,8 @@ def table(rows):
     el viernes dieciocho a las cinco y media = 2026-12-18 17:30
     20号前交 = 2026-12-20
     form due by 20th = 2026-12-20
+    remind me on the 28th to go to the bank = 2026-12-28
+    by the 28th latest = 2026-12-28
     dia 15 = 2026-12-15
     Monday, 2 kids = 2026-12-14
     end of april = 2027-04-01..2027-04-30
@@ -112,7 +114,7 @@ LOOKALIKES = """every tuesday and thursday|on Tuesdays|dienstags|los martes|每�
     10.1.12.20|add 3/4 cup|rated 8/10|open 24/7|this may work|these 2 may differ|we march on|I sat in the sun
     wait a second|the second may fail|el mar|the 17th floor|I am 20.|ich bin hier im Büro|guten Morgen|a segunda vez
     30 February|logs/2026-01-02.txt|https://example.org/3/14|三个月|3号线|一周三次|a few days ago
-    she came 2nd|Good Friday
+    she came 2nd|Good Friday|he was the 3rd to finish|on the 3rd-floor landing
     3 times in a week"""
 
 

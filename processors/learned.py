@@ -1,4 +1,4 @@
-"""Logistic regressions whose weights are shipped beside this file. `benchmarks/train.py` makes them."""
+"""Logistic regressions whose weights are shipped beside this file. `python -m benchmarks.train` makes them."""
 
 from bisect import bisect_right
 from collections.abc import Collection, Mapping

@@ -1,0 +1,1 @@
+"""Learn the weights in processors/weights/ from the labelled talk in benchmarks/lives/."""

@@ -1,20 +1,41 @@
-"""Learn the weights in processors/weights/ from training/, exchanges/ and follow-ups/ in benchmarks/lives/.
+"""python -m benchmarks.train
 
-    python -m benchmarks.train
-
-Four logistic regressions: the sort of an exchange, whether it revises something, which earlier item that is, and
-whether it needs the exchange before it. It prints how each does on every life when a sixth of the lives, that one among
-them, are left out. The first two are fitted again with the lives in training/wordy/, for exchanges with a long reply.
+It prints how well each scorer does on talk that it has not seen, leaving out a sixth of the writers at a time.
 """
 
 from benchmarks.train.fitting import fit, install, without_each
 from benchmarks.train.follow_ups import follow_up_examples
 from benchmarks.train.links import install_spread, link_examples
+from benchmarks.train.parts import marked_messages, part_examples, seam_examples
 from benchmarks.train.sorts import exchanges_and_endings
 from benchmarks.train.talk import LIVES, read_lives
-from processors.digest.extractive import scorer
+from processors.digest.extractive.scorer import PASSING
 
 FOLDS = 6
+STACKED = 0.15  # the strength for a scorer that builds on others, and so has less to learn
+
+
+class Stack:
+    """Scorers that build on each other. In use, those below have not seen the talk, so here they have not either."""
+
+    def __init__(self, writers):
+        self.folds = [set(writers[n::FOLDS]) for n in range(FOLDS)]
+        self._left_out, self._whole = {}, {}
+
+    def learn(self, name, examples, label, **options):
+        self._left_out[name] = without_each(self.folds, name, examples, label, **options)
+        self._whole[name] = fit(examples, **options)
+
+    def each_fold(self):
+        """With the weights installed that have not seen it."""
+        for n, fold in enumerate(self.folds):
+            for name, models in self._left_out.items():
+                install(name, models[n])
+            yield fold
+
+    def install(self):
+        for name, model in self._whole.items():
+            install(name, model)
 
 
 def learn_wordy(lives):
@@ -22,26 +43,34 @@ def learn_wordy(lives):
         install(name, fit(examples))
 
 
+def learn_parts(stack, marked):
+    for name, examples_of, label in (("seams", seam_examples, "yes"), ("parts", part_examples, PASSING)):
+        unseen = (message for fold in stack.each_fold() for message in marked if message[0] in fold)
+        stack.learn(name, [each for message in unseen for each in examples_of(*message)], label, strength=STACKED)
+
+
+def learn_links(stack, lives):
+    links = []
+    for fold in stack.each_fold():
+        install_spread(life for name, life in lives.items() if name not in fold)
+        links += [each for name, life in lives.items() if name in fold for each in link_examples(name, life)]
+    stack.learn("links", links, "yes")
+    install_spread(lives.values())
+
+
 def main():
     lives = read_lives(LIVES)
-    folds = [list(lives)[n::FOLDS] for n in range(FOLDS)]
-    without_each(folds, "follow-ups", examples := list(follow_up_examples(lives)), "yes")
-    install("follow-ups", fit(examples))
+    marked = list(marked_messages(lives))
+    stack = Stack(list(dict.fromkeys([*lives, *(message[0] for message in marked)])))
     # The wordy lives call anecdotes passing. With them, the other scorers leave a friendly chat out of the notes.
     learn_wordy(lives | read_lives(LIVES / "wordy"))
     sorts, endings = exchanges_and_endings(lives)
-    sorters = without_each(folds, "exchanges", sorts, scorer.PASSING)
-    links = []
-    for fold, sorter, reviser in zip(folds, sorters, without_each(folds, "revisions", endings, "yes"), strict=True):
-        # In use, the items that are linked come from weights that have not seen their talk.
-        install("exchanges", sorter)
-        install("revisions", reviser)
-        install_spread(life for name, life in lives.items() if name not in fold)
-        links += [each for name in fold for each in link_examples(name, lives[name])]
-    without_each(folds, "links", links, "yes")
-    for name, examples in {"exchanges": sorts, "revisions": endings, "links": links}.items():
-        install(name, fit(examples))
-    install_spread(lives.values())
+    stack.learn("follow-ups", list(follow_up_examples(lives)), "yes")
+    stack.learn("exchanges", sorts, PASSING)
+    stack.learn("revisions", endings, "yes")
+    learn_parts(stack, marked)
+    learn_links(stack, lives)
+    stack.install()
 
 
 if __name__ == "__main__":

@@ -29,14 +29,14 @@ class Example(NamedTuple):
         return {name: value for value, names in self.features for name in names}
 
 
-def fit(examples):
+def fit(examples, strength=STRENGTH):
     lives = Counter(feature for feature, _ in {(f, each.life) for each in examples for f in each.values})
     counts = Counter(feature for each in examples for feature in each.values)
     known = {f for f in counts if lives[f] >= LEAST_LIVES and counts[f] >= 3}
     vectors = DictVectorizer()
     rows = vectors.fit_transform([{f: value for f, value in each.values.items() if f in known} for each in examples])
     labels = [each.label for each in examples]
-    fitted = LogisticRegression(C=STRENGTH, solver="newton-cg", tol=TOLERANCE)
+    fitted = LogisticRegression(C=strength, solver="newton-cg", tol=TOLERANCE)
     fitted.fit(rows, labels, [PASSING_WEIGHT if label == scorer.PASSING else 1 for label in labels])
 
     def whole(numbers):
@@ -57,9 +57,9 @@ def install(name, model):
     learned.model.cache_clear()
 
 
-def without_each(folds, name, examples, label):
+def without_each(folds, name, examples, label, strength=STRENGTH):
     """For each fold of lives, a model that has not seen them. It prints how well those models find `label`."""
-    models = [fit([each for each in examples if each.life not in fold]) for fold in folds]
+    models = [fit([each for each in examples if each.life not in fold], strength) for fold in folds]
     scored = [
         (each.label == label, model.odds(each.features)[label])
         for fold, model in zip(folds, models, strict=True)

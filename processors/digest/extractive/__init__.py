@@ -1,31 +1,21 @@
 """The digest that needs no model. It keeps words that were really said, and its unit is the exchange."""
 
-import re
 from collections.abc import Sequence
 from datetime import UTC, tzinfo
 
-from processors.digest.extractive import sums, wishes, work
+from processors.digest.extractive import sums, work
+from processors.digest.extractive.asking import asked_in
 from processors.digest.extractive.earnest import unmeant
-from processors.digest.extractive.exchange import (
-    Exchange,
-    changes_files,
-    exchanges,
-    is_question,
-    is_request,
-    may_be_an_order,
-)
+from processors.digest.extractive.exchange import Exchange, exchanges
 from processors.digest.extractive.in_passing import with_what_lasts
-from processors.digest.extractive.judging import is_vital
 from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.scorer import WORK
 from processors.digest.extractive.statements import statements
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
-from processors.language.reading import Reading, read
+from processors.language.reading import read
 from processors.turns import DOUBTFUL, HOUR, REPLY_CHARS, TRACE, Item, Turn
 
-_WORK = ("work", "made")
-_LISTS = (".md", ".txt")
-_OPEN_QUESTION = re.compile(r"(?i)(?:wh(?:at|en|ere|ich|o|y)|how)\b")
 _ONE_SIDED = 3  # messages
 
 
@@ -58,9 +48,8 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     if exchange.message is None:
         return [item for item in [work.outcome(exchange)] if item and exchange.tools]
     scene = Scene(talk, place, exchange.message, zone)
-    sentences = exchange.sentences
-    asked = [sentence for sentence in sentences if _asks(sentence, scene, len(sentences) > 1)]
-    untold = [*asked, *unmeant(sentences, scene)]
+    asked = asked_in(scene)
+    untold = [*asked, *unmeant(exchange.sentences, scene)]
     told = statements(scene, [[sentence for sentence in line if sentence not in untold] for line in exchange.lines])
     if worked_out := sums.worked_out(scene, told):
         return [*(item for item in with_what_lasts(told, scene) if item.weight > DOUBTFUL), *worked_out]
@@ -68,7 +57,7 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
     request = work.request_item(asked, scene, talk[place + 1 : place + 12]) if asked else None
     is_work = scene.is_amid_work or exchange.has_paste or exchange.looked_outside or work.is_draft(scene)
-    is_work = is_work or bool(asked or exchange.tools or not is_told) and scene.verdict.share(*_WORK) > 0.5
+    is_work = is_work or bool(asked or exchange.tools or not is_told) and scene.verdict.share(*WORK) > 0.5
     is_answered = bool(request) and not scene.is_acknowledged and (len(exchange.answer) > 200 or not is_told)
     is_kept = any(item.speaker for item in told)  # the reply is in an item already
     adds_a_figure = any(word[0].isdigit() for word in exchange.heard.content - exchange.said.content)
@@ -85,62 +74,6 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Ite
     reply = next((turn.text[:REPLY_CHARS] for turn in exchange.replies if turn.role == "assistant"), "")
     found = [*with_what_lasts(told, scene), *requests, *reported]
     return [item._replace(reply=reply) if item.turn == exchange.message.id else item for item in found]
-
-
-def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
-    """Whether the sentence asks for something, where the others tell something."""
-    if is_vital(sentence, scene):
-        return False
-    exchange = scene.exchange
-    if wishes.asks_back(sentence, scene) or work.wants_options(sentence, scene):
-        return True
-    if scene.is_amid_work and (exchange.tools or len(exchange.answer) > 300 or not exchange.answer):
-        return True
-    verdict = scene.verdict
-    is_statement = not (is_question(sentence) or is_request(sentence) or "command" in sentence.opening)
-    if is_statement and sentence.size >= 2 and exchange.said.has("changed", "replans") and scene.revises > 0.7:
-        return False  # a change of plan tells something, whatever work it sets off
-    is_carried_out = exchange.tools and may_be_an_order(sentence) and not scene.is_only_recorded
-    if is_carried_out and verdict.share("rule", "health") < 0.5:
-        return True
-    if sentence.has("allows") and not is_question(sentence) and scene.revises > 0.5:
-        return False  # so does a lifted rule
-    if exchange.tools and len(exchange.answer) > 200 and verdict.share(*_WORK) > 0.3 and not sentence.has("self"):
-        # A report of trouble, which the assistant went and looked into, or something to know for the work.
-        return not (is_statement and is_one_of_several and _lasts_alone(sentence, scene) > 0.8)
-    if is_question(sentence):
-        may_tell = sentence.has("self") and not _OPEN_QUESTION.match(sentence.text)
-        if scene.is_acknowledged and may_tell and exchange.heard.size < 2:
-            return False  # "Did you know that my son ...?"
-        return "?" in sentence.text or "？" in sentence.text or not scene.is_acknowledged
-    # In "book club is on Fridays now" the first word is no verb, whatever tool the news sets off.
-    may_command = "command" in sentence.opening and not (sentence.has("changed") and scene.revises > 0.7)
-    if is_request(sentence) or may_command and exchange.tools and not scene.is_acknowledged:
-        if work.is_draft(scene) or ": “…”" in sentence.text:
-            return True
-        # A to-do list is kept in a text file, and other files are changed as work.
-        if exchange.looked_outside or any(changes_files(t) and not t.path.endswith(_LISTS) for t in exchange.replies):
-            return True
-        is_lasting = verdict.share("rule", "todo", "event") > 0.5 or scene.is_acknowledged and not exchange.tools
-        is_put_off = not exchange.answer or work.only_promises(exchange)
-        return not is_lasting or is_put_off and verdict.odds["rule"] < 0.5
-    if (
-        verdict.share(*_WORK) <= (0.3 if exchange.looked_outside else 0.5)
-        or scene.is_acknowledged
-        and not exchange.looked_outside
-    ):
-        return False
-    if scene.is_answered_by(sentence):
-        return False
-    # Beside a request, a sentence may still tell something, as in "Our budget is 2,500 euros. Find a hotel."
-    if sentence.has("self") and sentence.size >= 2 and all("search" in name for name in exchange.tools):
-        return scene.alone(sentence).worth < 0.3
-    return _lasts_alone(sentence, scene) < (0.5 if is_one_of_several else 0.7)
-
-
-def _lasts_alone(sentence: Reading, scene: Scene) -> float:
-    own = scene.alone(sentence)
-    return own.worth * (1 - own.share(*_WORK))
 
 
 def _last_of_each(items: list[Item]) -> list[Item]:

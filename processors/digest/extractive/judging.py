@@ -3,7 +3,7 @@
 from processors.digest.extractive import health, wishes
 from processors.digest.extractive.exchange import is_correction, is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
-from processors.digest.extractive.scorer import Verdict
+from processors.digest.extractive.scorer import PASSING, Verdict
 from processors.language.dates.words import names_a_habit
 from processors.language.medicine import has_medical_word
 from processors.language.reading import Reading, read
@@ -18,12 +18,13 @@ _SORTS: dict[str, tuple[Kind, float]] = {
     "event": ("event", 0.7),
     "decision": ("decision", 0.65),
 }
+_LASTS = ("health", "rule", "todo", "event", "fact")
 # The cues that `by_rule` and `wishes` act on. A sentence with none, and no word of a list, is spared the scoring.
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _WISHES = frozenset({"remind", "always", "henceforth"})
 _ORDERS = _WISHES | {"request", "command", "forbid", "manner"}
 _LONG = 16  # words
-_MAY_BE_HEALTH, _MAY_BE_RULE = 0.4, 0.3
+_MAY_BE_HEALTH, _MAY_BE_RULE, _SURE_RULE = 0.4, 0.3, 0.8
 
 
 def is_vital(sentence: Reading, scene: Scene) -> bool:
@@ -36,9 +37,7 @@ def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     is_listed = wishes.is_listed(sentence) or scene.is_entered
     if not (sentence.has(*_RULE_CUES) or is_listed or scene.exchange.heard.has("safety")):
         return None
-    is_beside_a_question = any(map(is_question, scene.exchange.sentences)) and not is_question(sentence)
-    is_drowned = scene.exchange.is_wordy or is_beside_a_question
-    worth = max(scene.verdict.worth, scene.alone(sentence).worth if is_drowned else 0)
+    worth = _worth_of_message(sentence, scene)
     if sentence.has("safety") and health.is_told(sentence) and (worth > 0.15 or len(sentence.units) < 12):
         return "fact", REMARK if health.is_only_a_subject(sentence, scene) else 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
@@ -72,10 +71,7 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     if is_ban and (worth > 0.3 or scene.is_acknowledged) and not scene.is_discussed:
         return _SORTS["rule"]
     if worth < _NOTED:
-        is_news = len(scene.exchange.said.units) > _LONG and words.has("self") and words.size >= 3 and worth > 0.04
-        is_news = is_news and scene.alone(words).worth > 0.03
-        is_news = is_news and bool(words.names or words.exact or not scene.exchange.is_wordy)
-        return ("fact", ASIDE) if is_news else None
+        return _aside(words, scene) if worth > 0.04 else None
     is_agreed = verdict.odds["rule"] > 0.15 or scene.is_acknowledged or len(scene.exchange.answer) < 40
     is_wish = wishes.is_ban_or_order(words) and not scene.exchange.tools and len(words.units) <= 2 * _LONG
     if is_wish and is_agreed and verdict.share("todo", "event") < 0.5:
@@ -91,7 +87,8 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     is_done = verdict.sort == "todo" and words.has("settled") and not words.has("pending", "remind", "request")
     is_chat = verdict.sort == "health" and verdict.worth < _SURE  # a health fact would stay for good
     least = 0.75 if is_done else 0.9 if is_chat else 0.45
-    is_of_sort = verdict.share(verdict.sort) > least and (verdict.sort != "rule" or verdict.odds["rule"] > _MAY_BE_RULE)
+    least_rule = _SURE_RULE if _is_long_for(verdict.sort, words) else _MAY_BE_RULE
+    is_of_sort = verdict.share(verdict.sort) > least and (verdict.sort != "rule" or verdict.odds["rule"] > least_rule)
     if verdict.sort in _SORTS and is_of_sort and not scene.corrected_by(words):
         if verdict.sort == "event" or not scene.is_discussed or _is_plainly(verdict.sort, words, scene):
             return _SORTS[verdict.sort]
@@ -104,7 +101,48 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     is_sure = is_sure and (not scene.is_discussed or scene.alone(words).worth > _SURE or verdict.sort == "health")
     is_sure = is_sure and (not _leads_to_work(scene) or scene.is_acknowledged)
     weight = round(0.45 + 0.3 * worth * verdict.share("fact", "health"), 2) if is_sure else DOUBTFUL
-    return "preference" if words.has("prefers") else "value" if words.exact else "fact", weight
+    return _plain(words), weight
+
+
+def as_a_part(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, float] | None:
+    """`verdict` is on these words as one part of their message."""
+    odds, sort = verdict.odds, max(_LASTS, key=verdict.odds.__getitem__)
+    lasts = min(sum(odds[sort] for sort in _LASTS), _worth_of_message(words, scene))
+    if words.has("safety") and scene.verdict.odds["health"] > _MAY_BE_HEALTH / 2:
+        return _SORTS["health"]
+    if odds["closing"] > max(lasts, odds[PASSING]):
+        return "resolved", 0.5
+    if lasts > 0.55 and sort in _SORTS and odds[sort] > (_SURE_RULE if _is_long_for(sort, words) else 0.4):
+        return _SORTS[sort]
+    if lasts > 0.4:
+        return _plain(words), round(0.45 + 0.3 * lasts, 2) if lasts > 0.65 else DOUBTFUL
+    if verdict.worth - odds["work"] > _NOTED or words.has("self") and scene.alone(words).worth > _SURE:
+        return _plain(words), REMARK
+    return _aside(words, scene) if scene.verdict.worth > 0.04 else None
+
+
+def _worth_of_message(words: Reading, scene: Scene) -> float:
+    """A question, or a long reply, drowns what is told beside it."""
+    is_beside_a_question = any(map(is_question, scene.exchange.sentences)) and not is_question(words)
+    is_drowned = scene.exchange.is_wordy or is_beside_a_question
+    return max(scene.verdict.worth, scene.alone(words).worth if is_drowned else 0)
+
+
+def _is_long_for(sort: str, words: Reading) -> bool:
+    """A rule is brief, and a story that passed for one would be read every morning."""
+    return sort == "rule" and len(words.units) > 2 * _LONG
+
+
+def _plain(words: Reading) -> Kind:
+    return "preference" if words.has("prefers") else "value" if words.exact else "fact"
+
+
+def _aside(words: Reading, scene: Scene) -> tuple[Kind, float] | None:
+    """News of one's own amid a longer message is worth a line in the notes."""
+    is_own = words.has("self") or scene.exchange.said.has("self") and words.size >= 5 and not scene.exchange.is_wordy
+    is_news = len(scene.exchange.said.units) > _LONG and is_own and words.size >= 3
+    is_news = is_news and scene.alone(words).worth > 0.03
+    return ("fact", ASIDE) if is_news and (words.names or words.exact or not scene.exchange.is_wordy) else None
 
 
 def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:

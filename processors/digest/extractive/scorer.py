@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from itertools import pairwise
+from math import log1p
 from typing import NamedTuple
 
 from processors.digest.extractive.exchange import Exchange, is_question, is_request
@@ -11,7 +12,7 @@ from processors.language.medicine import has_medical_word
 from processors.language.reading import Reading, read, size_of
 from processors.learned import Features, band, model
 
-PASSING = "passing"
+PASSING, WORK = "passing", ("work", "made")
 _NUMBER = re.compile(r"\d+")
 _LAYOUTS = {"list": "\n- ", "steps": "\n2.", "table": "|--", "quote": "> ", "bold": "**", "code": "`", "heading": "## "}
 
@@ -32,6 +33,10 @@ class Verdict(NamedTuple):
     def share(self, *sorts: str) -> float:
         return sum(self.odds[sort] for sort in sorts) / max(self.worth, 1e-9)
 
+    def as_features(self, name: str) -> Features:
+        """For a scorer that builds on this one."""
+        return [(log1p(50 * odds) / 2, [f"{name} {sort}"]) for sort, odds in self.odds.items() if odds > 0.01]
+
 
 def verdict(features: Features, is_wordy: bool) -> Verdict:
     return Verdict(model("wordy/exchanges" if is_wordy else "exchanges").odds(features))
@@ -43,7 +48,7 @@ def revises(features: Features, is_wordy: bool) -> float:
 
 def of_sentence(said: Reading) -> Features:
     """The features of words that are judged with no reply."""
-    return [*_of_words("said", said, 60), (1, ["alone"])]
+    return [*of_words("said", said, 60), (1, ["alone"])]
 
 
 def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Features:
@@ -73,7 +78,7 @@ def of_exchange(exchange: Exchange, before: Exchange | None, at: datetime) -> Fe
             "takes up": bool(heard.content & before.heard.content - said.content),
         }
     features += [name for name, holds in flags.items() if holds]
-    return [(1, features), *_of_words("said", said, 60), *_of_words("heard", heard, 20)]
+    return [(1, features), *of_words("said", said, 60), *of_words("heard", heard, 20)]
 
 
 def _of_wordy(exchange: Exchange, at: datetime) -> Features | None:
@@ -87,7 +92,7 @@ def _of_wordy(exchange: Exchange, at: datetime) -> Features | None:
     features = ["tells and asks", *(name for name, holds in _dates(told.text[:400], at).items() if holds)]
     features += [name for name, mark in _LAYOUTS.items() if mark in exchange.answer]
     # What is told counts twice: by what any talk has taught, and by what such messages have.
-    words = (*_of_words("said", told, 60), *_of_words("told", told, 60), *_of_words("asked", asked[-1], 20))
+    words = (*of_words("said", told, 60), *of_words("told", told, 60), *of_words("asked", asked[-1], 20))
     return [(1, features), *words]
 
 
@@ -100,7 +105,7 @@ def _dates(text: str, at: datetime) -> dict[str, bool]:
     }
 
 
-def _of_words(side: str, reading: Reading, most_words: int) -> Features:
+def of_words(side: str, reading: Reading, most_words: int) -> Features:
     text, units = reading.text, reading.units[:most_words]
     if reading.exact or not text.isascii():  # or else it has no digit
         units = ["0" if unit[0].isdigit() else unit for unit in units]

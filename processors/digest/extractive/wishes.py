@@ -33,6 +33,7 @@ _FORGET_IT = re.compile(
 )
 _WAS_TOLD = re.compile(r"(?i)\b(?:told you|i said|i mentioned|you (?:storing|keeping|remembering))\b.* about ")
 _NOTICE = re.compile(r"(?i)\w[,.] (?:\w+ ){0,3}remind me (?:(?!to )\w+ ){1,4}before(?:,? please)?\W*(?:$|\()")
+_A_NOTE = re.compile(r"(?i)\b(?:a|the|my) (?:\w+ )?note that\b")  # "draft a short note that I can print"
 _OWES = re.compile(r"(?i)\bi(?:['’]?ve)? (?:promised|owe|said i['’]?d)\b")
 _EITHER = frozenset({"of", "again", "when", "do"})
 
@@ -109,6 +110,8 @@ def asks_back(sentence: Reading, scene: Scene) -> bool:
 def is_to_be_remembered(sentence: Reading, scene: Scene) -> bool:
     """ "Can you remember where I parked?" asks for something, and gives nothing."""
     place = _place_after(sentence, "remember")
+    if _A_NOTE.search(sentence.text) and sentence.units[place - 1] == "note that":
+        return False
     is_asked = is_question(sentence) and sentence.units[place : place + 1] != ["that"]
     is_asked = is_asked or is_request(sentence) and "question" in sentence.at(place)
     if not sentence.has("remember") or is_asked and not (scene.is_acknowledged or scene.exchange.tools):

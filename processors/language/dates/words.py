@@ -82,8 +82,8 @@ _WORDS = {
     "&": (0, "and or y o und oder et ou e и"),
     "-": (0, "to through thru – ~"),
     "z": (0, """i we you he she it they is was will so but then for with if not please now instead ok works que
-        hay es tengo viene por para con ist habe hab je
-        my our half maybe probably because when latest though too"""),  # no noun, so the number before it counts nothing
+        hay es tengo viene por para con ist habe hab je because when latest though too
+        my our half maybe probably"""),  # no noun, so the number before it counts nothing
     "v": (0, "cup cups tsp tbsp inch mile miles lb kg tablet taza % € version v"),  # beside these it is no date
 }  # fmt: skip
 _LEXICON = {

@@ -340,7 +340,9 @@ def test_only_a_plain_fact_that_the_user_may_have_changed_is_left_to_recall(old,
 )
 def test_the_parts_of_a_message_share_a_line_in_the_order_said(said):
     talk = [(said, "Noted.")]
-    assert len(items_of(talk)) == 2 and lines_with(said, morning(talk))
+    parts = [items_of(talk)[0]._replace(text=text) for text in said.replace(". ", ".|").split("|")]
+    past = Past(parts, (), (), MONDAY, MONDAY, "")
+    assert lines_with(said, compose("summary", past, Occasion(MONDAY + DAY, ZONE, "daily"), Budget()))
 
 
 def test_parts_with_different_days_or_headings_keep_their_own_lines():

@@ -1,21 +1,25 @@
 """What the user told: facts, rules, plans and to-dos, each on a line that reads on its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from processors.digest.extractive import wishes
-from processors.digest.extractive.judging import LASTING, by_rule, by_score, is_vital
+from processors.digest.extractive.judging import LASTING, as_a_part, by_rule, by_score, is_vital
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.digest.extractive.statements import completing
 from processors.digest.extractive.statements.dating import dated, with_days_of_reply
 from processors.digest.extractive.statements.from_replies import choice, kept_reply, restated_list
 from processors.digest.extractive.statements.grouping import grouped, joined
+from processors.digest.extractive.statements.parts import verdict_on
 from processors.items.contrasts import cancelled_in
 from processors.items.similarity import topic
 from processors.language.prose import MAX_LINE, breaths, clip
 from processors.language.reading import PLACEHOLDER, Reading, read
 from processors.language.sentences import sentences
-from processors.turns import REMARK, RETRACTS, TRACE, Item
+from processors.turns import ASIDE, REMARK, RETRACTS, TRACE, Item, Kind
+
+Judge = Callable[[Reading, Scene, Verdict], tuple[Kind, float] | None]
+_MAY_CLOSE = 0.1
 
 
 def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
@@ -29,20 +33,38 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
         return []
     if scene.verdict.worth >= LASTING and (listed := restated_list(scene)):
         return listed + [item for group in groups if is_vital(group, scene) and (item := _health(group, scene))]
-    found: list[Item] = []
-    if len(groups) == 1:
-        only = _item(groups[0], scene, _blend(scene, groups[0]) if scene.exchange.is_wordy else scene.verdict)
-        found = [completing.completed(only, groups[0], scene)] if only else []
-    if len(groups) > 1 or found and not found[0].speaker and len(groups[0].text) > MAX_LINE:
-        parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
-        found = list(filter(None, (_item(part, scene, _as_one_of(parts, part, scene)) for part in parts)))
-        found = with_days_of_reply(found, scene)
+    is_whole = len(groups) == 1 and sum(map(len, lines)) == len(scene.exchange.sentences)
+    found = _of_whole(groups[0], scene) if is_whole else _of_parts(groups, scene)
     found = completing.with_subject_of_change(found or _trace(joined(groups), scene), scene)
     found = [completing.with_subject_of_plan(item, found, scene) for item in found]
     return [completing.with_earlier_words(item, scene) for item in found[:1]] + found[1:]
 
 
-def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
+def _of_whole(words: Reading, scene: Scene) -> list[Item]:
+    if not (item := _item(words, scene, _blend(scene, words) if scene.exchange.is_wordy else scene.verdict)):
+        return []
+    item = completing.completed(item, words, scene)
+    return [item] if item.speaker or len(words.text) <= MAX_LINE else _of_parts([words], scene)
+
+
+def _of_parts(groups: Sequence[Reading], scene: Scene) -> list[Item]:
+    parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
+    judged = [(part, item) for part in parts if (item := _part(part, scene))]
+    if len(kept := [item for _, item in judged if item.weight > ASIDE]) == 1:
+        return [completing.completed(item, part, scene) if item in kept else item for part, item in judged]
+    return with_days_of_reply([item for _, item in judged], scene)
+
+
+def _part(words: Reading, scene: Scene) -> Item | None:
+    if scene.exchange.is_wordy or len(scene.exchange.sentences) == 1:  # no such part was marked for training
+        return _item(words, scene, _without_borrowed_sort(_blend(scene, words), words, scene))
+    verdict = verdict_on(words, scene)
+    if (item := _item(words, scene, verdict, as_a_part)) or verdict.odds["closing"] < _MAY_CLOSE:
+        return item
+    return next(iter(_trace(words, scene)), None)
+
+
+def _item(words: Reading, scene: Scene, verdict: Verdict, judge: Judge = by_score) -> Item | None:
     is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 4
     is_empty = not (words.exact or topic(words.text) or scene.is_answered_by(words) or is_vital(words, scene))
     is_empty = is_empty and not (verdict.worth > LASTING and (scene.subject or verdict.sort == "todo"))
@@ -51,7 +73,7 @@ def _item(words: Reading, scene: Scene, verdict: Verdict) -> Item | None:
     if is_hollow or is_empty or puts_off or words.text.endswith((":", "：")):
         return None
     ruled = by_rule(words, scene) if is_vital(words, scene) else None
-    if not (judged := ruled or by_score(words, scene, verdict)):
+    if not (judged := ruled or judge(words, scene, verdict)):
         return None
     kind, weight = judged
     if ruled and kind == "resolved":
@@ -90,12 +112,9 @@ def _blend(scene: Scene, words: Reading) -> Verdict:
     return Verdict({sort: (1 - share) * whole.odds[sort] + share * part.odds[sort] for sort in whole.odds})
 
 
-def _as_one_of(parts: Sequence[Reading], words: Reading, scene: Scene) -> Verdict:
+def _without_borrowed_sort(verdict: Verdict, words: Reading, scene: Scene) -> Verdict:
     """A message is of the sort of its main part. A part that is plainly not of that sort is a fact beside it."""
-    verdict = _blend(scene, words)
-    if (sort := verdict.sort) not in ("health", "rule", "todo"):
-        return verdict
-    own, best = scene.alone(words).share(sort), max(scene.alone(part).share(sort) for part in parts)
-    if own > min(0.2, best / 2):
+    sort = verdict.sort
+    if sort not in ("health", "rule", "todo") or verdict.worth < LASTING or verdict_on(words, scene).odds[sort] > 0.15:
         return verdict
     return Verdict(verdict.odds | {sort: 0, "fact": verdict.odds["fact"] + verdict.odds[sort]})

@@ -1,0 +1,38 @@
+from tests.support.days_of_talk import lines_with, morning
+from tests.support.one_exchange import after_a_month, cases, items
+
+
+def test_a_rule_outlasts_the_deadline_that_was_told_with_it():
+    said = "The tender is due on 9 June at noon. For any caption that you write, use thirty words at most."
+    talk = [(said, "Tender due on 9 June at noon, and captions of thirty words at most.")]
+    assert lines_with("tender", morning(talk)) != lines_with("caption", morning(talk))
+    later = morning(talk, *[[]] * 20)
+    assert "caption" in later and "tender" not in later
+
+
+@cases("""
+    Good morning. The gate code at the allotment is 5512. | Gate code 5512.
+    Thanks so much. The gate code at the allotment is 5512. | Gate code 5512.
+""")
+def test_a_pleasantry_is_not_kept_with_the_fact_beside_it(talk):
+    assert [item.said for item in after_a_month(items(talk))] == ["The gate code at the allotment is 5512."]
+
+
+@cases("""
+    Knee's been scanned. I'm to do the exercises three times a day. Ten of each. | Ten of each, three times a day.
+    The boiler comes on at half five. Off at ten. That's the winter setting. | On at 5:30 and off at ten.
+""")
+def test_a_detail_stays_with_what_it_is_a_detail_of(talk):
+    [line] = [item.said for item in items(talk) if "ten" in item.said.lower()]
+    assert "exercises" in line or "boiler" in line
+
+
+def test_a_part_does_not_take_the_sort_of_the_request_beside_it():
+    draft = "Here is a draft:\n> Dear Ms Obi, I am writing to apply for the post of archivist."
+    found = items("I have a spare half hour. Draft the cover letter, I'll send it next week. | " + draft)
+    assert not [item for item in after_a_month(found) if "spare" in item.text]
+
+
+def test_a_note_that_is_to_be_drafted_is_no_fact_to_remember():
+    found = items("Draft a short note that I can pin up in the hall. | Dear neighbours, the lift is out until Friday.")
+    assert not after_a_month(found)

@@ -18,6 +18,8 @@ _CLAUSE_END = (
 _LINE_END = r"(?=(?:\W+(?:please|pls|ok|thanks|bitte))?\W*$)"
 _CLAUSE_START = r"(?:^|[^\w' ] ?|\b(?:please|pls|but|and|just|so|also|oh|ok|okay|btw|actually|now|can you|could you) )"
 _KEEP = ("remember", "memorise", "memorize", "save", "store", "record", "log", "note", "write", "keep", "put")
+# What was said "about" something may lie weeks back. The digest retires it, so it has to see that wish.
+_I_SAID = r"(?:that )?i (?:said|told you|mentioned)(?! (?:anything |something )?about )"
 _DAS = r"(?:das|dies|dieses|es)(?: (?:hier|bitte|aber|dir|lieber|besser))*"
 # A pattern is compiled and tried only on a line with one of its hints, so most messages cost a few substring searches.
 _REQUESTS = {
@@ -29,14 +31,16 @@ _REQUESTS = {
         rf"(?:{'|'.join(_KEEP)})(?: down)? {_THIS}{_CLAUSE_END}"
     ),
     ("t remember",): rf"{_CLAUSE_START}(?:don'?t|do not) remember (?:this|that|my|anything (?:i|about|from))\b",
-    ("forget",): rf"{_CLAUSE_START}forget (?:(?:that )?i (?:said|told you|mentioned)|(?!it\b){_THIS}{_LINE_END})",
+    ("forget",): rf"{_CLAUSE_START}forget (?:{_I_SAID}|(?!it\b){_THIS}{_LINE_END})",
     ("out of your", "out of the n"): r"\bkeep (?:this|that|it) out of (?:your|the) (?:memory|notes)",
     ("merk", "speicher", "notier", "schreib"): (
         rf"(?<!ich )\b(?:merke?|speichere?|notiere?) (?:dir |bitte )*{_DAS} nicht\b(?! (?:in|unter|als|auf) )"
         rf"|\bschreibe? (?:dir )?{_DAS} nicht auf\b"
         rf"|(?:^|[^\w ] ?|\bbitte |(?<!mir )\b{_DAS} )nicht (?:merken|speichern|notieren|aufschreiben)(?! (?!bitte)\w)"
     ),
-    ("vergiss",): rf"\bvergiss,? (?:bitte,? )?was ich\b|\bvergiss {_DAS}(?: wieder)?{_LINE_END}",
+    (
+        "vergiss",
+    ): rf"\bvergiss,? (?:bitte,? )?was ich\b(?! (?:dir )?(?:über|von|zum?) )|\bvergiss {_DAS}(?: wieder)?{_LINE_END}",
     ("protokoll", "unter uns", "inoffiziell"): (
         r"\bnicht fürs? (?:das )?protokoll|\b(?:bleibt|nur|ganz) unter uns\b|\bunter uns gesagt|^inoffiziell[,:]"
     ),
@@ -48,7 +52,12 @@ _REQUESTS = {
 }
 _HINTS = [hint for hints in _REQUESTS for hint in hints]
 _OWN_FORGETFULNESS = r"\bi (?:really|just|also|actually) (?=don'?t|do not)"
-_AHEAD = r"\b(?:next|following|about to|tell you something|folgende|nächste)|接下来|下面"
+_AHEAD = (
+    r"\b(?:next|follow(?:ing|s)|about to|(?:tell you|say|share|ask(?: you)?) something|folgende|nächste)|接下来|下面"
+    r"|\b(?:(?:can|could|may) (?:i|we)|let'?s|(?:want|need|like) to) (?:go|talk|speak|be|tell)\b|^going off"
+    r"|\b(?:darf|kann) ich dir\b"
+)
+_EITHER_WAY = r"^\W*this (?:is|stays)\b"
 _BEHIND = r"\bthat\b|\bi (?:just )?(?:said|told)|last message|gesagt|刚才"
 _WORDS_OF_A_REQUEST = """remember last message previous earlier mentioned told notes memory private personal secret
     embarrassing confidential sensitive wait second oops sorry wrong chat window
@@ -76,6 +85,8 @@ def withheld_turns(turns: Sequence[Turn]) -> set[str]:
                 announced.add(turn.sender)
             elif (_stands_alone(rest) or _points_back(turn.text)) and turn.sender in previous:
                 covered.add(previous[turn.sender])
+            if re.search(_EITHER_WAY, turn.text.lower()) and _stands_alone(rest):
+                announced.add(turn.sender)
         previous[turn.sender] = place
     return _with_replies(turns, covered) if covered else set()
 
@@ -101,7 +112,9 @@ def _stands_alone(rest: str) -> bool:
 
 
 def _points_ahead(text: str, rest: str) -> bool:
-    return len(rest) < 60 and (bool(re.search(_AHEAD, text.lower())) or text.rstrip().endswith((":", "：")))
+    return len(rest) < 60 and (
+        bool(re.search(_AHEAD, text.lower().replace("’", "'"))) or text.rstrip().endswith((":", "："))
+    )
 
 
 def _points_back(text: str) -> bool:

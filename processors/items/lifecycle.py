@@ -1,6 +1,5 @@
 """What is current at a given time. It is a function of the items alone, so the order of ingest never changes it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
@@ -11,8 +10,9 @@ from typing import NamedTuple
 from processors.items.contrasts import is_called_off
 from processors.items.errands import is_carried_out, is_only_repeated, is_plainly_open, leaves_it_open
 from processors.items.health import has_dose, warns
+from processors.items.retractions import Wish, without_withdrawn_quotations
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
-from processors.items.similarity import OF_A_WISH, fingerprint, topic
+from processors.items.similarity import fingerprint, topic
 from processors.items.yearly import in_its_season
 from processors.language.reading import read
 from processors.turns import (
@@ -36,7 +36,6 @@ _SURELY_REVISES = 0.8
 _MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
 _LIKELY, _CERTAIN = 0.5, 0.8
-_CLAUSE_END = re.compile("[,;，]")
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
 _FACTS = ("fact", "value", "decision")
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
@@ -61,6 +60,7 @@ def fates(items: Sequence[Item], at: int, zone: tzinfo) -> list[Fate]:
     today = _day(at, zone)
     history = _History(sorted((in_its_season(item, today) for item in items), key=_WHEN_SAID), zone)
     history.settle_unanswered(at, today)
+    history.items = without_withdrawn_quotations(history.items)
     doubted = {n for n, item in enumerate(history.items) if item.state == "current" and not is_over(item, at, today)}
     found, cast = [], history.doubts()
     for n, item in enumerate(history.items):
@@ -206,9 +206,11 @@ class _History:
             return
         subject = subject_of(item)
         if item.revises == RETRACTS:
-            # A reason may follow, as in "forget the ad, a colleague came and took the cooker".
-            wish = next((part for part in _CLAUSE_END.split(item.text) if read(part).has("forget")), "")
-            ended += self._retracted(subjects, topic(wish) - OF_A_WISH or subject.words)
+            wish = Wish.of(item)
+            ended += wish.takes({old: self.items[old] for old in subjects.holding(wish.words)})
+            for new, values in self.was.items():
+                gone = wish.takes({old: self.items[old] for old in values if self.items[old].speaker == item.speaker})
+                self.was[new] = [old for old in values if old not in gone]
         elif not item.supersedes and item.revises and (odds := subjects.revised(subject)):
             ended += self._guess(n, odds)
         for old in ended:
@@ -237,13 +239,6 @@ class _History:
     def _latest(self, n: int) -> int:
         """Replacing one saying of a thing replaces all its sayings until then."""
         return self._sayings.get((self.items[n].speaker, fingerprint(self.items[n].text)), n)
-
-    def _retracted(self, subjects: Subjects, words: frozenset[str]) -> list[int]:
-        """A wish to forget something takes the items that name most of it."""
-        shared = {n: len(words & subject_of(self.items[n]).words) for n in subjects.holding(words)}
-        best = [n for n, count in shared.items() if count == max(shared.values()) and 3 * count >= len(words)]
-        vital = [n for n in best if self.items[n].weight >= HEALTH and 2 * shared[n] <= len(words)]
-        return [n for n in best[-5:] if n not in vital]
 
     def _guess(self, n: int, odds: dict[int, float]) -> list[int]:
         new, sure = self.items[n], []

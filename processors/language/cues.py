@@ -62,6 +62,7 @@ CUES = {
         me_lembra напомни don't_let_me_forget dont_let_me_forget do_not_let_me_forget mustn't_forget must_not_forget
         que_no_se_me_olvide set_a_reminder set_me_a_reminder add_a_reminder nag_me""",
     "forget": """forget_what forget_everything forget_all forget_about forget_abt forget_the forget_my forget_our
+        forget_i_said forget_i_told forget_i_mentioned forget_that_i_said forget_that_i_told forget_that_i_mentioned
         never_mind_what_i nevermind_what_i nvm_what_i ignore_what_i_said disregard_what_i scratch_what_i pretend_i_never
         remove_what_i_said remove_what_i_told delete_what_i_said delete_what_i_told erase_what_i wipe_what_i
         vergiss olvida olvídate oublie esquece esqueça забудь 忘掉 忘了吧 当我没说 别记了 忘れて""",

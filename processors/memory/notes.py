@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from processors.inert import inert_line
+from processors.items import wording
 from processors.memory.layout import LIST_MARK, entries, unwrapped
 from processors.needle import Needle
 from processors.turns import Item, Kind
@@ -22,6 +23,9 @@ LABELS: dict[Kind, str] = {
 _ASSISTANT = "Assistant: "
 _WHEN = re.compile(r"For (20\d\d-\d\d-\d\d(?: \d\d:\d\d)?)(?: to (20\d\d-\d\d-\d\d))?: ")
 _SAID = re.compile(r"[^:]{1,60} said: ")
+_ROLE = re.compile(r"^(?:user|assistant|\d{4}-\d\d-\d\d(?:, assistant)?): ")  # in merged files and derived ones
+_HEADING = re.compile(r"## \d\d:\d\d Conversation notes$")
+_OUR_WORDS = " ".join([*LABELS.values(), *wording.LABELS, "Conversation notes; user: For said: Asked to remember, on"])
 
 
 def bullet(item: Item) -> str:
@@ -69,21 +73,41 @@ def without(body: str, unwanted: Iterable[str]) -> str:
     return _unless_only_headings([line for entry in kept for line in entry.split("\n") if line.strip() not in dropped])
 
 
+def holds(body: str, needle: Needle) -> bool:
+    """Our own labels do not count, or to forget "Stan" would take all that the assistant said."""
+    if not needle.is_in(body) or not needle.is_in(_OUR_WORDS):
+        return needle.is_in(body)
+    lines = (unwrapped(entry) for entry in entries(body) if not _HEADING.match(entry))
+    texts = (item_from(line, 0).text for line in lines)
+    return any(needle.is_in(wording.unlabelled(_ROLE.sub("", text).replace(" said: ", "\n", 1))) for text in texts)
+
+
+def text_without(text: str, needle: Needle) -> str:
+    """An item's text less each sentence of its own that holds the needle, and each addition that does."""
+    kept = wording.without(text, needle.cut_from, lambda added: needle.is_in(added.words))
+    return kept if needle.is_in(_OUR_WORDS) else needle.cut_from(kept)  # it may run into an addition
+
+
 def without_needle(body: str, needle: Needle) -> str:
     """The body less each sentence that holds the needle. The rest of its bullet stays."""
-    if not needle.is_in(body):
+    if not holds(body, needle):
         return body
     kept = []
     for entry in entries(body):
-        line = unwrapped(entry)
-        if not needle.is_in(line):
+        label, text = _parted(unwrapped(entry))
+        if not holds(entry, needle):
             kept.append(entry)
-            continue
-        text = item_from(line, 0).text
-        label = line.removesuffix(text) + (said[0] if (said := _SAID.match(text)) else "")
-        if not needle.is_in(label) and (rest := needle.cut_from(line.removeprefix(label))):
+        elif not holds(label, needle) and (rest := text_without(text, needle)):
             kept.append(label + rest)
-    return needle.cut_from(_unless_only_headings(kept))
+    rest = _unless_only_headings(kept)
+    return needle.cut_from(rest) if holds(rest, needle) else rest
+
+
+def _parted(line: str) -> tuple[str, str]:
+    """A line's label, with the name of another speaker, and its text."""
+    text = item_from(line, 0).text
+    text = text[said.end() :] if (said := _SAID.match(text) or _ROLE.match(text)) else text
+    return line.removesuffix(text), text
 
 
 def _unless_only_headings(lines: list[str]) -> str:

@@ -132,7 +132,7 @@ def _shown(text: str) -> str:
 def holds(needle: Needle, text: str) -> bool:
     """Also where the hook's quoting has changed its spelling."""
     quoted = (message.text for message in _messages(unix_lines(text)) if "\\" in text)
-    return needle.is_in(text) or any(map(needle.is_in, quoted))
+    return needle.is_in(re.sub("(?m)^(?:user|assistant): ", "", text)) or any(map(needle.is_in, quoted))
 
 
 def without_needle(needle: Needle, text: str) -> str:

@@ -86,7 +86,7 @@ def past_of(memory: Memory, earlier: Sequence[Episode]) -> Past:
     return Past(
         items=found + memory.added(),
         summaries=[summary for episode in earlier[-SUMMARY_EPISODES:] for summary in memory.summaries(episode)],
-        last_turns=memory.less_retired(said, found),
+        last_turns=memory.less_ended(said, found),
         last_episode_start=turns.first_at(memory.sidecar.ledger, last.id) or last.started_at,
         last_activity=max(episode.last_turn_at for episode in earlier),
         parent_session=last.session_id,

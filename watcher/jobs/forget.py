@@ -1,14 +1,16 @@
 """Remove talk for good. The journal record comes first, so the next pass finishes a forget that was cut short."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from processors.items import wording
+from processors.items.wording import Addition
 from processors.language.sentences import sentences
 from processors.memory import blocks as markdown
 from processors.memory import notes
 from processors.needle import Needle
-from processors.turns import GLOSS, SAID_AFTER, Turn
+from processors.turns import Item, Turn
 from watcher import clock, frozen
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
@@ -21,12 +23,15 @@ from watcher.notes import bullet_edits, noting, reconcile, strays, whereabouts
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
+_FEWEST_QUOTED = 8  # letters; fewer may stand in any sentence
+
 
 class _Cut(NamedTuple):
     """The words that only a turn's removed sentences had, and those that only the others have."""
 
     lost: set[str]
     kept: set[str]
+    removed: str  # the letters of those sentences
 
     def is_retold_by(self, sentence: str) -> bool:
         """Letters are counted, not words, so that a shared "is" does not take a fact with it."""
@@ -34,9 +39,8 @@ class _Cut(NamedTuple):
         return sum(map(len, words & self.lost)) > sum(map(len, words & self.kept))
 
     def is_quoted_by(self, quotation: str) -> bool:
-        """It may be from any turn, so most of it must be what was removed."""
-        words = _words(quotation.partition(" → ")[0])
-        return sum(map(len, words & self.lost)) > 2 * sum(map(len, words - self.lost))
+        quoted = (_letters(part) for text in quotation.split(" → ") for part in sentences(text))
+        return any(len(part) >= _FEWEST_QUOTED and part in self.removed for part in quoted)
 
 
 def of_episodes(found: Iterable[Episode]) -> list[journal.Record]:
@@ -148,8 +152,7 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
             cuts[turn.id] = _cut_turn(ledger, episode_id, turn, needle)
     unwanted = []
     for stored in (stored for stored in items.find(ledger) if stored.item.at <= until):
-        own = _without_cut_quotation(stored.item.text, needle, cuts.values())
-        kept = _cut_item(own, needle, cuts.get(stored.item.turn))
+        kept = _cut_item(stored.item, needle, cuts)
         if not kept or stored.item.speaker != "assistant" and needle.is_in(stored.item.speaker):
             unwanted.append(stored)
             continue
@@ -162,31 +165,32 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
         if at <= until and (kept := needle.cut_from(text)) != text:
             summaries.reword(ledger, episode_id, summary_id, kept)
     for block in (block for block in blocks.not_removed(ledger) if block.first_at <= until):
-        if any(map(needle.is_in, {block.wanted, block.written, block.seen})):
+        if any(notes.holds(body, needle) for body in {block.wanted, block.written, block.seen}):
             block = _as_seen(block)
             blocks.revise(ledger, block, notes.without_needle(block.wanted, needle))
 
 
-def _without_cut_quotation(text: str, needle: Needle, cuts: Iterable[_Cut]) -> str:
-    """A follow-up quotes another turn, and may end before the words that are sought."""
-    said, _, rest = text.partition(SAID_AFTER)
-    quotation, mark, gloss = rest.partition(GLOSS)
-    is_cut = quotation and (needle.is_in(quotation) or any(cut.is_quoted_by(quotation) for cut in cuts))
-    return said + mark + gloss if is_cut else text
+def _cut_item(item: Item, needle: Needle, cuts: Mapping[str, _Cut]) -> str:
+    """It may give a sentence in other words than the needle's, or quote one and stop short of them."""
+    own = cuts.get(item.turn)
 
+    def less_retold(text: str) -> str:
+        if not own or not any(map(own.is_retold_by, parts := sentences(text))):
+            return text
+        return " ".join(part for part in parts if not own.is_retold_by(part))
 
-def _cut_item(text: str, needle: Needle, cut: _Cut | None) -> str:
-    """An item may give a sentence in other words than the needle's."""
-    text = needle.cut_from(text)
-    if not cut or not any(map(cut.is_retold_by, parts := sentences(text))):
-        return text
-    return needle.cut_from(" ".join(part for part in parts if not cut.is_retold_by(part)))
+    def is_unwanted(added: Addition) -> bool:
+        is_quoted = added.is_quotation and any(cut.is_quoted_by(added.words) for cut in cuts.values())
+        return is_quoted or less_retold(added.words) != added.words
+
+    kept = notes.text_without(item.text, needle)
+    return notes.text_without(wording.without(kept, less_retold, is_unwanted), needle) if cuts else kept
 
 
 def _shorten(ledger: Ledger, stored: items.Stored, text: str) -> None:
     items.reword(ledger, stored, text)
     if (block := blocks.get(ledger, stored.block or "")) and block.state != "removed":
-        block, short = _as_seen(block), notes.bullet(stored.item._replace(text=text))
+        block, short = _as_seen(block), notes.bullet(items.reworded(stored.item, text))
         lines = [short if notes.shows(line, stored.item) else line for line in block.wanted.split("\n")]
         blocks.revise(ledger, block, "\n".join(lines))
 
@@ -196,7 +200,7 @@ def _plan_strays(sidecar: Sidecar, record: journal.Record, needle: Needle) -> No
     for agent in sidecar.agents:
         for _, text in whereabouts.texts(agent):
             for found in markdown.find_all(text.encode()):
-                block = blocks.get(sidecar.ledger, found.id) if needle.is_in(found.body) else None
+                block = blocks.get(sidecar.ledger, found.id) if notes.holds(found.body, needle) else None
                 if block and block.first_at <= record["until"]:
                     block = _as_seen(block)
                     blocks.revise(sidecar.ledger, block, block.wanted)
@@ -206,10 +210,10 @@ def _cut_turn(ledger: Ledger, episode_id: str, turn: Turn, needle: Needle) -> _C
     kept = cut_turn(needle, turn)
     if kept is None:
         turns.erase(ledger, episode_id, [turn.id])
-        return _Cut(_words(f"{turn.text} {turn.path}"), set())
+        return _Cut(_words(f"{turn.text} {turn.path}"), set(), _letters(turn.text))
     turns.revise(ledger, episode_id, turn._replace(text=kept.text, sender_name=kept.sender_name))
-    lost, left = _words(" ".join(needle.sentences_in(turn.text))), _words(kept.text)
-    return _Cut(_words(turn.text) - left, left - lost)
+    removed, left = " ".join(needle.sentences_in(turn.text)), _words(kept.text)
+    return _Cut(_words(turn.text) - left, left - _words(removed), _letters(removed))
 
 
 def _as_seen(block: blocks.Block) -> blocks.Block:
@@ -220,3 +224,7 @@ def _as_seen(block: blocks.Block) -> blocks.Block:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.casefold()))
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", text.casefold())

@@ -16,8 +16,11 @@ from watcher.sidecar import Sidecar
 
 def find(sidecar: Sidecar, change_id: int | None) -> Change:
     wanted = {"undone": False} if change_id is None else {"id": change_id}
-    if found := changes.find(sidecar.ledger, 1, **wanted):
-        return found[0]
+    if found := changes.find(sidecar.ledger, **wanted):
+        if "said_at" not in found[0].detail:
+            return found[0]
+        # A new ledger logs the blocks as it finds them, which is not the order in which they were written.
+        return max(found, key=lambda change: change.detail.get("said_at", change.at))
     problem = "there is nothing to undo" if change_id is None else f"there is no change {change_id}"
     raise ConfigError(problem, "`holdover log` lists the changes.")
 

@@ -60,8 +60,9 @@ def by_owner_since(database: Connection, agent_id: str, at: int) -> list[str]:
     return [item_id for (item_id,) in database.execute(sql, (agent_id, at))]
 
 
-def retired(database: Connection) -> set[str]:
-    return {row[0] for row in database.execute("SELECT item FROM decisions WHERE action = 'retire' AND NOT undone")}
+def ended(database: Connection) -> set[str]:
+    sql = "SELECT item FROM decisions WHERE action IN ('retire', 'done') AND NOT undone"
+    return {item_id for (item_id,) in database.execute(sql)}
 
 
 def undone_of(database: Connection, decider: Decider) -> set[str]:

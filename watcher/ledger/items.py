@@ -108,16 +108,18 @@ def reword(ledger: Ledger, stored: Stored, text: str) -> None:
 def reworded(item: Item, text: str) -> Item:
     """The same item in other words. If they name other days, it loses the date that was read from the old ones."""
     new = item._replace(stable_id=item.id, text=text)
-    if not (item.due or item.until) or _days_named(item) == _days_named(new):
+    if not (item.due or item.until) or (days := _days_named(new)) == _days_named(item):
+        return new
+    if days and new.text == item.said:  # only the reply's words for that day have gone
         return new
     return new._replace(kind="fact" if item.kind == "event" else item.kind, due="", until="")
 
 
-def _days_named(item: Item) -> list[object]:
+def _days_named(item: Item) -> set[object]:
     from processors.language.dates import mentions
 
     said = datetime.fromtimestamp(item.at / 1000, UTC)  # any zone serves to compare two texts
-    return [(found.first, found.last, found.clock) for found in mentions(item.text, said, "nearest")]
+    return {(found.first, found.last, found.clock) for found in mentions(item.text, said, "nearest")}
 
 
 def journal_identities(ledger: Ledger) -> None:

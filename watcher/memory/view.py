@@ -6,7 +6,8 @@ from itertools import chain, dropwhile
 from typing import NamedTuple
 
 from processors.digest.privacy import withheld_turns
-from processors.turns import Item, Summary, Turn, short_hash
+from processors.items.lifecycle import fates
+from processors.turns import RETRACTS, Item, Summary, Turn, short_hash
 from watcher.gateways.base import Agent
 from watcher.ledger import decisions, episodes, exchanges, items, summaries, turns
 from watcher.ledger.episodes import Episode
@@ -99,9 +100,12 @@ class Memory:
         found = items.of_episodes(self.sidecar.ledger, [items.added_episode(self.agent.id)])
         return found if found and (self.key is None or self._is_owners_alone(self.key)) else []
 
-    def less_retired(self, said: Sequence[Turn], found: Sequence[Item]) -> list[Turn]:
-        """The turns, less each exchange in which one of these items was said that someone has retired since."""
-        ids = decisions.retired(self.sidecar.ledger.database)
+    def less_ended(self, said: Sequence[Turn], found: Sequence[Item]) -> list[Turn]:
+        """The turns, less each exchange in which one of these items was said that someone has ended or withdrawn."""
+        ids, recent = decisions.ended(self.sidecar.ledger.database), [i for i in found if said and i.at >= said[0].at]
+        if any(item.revises == RETRACTS for item in recent):
+            played = (fate.item for fate in fates(recent, said[-1].at, self.agent.zone))
+            ids |= {item.id for item in played if item.state == "dropped" and item.revises != RETRACTS}
         times = {item.at for item in found if item.id in ids} if ids else set()
         exchanges: list[list[Turn]] = [[]]
         for turn in said:

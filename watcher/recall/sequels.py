@@ -42,7 +42,7 @@ class Sequels:
     def _shown_items(self, quote: Quote, exchange: Exchange) -> list[Item]:
         items = self._lookup.items(exchange)
         shown = terms.terms(" ".join(passage.text for passage in quote.shown())) if items else set()
-        return [item for item in items if 2 * len((its := terms.terms(item.text)) & shown) >= len(its)]
+        return [item for item in items if 2 * len((its := terms.terms(item.said)) & shown) >= len(its)]
 
     def _find_last_words(self, exchange: Exchange, own: Sequence[Item]) -> list[tuple[Item, Exchange | None]]:
         """Each with its exchange. What `remember` added has none."""

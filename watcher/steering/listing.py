@@ -135,7 +135,9 @@ def _with_handoffs(sidecar: Sidecar, agent: Agent, found: Sequence[Entry], hando
         texts = {"first": building.first(Memory(sidecar, agent), "daily", clock.now()).text}
 
     def is_shown(entry: Entry) -> bool:
-        start = inert_line(entry.item.text).removeprefix("\\")[:_TELLING_CHARS]
+        if entry.item.state != "current":
+            return False
+        start = inert_line(entry.item.said).removeprefix("\\")[:_TELLING_CHARS]
         return any(start in text for text in ([texts.get(entry.episode.key, "")] if entry.episode else texts.values()))
 
     return [entry._replace(in_handoff=is_shown(entry)) for entry in found]

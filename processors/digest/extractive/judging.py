@@ -38,11 +38,18 @@ def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     if not (sentence.has(*_RULE_CUES) or is_listed or scene.exchange.heard.has("safety")):
         return None
     worth = _worth_of_message(sentence, scene)
+    if sentence.has("safety") and wishes.takes_back_a_matter_of_health(sentence):
+        return "resolved", 0.5
     if sentence.has("safety") and health.is_told(sentence) and (worth > 0.15 or len(sentence.units) < 12):
         return "fact", REMARK if health.is_only_a_subject(sentence, scene) else 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
     is_own = sentence.has("self") or scene.is_acknowledged or scene.exchange.heard.has("changed")
-    if scene.exchange.heard.has("safety") and is_own and len(scene.exchange.said.units) < 20:
+    if (
+        scene.exchange.heard.has("safety")
+        and is_own
+        and not sentence.has("forget")
+        and len(scene.exchange.said.units) < 20
+    ):
         of_health = (each for each in map(read, sentences(scene.exchange.heard.text)) if each.has("safety"))
         is_about_it = any(each.content & sentence.content for each in of_health) and scene.restatement
         if is_about_it and not is_question(sentence) and not is_request(sentence) and worth > 0.15:

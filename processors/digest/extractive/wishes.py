@@ -4,6 +4,7 @@ import re
 
 from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene
+from processors.items.retractions import is_explicit
 from processors.items.similarity import OF_A_WISH, topic
 from processors.language.reading import Reading, read
 from processors.language.sentences import sentences
@@ -129,6 +130,12 @@ def is_to_be_forgotten(sentence: Reading) -> bool:
     clauses = [read(text) for text in CLAUSE_END.split(_MONTH_OR_NAME.sub(",", sentence.text))]
     is_corrected = any(each.exact for each in clauses[1:]) and not topic(clauses[0].text) - OF_A_WISH
     return not is_corrected and any(_orders_it(clause, n) for clause in clauses for n in range(len(clause.units)))
+
+
+def takes_back_a_matter_of_health(sentence: Reading) -> bool:
+    """As "forget what I said about my diabetes" does. "Forget what I said, she is diabetic" tells of one."""
+    of_health = (text for text in CLAUSE_END.split(sentence.text) if read(text).has("safety"))
+    return is_to_be_forgotten(sentence) and all(map(is_explicit, of_health))
 
 
 def _orders_it(clause: Reading, place: int) -> bool:

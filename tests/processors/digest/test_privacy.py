@@ -14,6 +14,7 @@ REQUESTS = [
     "Can you not remember that?",
     "Keep that out of your notes.",
     "Forget that.",
+    "Forget I said anything.",
     "Don't remember that, it's private.",
     "Don't put that in your notes",
     "Don't keep this.",
@@ -47,6 +48,8 @@ LOOKALIKES = [
     "我特别记得那天",
     "Don't store it in the fridge.",
     "Forget that, use Postgres.",
+    "Forget I said anything about Daniel.",
+    "Vergiss, was ich über Daniel gesagt habe.",
 ]
 
 
@@ -80,9 +83,25 @@ def test_other_talk_of_remembering_withholds_nothing(message):
     assert withheld_turns(talk("My cat is Tom.", "Noted.", message, "Ok.")) == set()
 
 
-def test_a_request_that_points_ahead_covers_the_next_message():
-    turns = talk("My cat is Tom.", "Noted.", "Can I tell you something off the record?", "Yes.", "I owe Peter.", "Oh.")
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "Can I tell you something off the record?",
+        "Can I say something off the record?",
+        "Can we talk off the record?",
+        "What follows is off the record.",
+        "Let’s go off the record for a moment.",
+        "Darf ich dir etwas sagen, ganz unter uns?",
+    ],
+)
+def test_a_request_that_points_ahead_covers_the_next_message(request_):
+    turns = talk("My cat is Tom.", "Noted.", request_, "Yes.", "I owe Peter.", "Oh.")
     assert withheld_turns(turns) == {"2", "3", "4", "5"}
+
+
+def test_a_request_that_may_point_either_way_covers_both():
+    turns = talk("I owe Peter.", "Oh.", "This is off the record.", "Yes.", "And Paul.", "Oh.", "I row.", "Noted.")
+    assert withheld_turns(turns) == set("012345")
 
 
 def test_tool_calls_and_a_reply_after_a_further_message_are_covered():

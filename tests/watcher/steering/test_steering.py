@@ -273,3 +273,38 @@ def test_curation_is_shown_a_remembered_fact_and_can_replace_it(state, set_clock
         state.cli("run")
     assert [known["text"] for known in section(server.prompts[0], "MEMORY")] == [GATE]
     assert [entry["text"] for entry in listed(state, "spare key")] == ["The spare key is in the woodshed."]
+
+
+def test_the_last_messages_leave_out_a_request_that_is_done(state):
+    talk(state, DOG, "Remind me to call the plumber.")
+    state.cli("run")
+    assert "plumber" in state.hook().partition("## Last Messages")[2]
+    state.cli("done", the(state, "plumber")["id"])
+    assert "plumber" not in state.hook() and "Biscotti" in state.hook().partition("## Last Messages")[2]
+
+
+def test_the_last_messages_leave_out_what_the_talk_itself_took_back(state):
+    talk(state, "My brother Daniel lives in Leeds.", DOG, "Forget what I said about Daniel.")
+    state.cli("run")
+    assert "Leeds" not in state.hook() and "Biscotti" in state.hook().partition("## Last Messages")[2]
+
+
+def test_undo_finds_the_last_change_after_the_ledger_is_lost(saved):
+    saved.cli("remember", GATE)
+    saved.cli("retire", the(saved, "Biscotti")["id"])
+    saved.lose_ledger()
+    saved.cli("run", "--all")
+    saved.cli("undo")
+    assert [the(saved, word)["state"] for word in ("Biscotti", "boathouse")] == ["current", "current"]
+
+
+def test_only_what_the_handoff_shows_is_marked_as_in_it(state):
+    state.session(at=noon(3)).say("Remind me to water the plants.").reset()
+    state.cli("run")
+    state.cli("done", the(state, "plants")["id"])
+    session = state.session().say("Remind me to water the plants.")
+    session.say(
+        "autoclave man booked, next friday at 3", reply="Lovely, the autoclave man is booked for Friday."
+    ).reset()
+    state.cli("run")
+    assert all(item["in_handoff"] == (item["state"] == "current") for item in listed(state, "--all"))

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from processors.items import wording
 from processors.memory import blocks as markdown
 from processors.memory import layout, notes
 from processors.needle import Needle
 from watcher.archive import pages
 from watcher.errors import ConfigError, HoldoverError
 from watcher.jobs import forget, run
+from watcher.jobs.by_hand import aftermath
 from watcher.ledger import blocks, episodes, journal, summaries, transcripts, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
@@ -45,7 +47,7 @@ def find(
 
 
 def carry_out(sidecar: Sidecar, request: Request, report: Report) -> None:
-    with sidecar.ledger.lock():
+    with sidecar.ledger.lock(), aftermath.keeping_the_rest(sidecar, report):
         journal.append(sidecar.ledger, request.records)
         forget.finish(sidecar, report, request.needle)
 
@@ -68,7 +70,7 @@ def out_of_reach(sidecar: Sidecar, request: Request, report: Report) -> list[str
                 report.fail(
                     HoldoverError(problem, "Take it out by hand, or make the file writable and forget it again.")
                 )
-            elif needle.is_in(text) if needle else _tells_of(text, ids, request.bullets):
+            elif notes.holds(text, needle) if needle else _tells_of(text, ids, request.bullets):
                 places.append(f"text in {path} that is not in a block of ours")
         if repository := git_history.repository_of(agent.notes):
             places.append(f"the commits and stashes of the git repository {repository}")
@@ -82,7 +84,7 @@ def out_of_reach(sidecar: Sidecar, request: Request, report: Report) -> list[str
 
 def _is_forgotten(request: Request, found: markdown.Found) -> bool:
     if request.needle:
-        return request.needle.is_in(found.body)
+        return notes.holds(found.body, request.needle)
     return markdown.parse_tags(found.tags).get("e") in {episode.id for episode in request.episodes}
 
 
@@ -107,6 +109,9 @@ def _find_text(sidecar: Sidecar, needle: Needle) -> Request:
             matching += [(episode.id, turn) for turn in hits]
     for block in blocks.not_removed(ledger):
         for line in notes.bullets(block.seen):
-            shown += needle.sentences_in(notes.item_from(line, 0).text)
+            text = notes.item_from(line, 0).text
+            shown += needle.sentences_in(wording.unlabelled(text)) or needle.sentences_in(text) * notes.holds(
+                line, needle
+            )
     sentences = tuple(dict.fromkeys(map(notes.unmarked, shown)))
     return Request([forget.of_match(needle, matching)], found, len(matching), needle, sentences)

@@ -7,6 +7,7 @@ from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.statements.dating import dated
 from processors.digest.extractive.timing import adds_a_date
 from processors.items.similarity import topic
+from processors.items.wording import CORRECTS
 from processors.language.prose import MAX_LINE, clip
 from processors.language.reading import Reading, read, size_of
 from processors.language.sentences import sentences
@@ -43,7 +44,7 @@ def completed(item: Item, words: Reading, scene: Scene) -> Item:
     elif scene.is_answered_by(words):
         text = f"{scene.question} → {text}"
     elif not adds_date and (old := scene.corrected_by(words)):
-        item, text = item._replace(revises=max(item.revises, 0.9)), f"{text} (corrects: {old})"
+        item, text = item._replace(revises=max(item.revises, 0.9)), f"{text}{CORRECTS}{old})"
     elif adds_date or is_picked or adds_subject and not scene.is_acknowledged:
         text = f"{text}{GLOSS}{restated})"
     if restated and (adds_date or is_about_it) and item.kind != "preference":
@@ -95,7 +96,7 @@ def with_subject_of_plan(item: Item, others: Sequence[Item], scene: Scene) -> It
 
 
 def with_earlier_words(item: Item, scene: Scene) -> Item:
-    if item.weight <= REMARK or item.state == "dropped" or "(corrects: " in item.text or not scene.subject:
+    if item.weight <= REMARK or item.state == "dropped" or CORRECTS in item.text or not scene.subject:
         return item
     said, mark, gloss = item.text.partition(GLOSS)
     text = f"{said}{SAID_AFTER}{scene.subject}){mark}{gloss}"

@@ -6,10 +6,11 @@ from itertools import pairwise
 from operator import attrgetter
 
 from processors.handoff.glosses import without_idle_gloss
+from processors.items import wording
 from processors.items.similarity import topic
 from processors.language.prose import clip
 from processors.language.reading import read
-from processors.turns import DOUBTFUL, GLOSS, HEALTH, MINUTE, SAID_AFTER, STANDING_KINDS, Item
+from processors.turns import DOUBTFUL, GLOSS, HEALTH, MINUTE, STANDING_KINDS, Item
 
 # The Spanish "he pagado" is no pronoun.
 _PRONOUN = re.compile(
@@ -25,7 +26,8 @@ def antecedents(stored: Sequence[Item], shown: Container[str]) -> dict[str, str]
     found: dict[str, str] = {}
     said = sorted((item for item in stored if item.speaker != "assistant"), key=attrgetter("at"))
     for before, item in pairwise(said):
-        if _follows_on(item, before) and item.id in shown and before.id in shown and _names_nobody(item):
+        is_shown = item.id in shown and before.id in shown
+        if is_shown and _follows_on(item, before) and (_names_nobody(item) or _is_a_bare_errand(item, before)):
             words = found.get(before.id, "") if _names_nobody(before) else before.said
             found[item.id] = clip(words, _LONGEST)
     return found
@@ -37,8 +39,14 @@ def _follows_on(item: Item, before: Item) -> bool:
     return is_next and all(each.kind in STANDING_KINDS and each.weight > DOUBTFUL for each in (item, before))
 
 
+def _is_a_bare_errand(item: Item, before: Item) -> bool:
+    """As "I need to get a new one" is, after the part of its message that says what of."""
+    is_bare = item.kind == "todo" and item.turn == before.turn and item.text == wording.split(item.text)[1]
+    return is_bare and len(topic(item.text)) <= (3 if read(item.text).has("back") else 1)
+
+
 def _names_nobody(item: Item) -> bool:
-    if not (pronoun := _PRONOUN.search(item.text, 0, 60)) or SAID_AFTER in item.text or " → " in item.text:
+    if not (pronoun := _PRONOUN.search(item.text, 0, 60)) or wording.has_quotation(item.text):
         return False
     opening, gloss = read(item.text[: pronoun.start()]), without_idle_gloss(item).partition(GLOSS)[2]
     verbs = 0 if pronoun["subject"] else 1  # as in "I owe her"

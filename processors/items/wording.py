@@ -37,3 +37,8 @@ def without(text: str, cut: Callable[[str], str], is_unwanted: Callable[[Additio
 def unlabelled(text: str) -> str:
     before, own, after = split(text)
     return "\n".join([*(each.words for each in before), own, *(each.words for each in after)])
+
+
+def has_quotation(text: str) -> bool:
+    before, _, after = split(text)
+    return any(each.is_quotation for each in (*before, *after))

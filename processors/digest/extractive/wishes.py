@@ -3,7 +3,7 @@
 import re
 
 from processors.digest.extractive.exchange import is_question, is_request
-from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.scene import Scene, leans_back
 from processors.items.retractions import is_explicit
 from processors.items.similarity import OF_A_WISH, topic
 from processors.language.reading import Reading, read
@@ -33,7 +33,8 @@ _FORGET_IT = re.compile(
     r"(?:forget|erase|wipe) (?:it|that)(?:,? please)?\W*$"
 )
 _WAS_TOLD = re.compile(r"(?i)\b(?:told you|i said|i mentioned|you (?:storing|keeping|remembering))\b.* about ")
-_NOTICE = re.compile(r"(?i)\w[,.] (?:\w+ ){0,3}remind me (?:(?!to )\w+ ){1,4}before(?:,? please)?\W*(?:$|\()")
+_AHEAD_OF_IT = r"remind me (?:(?!to )\w+ ){1,6}before"
+_NOTICE = re.compile(rf"(?i)\w[,.] (?:\w+ ){{0,3}}{_AHEAD_OF_IT}(?:,? please| so [^.]*)?\W*(?:$|\()")
 _A_NOTE = re.compile(r"(?i)\b(?:a|the|my) (?:\w+ )?note that\b")  # "draft a short note that I can print"
 _OWES = re.compile(r"(?i)\bi(?:['’]?ve)? (?:promised|owe|said i['’]?d)\b")
 _EITHER = frozenset({"of", "again", "when", "do"})
@@ -89,6 +90,12 @@ def is_reminder(sentence: Reading, scene: Scene) -> bool:
 def only_asks_for_notice(text: str) -> bool:
     """ "Dentist on Friday at 9. Remind me the night before" is an appointment, and is not overdue on Saturday."""
     return bool(_NOTICE.search(text)) and not _DUTY.search(text)
+
+
+def is_an_errand_of_its_own(sentence: Reading) -> bool:
+    """As "remind me to call the plumber" is, and "remind me the night before" is not."""
+    is_reminder = sentence.has("remind") and len(topic(sentence.text)) >= 2 and not leans_back(sentence)
+    return is_reminder and not re.search(_AHEAD_OF_IT, sentence.text.lower())
 
 
 def _is_a_groan(sentence: Reading, scene: Scene) -> bool:

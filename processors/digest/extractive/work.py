@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from processors.digest.extractive import replies, wishes
 from processors.digest.extractive.exchange import Exchange, changes_files, is_question, is_request
@@ -12,7 +12,7 @@ from processors.items.similarity import topic
 from processors.language.dates import mentions
 from processors.language.prose import clip, in_one_line
 from processors.language.reading import Reading, read
-from processors.turns import MADE, MINUTE, Item, Kind
+from processors.turns import MADE, MINUTE, SAID_AFTER, Item, Kind
 
 _STOPPED = re.compile(
     r"\b(?:couldn't|could not|(?:i|we) (?:still )?(?:can't|cannot)|unable to|wasn't able|permission denied|timed out"
@@ -30,6 +30,7 @@ _DEADLINE = re.compile(
 )
 _BURST = 10 * MINUTE
 _FIRST, _LATEST = 3, 12
+_SUBJECT_CHARS = 110
 
 
 def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchange]) -> Item | None:
@@ -50,7 +51,18 @@ def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchang
     is_looked_up = wishes.asks_back(request, scene) and not scene.exchange.tools
     if is_slight or is_about_the_work or is_looked_up or not matters(scene):
         return None
-    return Item("task", clip(request.text, 200), message.at, message.id, 0.45, revises=0)
+    text = clip(request.text, 200) + _what_led_to(request, telling[0], scene)
+    return Item("task", text, message.at, message.id, 0.45, revises=0)
+
+
+def _what_led_to(request: Reading, first: Reading, scene: Scene) -> str:
+    """ "Find me three" needs the sentence before it, which has a life of its own or none."""
+    if request.names or len(topic(request.text)) > (6 if request.has("back") else 3):
+        return ""
+    before = [each for each in takewhile(lambda each: each is not first, scene.exchange.sentences) if each.size >= 2]
+    replied = topic(scene.exchange.answer[:400])
+    subject = max(reversed(before), key=lambda each: len(topic(each.text) & replied), default=None)
+    return f"{SAID_AFTER}{clip(subject.text, _SUBJECT_CHARS)})" if subject else ""
 
 
 def implied_request(told: Sequence[Item], result: Item, scene: Scene) -> Item | None:

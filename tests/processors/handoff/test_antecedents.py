@@ -54,3 +54,13 @@ def test_when_the_item_that_names_her_is_over_an_earlier_one_does_not_stand_in()
     ]
     (line,) = lines_with("a map", morning([(message, "Noted.") for message in said]))
     assert "Anna" not in line
+
+
+def test_a_bare_errand_gets_the_part_of_its_message_that_names_the_thing():
+    errand = after_it("I need to get a new one.", turn="a", at=0)
+    assert quoted([BOSS, errand]) == {errand.id: BOSS.text}
+    assert quoted([BOSS, errand._replace(turn="b")]) == {}
+
+
+def test_a_line_that_an_older_release_gave_a_subject_gets_no_second_one():
+    assert quoted([BOSS, after_it("She wants the budget (about: the new manager)")]) == {}

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from processors.digest.extractive.scene import Scene, leans_back
+from processors.digest.extractive import wishes
+from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.statements.parts import verdict_on
 from processors.items.similarity import topic
 from processors.language.dates.words import may_name_a_day
@@ -33,7 +34,7 @@ def joined(group: Sequence[Reading]) -> Reading:
 def _goes_on(before: Sequence[Reading], sentence: Reading, scene: Scene) -> bool:
     if "back" in sentence.opening:
         return True
-    if sentence.has("remind") and len(topic(sentence.text)) >= 2 and not leans_back(sentence):
+    if wishes.is_an_errand_of_its_own(sentence):
         return False  # what came before may still hold when this is done
     last = before[-1]
     is_opening = len(before) == 1 and last.size <= 3

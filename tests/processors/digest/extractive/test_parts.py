@@ -36,3 +36,15 @@ def test_a_part_does_not_take_the_sort_of_the_request_beside_it():
 def test_a_note_that_is_to_be_drafted_is_no_fact_to_remember():
     found = items("Draft a short note that I can pin up in the hall. | Dear neighbours, the lift is out until Friday.")
     assert not after_a_month(found)
+
+
+def test_a_bare_request_is_shown_with_what_led_to_it():
+    said = "Morning. I need a quiet dishwasher, 45 cm wide. Find me three."
+    reply = "1. Norrvik dishwasher, €410\n2. Halden S45, €455\n3. Brisa Slim, €520"
+    (line,) = lines_with("Norrvik", morning([(said, reply, {"tool": "browser"})]))
+    assert "Find me three. (said after: I need a quiet dishwasher, 45 cm wide.)" in line
+
+
+def test_a_wish_for_notice_stays_with_its_appointment():
+    said = "The blood test is on 8 October at 7:30 am. Remind me the night before so I don't eat."
+    assert [(item.kind, item.due) for item in items(f"{said} | Will do.")] == [("event", "2026-10-08T07:30")]

@@ -19,7 +19,8 @@ _LINE_END = r"(?=(?:\W+(?:please|pls|ok|thanks|bitte))?\W*$)"
 _CLAUSE_START = r"(?:^|[^\w' ] ?|\b(?:please|pls|but|and|just|so|also|oh|ok|okay|btw|actually|now|can you|could you) )"
 _KEEP = ("remember", "memorise", "memorize", "save", "store", "record", "log", "note", "write", "keep", "put")
 # What was said "about" something may lie weeks back. The digest retires it, so it has to see that wish.
-_I_SAID = r"(?:that )?i (?:said|told you|mentioned)(?! (?:anything |something )?about )"
+_NO_NAME = r"(?:that|this|it|him|her|them|das|dem|ih[mnr]|ihnen|sie)\b"
+_I_SAID = rf"(?:that )?i (?:said|told you|mentioned)(?! (?:anything |something )?about (?!{_NO_NAME}))"
 _DAS = r"(?:das|dies|dieses|es)(?: (?:hier|bitte|aber|dir|lieber|besser))*"
 # A pattern is compiled and tried only on a line with one of its hints, so most messages cost a few substring searches.
 _REQUESTS = {
@@ -40,7 +41,7 @@ _REQUESTS = {
     ),
     (
         "vergiss",
-    ): rf"\bvergiss,? (?:bitte,? )?was ich\b(?! (?:dir )?(?:über|von|zum?) )|\bvergiss {_DAS}(?: wieder)?{_LINE_END}",
+    ): rf"\bvergiss,? (?:bitte,? )?was ich\b(?! (?:dir )?(?:über|von|zum?) (?!{_NO_NAME}))|\bvergiss {_DAS}(?: wieder)?{_LINE_END}",
     ("protokoll", "unter uns", "inoffiziell"): (
         r"\bnicht fürs? (?:das )?protokoll|\b(?:bleibt|nur|ganz) unter uns\b|\bunter uns gesagt|^inoffiziell[,:]"
     ),
@@ -53,9 +54,8 @@ _REQUESTS = {
 _HINTS = [hint for hints in _REQUESTS for hint in hints]
 _OWN_FORGETFULNESS = r"\bi (?:really|just|also|actually) (?=don'?t|do not)"
 _AHEAD = (
-    r"\b(?:next|follow(?:ing|s)|about to|(?:tell you|say|share|ask(?: you)?) something|folgende|nächste)|接下来|下面"
-    r"|\b(?:(?:can|could|may) (?:i|we)|let'?s|(?:want|need|like) to) (?:go|talk|speak|be|tell)\b|^going off"
-    r"|\b(?:darf|kann) ich dir\b"
+    r"\b(?:next|following|what follows|about to|tell you something|folgende|nächste|(?:darf|kann) ich dir)|接下来|下面"
+    r"|\b(?:go|going|talk|speak|(?:say|share|ask(?: you)?) something),? off[ -]the[ -]record"
 )
 _EITHER_WAY = r"^\W*this (?:is|stays)\b"
 _BEHIND = r"\bthat\b|\bi (?:just )?(?:said|told)|last message|gesagt|刚才"

@@ -13,7 +13,7 @@ from processors.items.health import has_dose, warns
 from processors.items.retractions import Wish, without_withdrawn_quotations
 from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
 from processors.items.similarity import fingerprint, topic
-from processors.items.yearly import in_its_season
+from processors.items.yearly import in_their_seasons
 from processors.language.reading import read
 from processors.turns import (
     ASIDE,
@@ -58,9 +58,9 @@ def current(items: Sequence[Item], at: int, zone: tzinfo) -> list[Item]:
 def fates(items: Sequence[Item], at: int, zone: tzinfo) -> list[Fate]:
     """What has become of each item, oldest first."""
     today = _day(at, zone)
-    history = _History(sorted((in_its_season(item, today) for item in items), key=_WHEN_SAID), zone)
+    history = _History(sorted(items, key=_WHEN_SAID), zone)
     history.settle_unanswered(at, today)
-    history.items = without_withdrawn_quotations(history.items)
+    history.items = in_their_seasons(without_withdrawn_quotations(history.items), today)
     doubted = {n for n, item in enumerate(history.items) if item.state == "current" and not is_over(item, at, today)}
     found, cast = [], history.doubts()
     for n, item in enumerate(history.items):
@@ -206,11 +206,7 @@ class _History:
             return
         subject = subject_of(item)
         if item.revises == RETRACTS:
-            wish = Wish.of(item)
-            ended += wish.takes({old: self.items[old] for old in subjects.holding(wish.words)})
-            for new, values in self.was.items():
-                gone = wish.takes({old: self.items[old] for old in values if self.items[old].speaker == item.speaker})
-                self.was[new] = [old for old in values if old not in gone]
+            ended += self._retracted(Wish.of(item), subjects)
         elif not item.supersedes and item.revises and (odds := subjects.revised(subject)):
             ended += self._guess(n, odds)
         for old in ended:
@@ -239,6 +235,13 @@ class _History:
     def _latest(self, n: int) -> int:
         """Replacing one saying of a thing replaces all its sayings until then."""
         return self._sayings.get((self.items[n].speaker, fingerprint(self.items[n].text)), n)
+
+    def _retracted(self, wish: Wish, subjects: Subjects) -> list[int]:
+        """An old value that it takes is no longer shown beside the new one."""
+        held = subjects.holding(wish.words)
+        taken = wish.takes({old: self.items[old] for n in held for old in (*self.was.get(n, ()), n)})
+        self.was |= {n: [old for old in self.was[n] if old not in taken] for n in held if n in self.was}
+        return taken
 
     def _guess(self, n: int, odds: dict[int, float]) -> list[int]:
         new, sure = self.items[n], []

@@ -9,12 +9,17 @@ from processors.items.similarity import OF_A_WISH, topic
 from processors.language.reading import read
 from processors.turns import HEALTH, SAID_AFTER, Item
 
-_CLAUSE_END = re.compile("[,;，]")
+_CLAUSE_END = re.compile(r"(?i)(?<!vergiss)[,;，]| [-–—]+ | (?:because|since|but|weil|denn|porque|car) ")
 _OF_TELLING = re.compile(
     r"(?i)\b(?:i(?:['’]?ve| have| just| ever)? (?:said|told|mentioned|wrote)|everything|was ich|alles|lo que|todo"
     r"|ce que|tout|o que|tudo|что я)\b|我[^，。]{0,4}[说說]"
 )
 _MOST_TAKEN = 5
+
+
+def wish_in(text: str) -> str:
+    """The clause that asks to forget. A reason may follow, as in "forget the ad, a colleague took the cooker"."""
+    return next((part for part in _CLAUSE_END.split(text) if read(part).has("forget")), "")
 
 
 def is_explicit(wish: str) -> bool:
@@ -28,9 +33,8 @@ class Wish(NamedTuple):
 
     @classmethod
     def of(cls, item: Item) -> "Wish":
-        # A reason may follow, as in "forget the ad, a colleague came and took the cooker".
-        wish = next((part for part in _CLAUSE_END.split(item.text) if read(part).has("forget")), "")
-        return cls(topic(wish) - OF_A_WISH or topic(item.text), is_explicit(item.text))
+        wish = wish_in(item.text)  # none in "I should not have told you about Ann"
+        return cls(topic(wish) - OF_A_WISH or topic(item.text), not wish or is_explicit(wish))
 
     def takes(self, items: Mapping[int, Item]) -> list[int]:
         """Those that name most of it."""

@@ -1,8 +1,10 @@
 """Birthdays and anniversaries, which are never over."""
 
 from calendar import monthrange
+from collections.abc import Sequence
 from datetime import date
 
+from processors.items.similarity import topic
 from processors.patterns import compiled
 from processors.turns import DOUBTFUL, Item
 
@@ -11,18 +13,31 @@ _NOTICE = 21  # days
 _YEARLY = (
     r"(?i)(?:\b(?:birthday|bday|anniversary|geburtstag|hochzeitstag|cumpleaños|anniversaire|aniversário)"
     r"(?: (?:de|da|do|von)(?: \w+){1,2})?(?::| (?:is|falls|ist|es|est|é))(?: (?:on|the|am|der|el|le|dia))*"
-    r"(?: \w+\.?)? |生日是)\d"
+    r"(?: \w+\.?)? |生日是)\d\d?(?![\d,.]\d|\d)"
 )
+_OF_A_PARTY = r"(?i)\b(?:for|für|para|pour)(?: [\w'’]+){1,3} $"  # "the table for Tom's birthday is 3 May"
 
 
 def is_yearly(item: Item) -> bool:
     is_dated = (item.due or item.until) and item.kind in ("event", "fact", "value") and item.weight > DOUBTFUL
-    return bool(is_dated and "T" not in item.due and compiled(_YEARLY).search(item.said))
+    return bool(is_dated and "T" not in item.due and _names_the_day(item.said))
 
 
-def in_its_season(item: Item, today: str) -> Item:
+def _names_the_day(text: str) -> bool:
+    found = compiled(_YEARLY).search(text)
+    return bool(found and not compiled(_OF_A_PARTY).search(text, 0, found.start()))
+
+
+def in_their_seasons(items: Sequence[Item], today: str) -> list[Item]:
+    """`items` are oldest first. Of two days for the same birthday, only the one told last comes round again."""
+    last = {topic(item.said): place for place, item in enumerate(items) if is_yearly(item)}
+    places = set(last.values())
+    return [_in_its_season(item, today) if place in places else item for place, item in enumerate(items)]
+
+
+def _in_its_season(item: Item, today: str) -> Item:
     """It is an event for the weeks before its day, and a fact for the rest of the year."""
-    if not is_yearly(item) or item.due and max(item.due, item.until) >= today:
+    if item.due and max(item.due, item.until) >= today:
         return item
     try:
         now, day = date.fromisoformat(today), date.fromisoformat(item.due or item.until)

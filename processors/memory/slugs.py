@@ -132,7 +132,8 @@ def _shown(text: str) -> str:
 def holds(needle: Needle, text: str) -> bool:
     """Also where the hook's quoting has changed its spelling."""
     quoted = (message.text for message in _messages(unix_lines(text)) if "\\" in text)
-    return needle.is_in(re.sub("(?m)^(?:user|assistant): ", "", text)) or any(map(needle.is_in, quoted))
+    said = re.sub("(?m)^(?:user|assistant): ", "", text) if needle.is_in("user: assistant: ") else text
+    return needle.is_in(said) or any(map(needle.is_in, quoted))
 
 
 def without_needle(needle: Needle, text: str) -> str:

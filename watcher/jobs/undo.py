@@ -16,11 +16,12 @@ from watcher.sidecar import Sidecar
 
 def find(sidecar: Sidecar, change_id: int | None) -> Change:
     wanted = {"undone": False} if change_id is None else {"id": change_id}
-    if found := changes.find(sidecar.ledger, **wanted):
-        if "said_at" not in found[0].detail:
-            return found[0]
-        # A new ledger logs the blocks as it finds them, which is not the order in which they were written.
-        return max(found, key=lambda change: change.detail.get("said_at", change.at))
+    if found := changes.find(sidecar.ledger, 1, **wanted):
+        is_guess = change_id is None and found[0].detail.get("is_found")
+        if is_guess and changes.find(sidecar.ledger, 1, kind="decision", undone=False):
+            problem = "the ledger was rebuilt, so it is not known which change came last"
+            raise ConfigError(problem, "Give the change's number. `holdover log` lists them.")
+        return found[0]
     problem = "there is nothing to undo" if change_id is None else f"there is no change {change_id}"
     raise ConfigError(problem, "`holdover log` lists the changes.")
 

@@ -60,9 +60,9 @@ def by_owner_since(database: Connection, agent_id: str, at: int) -> list[str]:
     return [item_id for (item_id,) in database.execute(sql, (agent_id, at))]
 
 
-def ended(database: Connection) -> set[str]:
-    sql = "SELECT item FROM decisions WHERE action IN ('retire', 'done') AND NOT undone"
-    return {item_id for (item_id,) in database.execute(sql)}
+def items_with(database: Connection, action: Action) -> set[str]:
+    sql = "SELECT item FROM decisions WHERE action = ? AND NOT undone"
+    return {item_id for (item_id,) in database.execute(sql, [action])}
 
 
 def undone_of(database: Connection, decider: Decider) -> set[str]:

@@ -102,11 +102,13 @@ class Memory:
 
     def less_ended(self, said: Sequence[Turn], found: Sequence[Item]) -> list[Turn]:
         """The turns, less each exchange in which one of these items was said that someone has ended or withdrawn."""
-        ids, recent = decisions.ended(self.sidecar.ledger.database), [i for i in found if said and i.at >= said[0].at]
+        ids, done = (decisions.items_with(self.sidecar.ledger.database, action) for action in ("retire", "done"))
+        recent, messages = [item for item in found if said and item.at >= said[0].at], {turn.text for turn in said}
+        ids |= {item.id for item in recent if item.id in done and item.said in messages}  # no other matter goes with it
         if any(item.revises == RETRACTS for item in recent):
             played = (fate.item for fate in fates(recent, said[-1].at, self.agent.zone))
             ids |= {item.id for item in played if item.state == "dropped" and item.revises != RETRACTS}
-        times = {item.at for item in found if item.id in ids} if ids else set()
+        times = {item.at for item in recent if item.id in ids}
         exchanges: list[list[Turn]] = [[]]
         for turn in said:
             exchanges += [[]] if turn.role == "user" else []

@@ -84,7 +84,7 @@ def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, ope
     name = placed.replace("-holdover.md", ".md")
     block = block_of(agent, found)
     kind = "remember" if block.episode == items.added_episode(agent.id) else "flush"
-    change = changes.add(ledger, agent.id, kind, f"a block found in {name}", {"said_at": block.last_at})
+    change = changes.add(ledger, agent.id, kind, f"a block found in {name}", {"is_found": True})
     block = block._replace(change=change, name=name)
     block = block._replace(state="written", placed=placed, lead=1 if found.start else 0)
     blocks.save(ledger, block)

@@ -114,16 +114,21 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
 def as_a_part(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, float] | None:
     """`verdict` is on these words as one part of their message."""
     odds, sort = verdict.odds, max(_LASTS, key=verdict.odds.__getitem__)
-    lasts = min(sum(odds[sort] for sort in _LASTS), _worth_of_message(words, scene))
+    # An errand beside a question is often over with the answer.
+    most = _worth_of_message(words, scene) if sort in ("fact", "health") else scene.verdict.worth
+    lasts = min(sum(odds[sort] for sort in _LASTS), most)
     if words.has("safety") and scene.verdict.odds["health"] > _MAY_BE_HEALTH / 2:
         return _SORTS["health"]
     if odds["closing"] > max(lasts, odds[PASSING]):
         return "resolved", 0.5
     if lasts > 0.55 and sort in _SORTS and odds[sort] > (_SURE_RULE if _is_long_for(sort, words) else 0.4):
         return _SORTS[sort]
+    if lasts > 0.55 and scene.verdict.sort == scene.alone(words).sort == "decision":
+        return _SORTS["decision"]
     if lasts > 0.4:
         return _plain(words), round(0.45 + 0.3 * lasts, 2) if lasts > 0.65 else DOUBTFUL
-    if verdict.worth - odds["work"] > _NOTED or words.has("self") and scene.alone(words).worth > _SURE:
+    is_of_note = verdict.worth - odds["work"] > (0.5 if scene.revises > 0.3 else _NOTED)
+    if is_of_note or words.has("self") and scene.alone(words).worth > 0.65:
         return _plain(words), REMARK
     return _aside(words, scene) if scene.verdict.worth > 0.04 else None
 

@@ -4,7 +4,7 @@ import re
 
 from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
-from processors.items.retractions import is_explicit
+from processors.items.retractions import is_explicit, wish_in
 from processors.items.similarity import OF_A_WISH, topic
 from processors.language.reading import Reading, read
 from processors.language.sentences import sentences
@@ -141,8 +141,9 @@ def is_to_be_forgotten(sentence: Reading) -> bool:
 
 def takes_back_a_matter_of_health(sentence: Reading) -> bool:
     """As "forget what I said about my diabetes" does. "Forget what I said, she is diabetic" tells of one."""
-    of_health = (text for text in CLAUSE_END.split(sentence.text) if read(text).has("safety"))
-    return is_to_be_forgotten(sentence) and all(map(is_explicit, of_health))
+    if not is_to_be_forgotten(sentence) or not is_explicit(wish := wish_in(sentence.text)):
+        return False
+    return not read(sentence.text.replace(wish, "")).has("safety")
 
 
 def _orders_it(clause: Reading, place: int) -> bool:

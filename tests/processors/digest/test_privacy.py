@@ -15,6 +15,8 @@ REQUESTS = [
     "Keep that out of your notes.",
     "Forget that.",
     "Forget I said anything.",
+    "Forget I said anything about that.",
+    "Don't remember that. I need to go.",
     "Don't remember that, it's private.",
     "Don't put that in your notes",
     "Don't keep this.",

@@ -332,17 +332,15 @@ def test_only_a_plain_fact_that_the_user_may_have_changed_is_left_to_recall(old,
 
 
 @pytest.mark.parametrize(
-    "said",
+    ("said", "count"),
     [
-        "whatever you draft for the landlord, show me first. never send it directly",
-        "We belong to the Takapuna rowing club. Our crew trains on the lower river.",
+        ("whatever you draft for the landlord, show me first. never send it directly", 1),
+        ("We belong to the Takapuna rowing club. My brother lives in Lagos.", 2),
     ],
 )
-def test_the_parts_of_a_message_share_a_line_in_the_order_said(said):
+def test_the_parts_of_a_message_share_a_line_in_the_order_said(said, count):
     talk = [(said, "Noted.")]
-    parts = [items_of(talk)[0]._replace(text=text) for text in said.replace(". ", ".|").split("|")]
-    past = Past(parts, (), (), MONDAY, MONDAY, "")
-    assert lines_with(said, compose("summary", past, Occasion(MONDAY + DAY, ZONE, "daily"), Budget()))
+    assert len(items_of(talk)) == count and lines_with(said, morning(talk))
 
 
 def test_parts_with_different_days_or_headings_keep_their_own_lines():

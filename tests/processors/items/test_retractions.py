@@ -26,6 +26,8 @@ def test_a_wish_about_something_retires_it_however_long_ago_it_was_said(wish):
     [
         ("Forget the peanuts, I'll buy crisps for the party instead.", True),
         ("Forget about the peanuts.", True),
+        ("Forget the peanuts, I told Sam to bring crisps.", True),
+        ("Forget what I said about the cake because Mila is allergic to peanuts.", True),
         ("Forget what I said about peanuts.", False),
         ("Forget what I told you about Mila's peanut allergy.", False),
         ("Forget what I said about the cake, she is allergic to peanuts.", True),

@@ -92,3 +92,17 @@ def test_a_repeat_is_noted_once_its_first_saying_is_forgotten(state):
     state.lose_ledger()
     state.cli("run", "--all")
     assert listed(state, ALLERGY)["state"] == "current" and state.notes().count(ALLERGY) == 1
+
+
+def test_an_arrow_of_the_users_own_does_not_part_a_sentence(state):
+    state.cli("remember", "Mila is allergic to kiwi. My sertraline went 50mg → 100mg for the panic attacks.")
+    state.cli("forget", "--yes", "--match", "sertraline")
+    assert "kiwi" in state.notes() and "panic" not in state.notes()
+
+
+def test_a_repeat_that_was_retired_is_not_noted(state):
+    first = talk(state, 3, ALLERGY)
+    talk(state, 1, ALLERGY, "I live in Bristol.")
+    state.cli("retire", state.json("memory", "Mila")["items"][0]["id"])
+    state.cli("forget", "--yes", first.id)
+    assert "Bristol" in state.notes() and "Mila" not in state.notes()

@@ -289,13 +289,13 @@ def test_the_last_messages_leave_out_what_the_talk_itself_took_back(state):
     assert "Leeds" not in state.hook() and "Biscotti" in state.hook().partition("## Last Messages")[2]
 
 
-def test_undo_finds_the_last_change_after_the_ledger_is_lost(saved):
+def test_undo_does_not_guess_the_last_change_after_the_ledger_is_lost(saved):
     saved.cli("remember", GATE)
     saved.cli("retire", the(saved, "Biscotti")["id"])
     saved.lose_ledger()
     saved.cli("run", "--all")
-    saved.cli("undo")
-    assert [the(saved, word)["state"] for word in ("Biscotti", "boathouse")] == ["current", "current"]
+    assert "holdover log" in saved.cli("undo", code=2).output
+    assert [the(saved, word)["state"] for word in ("Biscotti", "boathouse")] == ["dropped", "current"]
 
 
 def test_only_what_the_handoff_shows_is_marked_as_in_it(state):

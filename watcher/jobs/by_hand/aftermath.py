@@ -1,4 +1,4 @@
-"""Forgotten talk may have ended an item, or stood in the notes for a later repeat. That must outlast it."""
+"""Forgotten talk may have completed or withdrawn an item, or stood in the notes for a later repeat."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,10 +29,9 @@ def keeping_the_rest(sidecar: Sidecar, report: Report) -> Iterator[None]:
 
 
 def _keep_ended(sidecar: Sidecar, agent: Agent, known: list[listing.Entry]) -> int:
-    ended = {entry.item.id: entry for entry in known if entry.successor and entry.item.state != "current"}
+    ended = {entry.item.id: entry for entry in known if entry.successor and entry.item.state != "replaced"}
     now = listing.entries(sidecar, agent) if ended else []
     back = [ended[entry.item.id] for entry in now if entry.item.state == "current" and entry.item.id in ended]
-    back = [old for old in back if old.successor and items.key(old.successor.text) != items.key(old.item.text)]
     stored = {entry.item.id: entry.stored for entry in now}
     for old in back:
         about = [(old.episode_id, stored[old.item.id])]
@@ -44,11 +43,12 @@ def _note_repeats(sidecar: Sidecar, agent: Agent, noted: list[Stored], report: R
     ledger, left = sidecar.ledger, Memory(sidecar, agent).noted()
     shown = [{items.key(each.item.text) for each in found if each.block} for found in (noted, left)]
     lost, count = shown[0] - shown[1], 0
+    ended = {items.key(each.item.text) for each in noted if each.item.state != "current"}
     undone = {record["episode"] for record in journal.records(ledger, "undo")}
     with ledger.transaction(durable=True):
         for repeat in left if lost else ():
             key, episode = items.key(repeat.item.text), episodes.get(ledger, repeat.episode)
-            if key in lost and episode and episode.id not in undone:
+            if key in lost and key not in ended and episode and episode.id not in undone:
                 item, batch = items.undecided(ledger, repeat), Batch(episode, [], [], [], [], set())
                 items.delete(ledger, [repeat])
                 noting.plan_day(sidecar, agent, batch, clock.day(item.at, agent.zone), [item], report)

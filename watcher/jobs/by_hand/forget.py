@@ -109,9 +109,8 @@ def _find_text(sidecar: Sidecar, needle: Needle) -> Request:
             matching += [(episode.id, turn) for turn in hits]
     for block in blocks.not_removed(ledger):
         for line in notes.bullets(block.seen):
-            text = notes.item_from(line, 0).text
-            shown += needle.sentences_in(wording.unlabelled(text)) or needle.sentences_in(text) * notes.holds(
-                line, needle
-            )
+            if notes.holds(line, needle):
+                text = notes.item_from(line, 0).text
+                shown += needle.sentences_in(wording.unlabelled(text)) or needle.sentences_in(text)
     sentences = tuple(dict.fromkeys(map(notes.unmarked, shown)))
     return Request([forget.of_match(needle, matching)], found, len(matching), needle, sentences)

@@ -33,8 +33,8 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
         return []
     if scene.verdict.worth >= LASTING and (listed := restated_list(scene)):
         return listed + [item for group in groups if is_vital(group, scene) and (item := _health(group, scene))]
-    is_whole = len(groups) == 1 and sum(map(len, lines)) == len(scene.exchange.sentences)
-    found = _of_whole(groups[0], scene) if is_whole else _of_parts(groups, scene)
+    has_request = sum(map(len, lines)) < len(scene.exchange.sentences)
+    found = _of_parts(groups, scene, has_request) if has_request or groups[1:] else _of_whole(groups[0], scene)
     found = completing.with_subject_of_change(found or _trace(joined(groups), scene), scene)
     found = [completing.with_subject_of_plan(item, found, scene) for item in found]
     return [completing.with_earlier_words(item, scene) for item in found[:1]] + found[1:]
@@ -47,17 +47,20 @@ def _of_whole(words: Reading, scene: Scene) -> list[Item]:
     return [item] if item.speaker or len(words.text) <= MAX_LINE else _of_parts([words], scene)
 
 
-def _of_parts(groups: Sequence[Reading], scene: Scene) -> list[Item]:
+def _of_parts(groups: Sequence[Reading], scene: Scene, has_request: bool = False) -> list[Item]:
     parts = [group if text == group.text else read(text) for group in groups for text in breaths(group.text)]
-    judged = [(part, item) for part in parts if (item := _part(part, scene))]
+    # The parts that were marked for training are sentences of prose, and drew no essay.
+    is_like_those = len(scene.exchange.sentences) > 1 and len(scene.exchange.lines) < 3 and not scene.exchange.is_wordy
+    judged = [(part, item) for part in parts if is_like_those and (item := _by_itself(part, scene))]
+    is_worthy = scene.verdict.worth >= LASTING and not has_request or scene.verdict.odds["health"] > 0.2
+    if not is_like_those or is_worthy and all(item.weight <= ASIDE for _, item in judged):
+        judged = [(part, item) for part in parts if (item := _item(part, scene, _as_one_of(parts, part, scene)))]
     if len(kept := [item for _, item in judged if item.weight > ASIDE]) == 1:
         return [completing.completed(item, part, scene) if item in kept else item for part, item in judged]
     return with_days_of_reply([item for _, item in judged], scene)
 
 
-def _part(words: Reading, scene: Scene) -> Item | None:
-    if scene.exchange.is_wordy or len(scene.exchange.sentences) == 1:  # no such part was marked for training
-        return _item(words, scene, _without_borrowed_sort(_blend(scene, words), words, scene))
+def _by_itself(words: Reading, scene: Scene) -> Item | None:
     verdict = verdict_on(words, scene)
     if (item := _item(words, scene, verdict, as_a_part)) or verdict.odds["closing"] < _MAY_CLOSE:
         return item
@@ -112,9 +115,12 @@ def _blend(scene: Scene, words: Reading) -> Verdict:
     return Verdict({sort: (1 - share) * whole.odds[sort] + share * part.odds[sort] for sort in whole.odds})
 
 
-def _without_borrowed_sort(verdict: Verdict, words: Reading, scene: Scene) -> Verdict:
+def _as_one_of(parts: Sequence[Reading], words: Reading, scene: Scene) -> Verdict:
     """A message is of the sort of its main part. A part that is plainly not of that sort is a fact beside it."""
-    sort = verdict.sort
-    if sort not in ("health", "rule", "todo") or verdict.worth < LASTING or verdict_on(words, scene).odds[sort] > 0.15:
+    verdict = _blend(scene, words)
+    if (sort := verdict.sort) not in ("health", "rule", "todo"):
+        return verdict
+    own, best = scene.alone(words).share(sort), max(scene.alone(part).share(sort) for part in parts)
+    if own > min(0.2, best / 2):
         return verdict
     return Verdict(verdict.odds | {sort: 0, "fact": verdict.odds["fact"] + verdict.odds[sort]})

@@ -1,26 +1,34 @@
 """Which sentences of a message belong together in one item. It is learned from labelled talk."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from processors.digest.extractive import wishes
+from processors.digest.extractive.judging import is_vital
 from processors.digest.extractive.scene import Scene
-from processors.digest.extractive.statements.parts import verdict_on
 from processors.items.similarity import topic
 from processors.language.dates.words import may_name_a_day
 from processors.language.prose import MAX_LINE, in_one_line
 from processors.language.reading import Reading, read
 from processors.learned import Features, band, model
 
-# A detail that is cut off may be lost, and one that is joined only makes a line longer.
-_MAY_GO_ON, _GOES_ON = 0.15, 0.4
-_CHATTER, _PLEASANTRY = 0.05, 0.2  # worths; what leads up to a point is less often needed than what follows it
+_OWN_SUBJECT = re.compile(
+    r"(?i)(?:my|our|the|i|we|also|mein\w*|unser\w*|der|die|ich|wir|mis?|el|la|le|je|j|mon|ma|minha|meu)\b|我"
+)
+# A detail that is cut off may be lost, and one that is joined only makes a line longer. But two matters that are
+# joined end together.
+_MAY_GO_ON, _GOES_ON, _SURELY_GOES_ON = 0.15, 0.4, 0.7
+_PLEASANTRY = 0.3
 
 
 def grouped(line: Sequence[Reading], scene: Scene) -> Iterator[Reading]:
-    start = 0
-    for place, sentence in enumerate(line):
+    """Less the pleasantries that open the line, and the sentences that say nothing."""
+    start, line = 0, [each for each in line if each.content or each.has("not") and each is not line[0]] or line
+    for place, sentence in enumerate(line[1:], 1):
         is_full = sum(len(each.text) + 2 for each in line[start : place + 1]) > MAX_LINE
-        if place and (is_full or not _goes_on(line[:place], sentence, scene)):
+        if start == place - 1 and _only_leads_up(line[start], sentence, scene):
+            start = place
+        elif is_full or not _goes_on(line[:place], sentence, scene):
             yield joined(line[start:place])
             start = place
     if line:
@@ -31,22 +39,35 @@ def joined(group: Sequence[Reading]) -> Reading:
     return group[0] if len(group) == 1 else read(in_one_line([sentence.text for sentence in group]))
 
 
+def _only_leads_up(sentence: Reading, following: Reading, scene: Scene) -> bool:
+    """As "Good morning" does. "My poor aunt" is as slight, but "Allergic to penicillin, it turns out" needs it."""
+    if sentence.size > 3 or sentence.names or sentence.exact or is_vital(sentence, scene):
+        return False
+    has_subject = _has_own_subject(following) or topic(" ".join(following.names)) or scene.question
+    has_subject = has_subject and scene.revises < 0.3  # in "Bloom rang. The total is 4,600 now" it says whose
+    stands_alone = has_subject and "back" not in following.opening or not topic(sentence.text)
+    return bool(stands_alone) and scene.alone(sentence).worth < _PLEASANTRY
+
+
 def _goes_on(before: Sequence[Reading], sentence: Reading, scene: Scene) -> bool:
-    if "back" in sentence.opening:
+    if "back" in sentence.opening or "safety" in sentence.opening:  # it does not say whom it is about
         return True
     if wishes.is_an_errand_of_its_own(sentence):
-        return False  # what came before may still hold when this is done
-    last = before[-1]
-    is_opening = len(before) == 1 and last.size <= 3
-    if _is_chatter(last, scene, _PLEASANTRY if is_opening else _CHATTER) or _is_chatter(sentence, scene, _CHATTER):
         return False
-    both_stand = all(scene.alone(each).worth > 0.9 or each.has("safety") for each in (last, sentence))
-    return model("seams").odds(features(before, sentence, scene))["yes"] > (_GOES_ON if both_stand else _MAY_GO_ON)
+    least = _MAY_GO_ON
+    then, now = scene.alone(before[-1]), scene.alone(sentence)
+    if (
+        sentence.has("safety")
+        and _has_own_subject(sentence)
+        or all(scene.alone(each).worth > 0.9 or each.has("safety") for each in (before[-1], sentence))
+    ):
+        are_plans = {then.sort, now.sort} <= {"event", "todo"}
+        least = _SURELY_GOES_ON if are_plans and _has_own_subject(sentence) and not sentence.has("back") else _GOES_ON
+    return model("seams").odds(features(before, sentence, scene))["yes"] > least
 
 
-def _is_chatter(sentence: Reading, scene: Scene, below: float) -> bool:
-    is_vague = not (sentence.names or sentence.exact or scene.exchange.is_wordy) and scene.alone(sentence).worth < 0.5
-    return is_vague and verdict_on(sentence, scene).worth < below
+def _has_own_subject(sentence: Reading) -> bool:
+    return sentence.size >= 2 and bool(_OWN_SUBJECT.match(sentence.text) or sentence.opening & {"request", "forbid"})
 
 
 def features(before: Sequence[Reading], sentence: Reading, scene: Scene) -> Features:

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.days_of_talk import lines_with, morning
 from tests.support.one_exchange import after_a_month, cases, items
 
@@ -19,7 +21,7 @@ def test_a_pleasantry_is_not_kept_with_the_fact_beside_it(talk):
 
 
 @cases("""
-    Knee's been scanned. I'm to do the exercises three times a day. Ten of each. | Ten of each, three times a day.
+    Knee's been scanned. I'm to do the exercises three times a day. Ten of each. | Noted: ten of each.
     The boiler comes on at half five. Off at ten. That's the winter setting. | On at 5:30 and off at ten.
 """)
 def test_a_detail_stays_with_what_it_is_a_detail_of(talk):
@@ -48,3 +50,41 @@ def test_a_bare_request_is_shown_with_what_led_to_it():
 def test_a_wish_for_notice_stays_with_its_appointment():
     said = "The blood test is on 8 October at 7:30 am. Remind me the night before so I don't eat."
     assert [(item.kind, item.due) for item in items(f"{said} | Will do.")] == [("event", "2026-10-08T07:30")]
+
+
+@pytest.mark.parametrize(
+    ("said", "news"),
+    [
+        ("The dentist is on 12 June. The MOT is on 19 June.", ("The dentist is cancelled.", "Okay, dentist removed.")),
+        ("I need to call the bank. I need to book the MOT.", ("Called the bank.", "Good, the bank is done.")),
+    ],
+)
+def test_of_two_plans_that_were_told_together_one_ends_alone(said, news):
+    assert "MOT" in morning([(said, "Both noted.")], [news], [], [], [])
+
+
+@pytest.mark.parametrize(
+    ("said", "reply", "words"),
+    [
+        ("My poor aunt. Allergic to penicillin, it turns out.", "Oh dear.", ("aunt", "penicillin")),
+        ("Met my new neighbour. Nice guy. Has diabetes.", "Good to know.", ("neighbour", "diabetes")),
+        ("The garage called. Ready on Friday at 3.", "Great.", ("garage", "Friday")),
+    ],
+)
+def test_a_slight_opening_stays_when_it_is_the_subject(said, reply, words):
+    (line,) = lines_with(words[1], morning([(said, reply)]))
+    assert words[0] in line
+
+
+def test_a_list_of_single_words_is_kept():
+    text = morning([("Shopping list:\n- milk\n- eggs\n- bread", "Added milk, eggs and bread to the list.")])
+    assert all(f"list: {word}" in text for word in ("milk", "eggs", "bread"))
+
+
+def test_an_errand_that_the_answer_settles_does_not_last():
+    assert not after_a_month(items("I need to rename a git branch. What's the command? | git branch -m new-name"))
+
+
+def test_an_answer_after_a_filler_gets_its_question():
+    talk = [("I want new boots", "What's your shoe size?"), ("Hang on. 44.", "Thanks, size 44.")]
+    assert "shoe size? → 44" in morning(talk)

@@ -39,9 +39,10 @@ _REQUESTS = {
         rf"|\bschreibe? (?:dir )?{_DAS} nicht auf\b"
         rf"|(?:^|[^\w ] ?|\bbitte |(?<!mir )\b{_DAS} )nicht (?:merken|speichern|notieren|aufschreiben)(?! (?!bitte)\w)"
     ),
-    (
-        "vergiss",
-    ): rf"\bvergiss,? (?:bitte,? )?was ich\b(?! (?:dir )?(?:über|von|zum?) (?!{_NO_NAME}))|\bvergiss {_DAS}(?: wieder)?{_LINE_END}",
+    ("vergiss",): (
+        rf"\bvergiss,? (?:bitte,? )?was ich\b(?! (?:dir )?(?:über|von|zum?) (?!{_NO_NAME}))"
+        rf"|\bvergiss {_DAS}(?: wieder)?{_LINE_END}"
+    ),
     ("protokoll", "unter uns", "inoffiziell"): (
         r"\bnicht fürs? (?:das )?protokoll|\b(?:bleibt|nur|ganz) unter uns\b|\bunter uns gesagt|^inoffiziell[,:]"
     ),

@@ -89,13 +89,14 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     if worth < LASTING:
         is_plain = len(words.units) <= 14 and scene.alone(words).worth > 0.65
         return "fact", REMARK if is_plain or scene.is_acknowledged or scene.revises > 0.3 else ASIDE
+    if _is_a_story(words, verdict) and not scene.is_acknowledged:
+        return "fact", REMARK
     if scene.is_discussed and verdict.sort == "health" and words.has("condition") and not words.has("medic"):
         return "fact", DOUBTFUL  # it may be only the subject, and `in_passing` keeps one that is plainly somebody's
     is_done = verdict.sort == "todo" and words.has("settled") and not words.has("pending", "remind", "request")
     is_chat = verdict.sort == "health" and verdict.worth < _SURE  # a health fact would stay for good
     least = 0.75 if is_done else 0.9 if is_chat else 0.45
-    least_rule = _SURE_RULE if _is_long_for(verdict.sort, words) else _MAY_BE_RULE
-    is_of_sort = verdict.share(verdict.sort) > least and (verdict.sort != "rule" or verdict.odds["rule"] > least_rule)
+    is_of_sort = verdict.share(verdict.sort) > least and (verdict.sort != "rule" or verdict.odds["rule"] > _MAY_BE_RULE)
     if verdict.sort in _SORTS and is_of_sort and not scene.corrected_by(words):
         if verdict.sort == "event" or not scene.is_discussed or _is_plainly(verdict.sort, words, scene):
             return _SORTS[verdict.sort]
@@ -121,14 +122,17 @@ def as_a_part(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
         return _SORTS["health"]
     if odds["closing"] > max(lasts, odds[PASSING]):
         return "resolved", 0.5
-    if lasts > 0.55 and sort in _SORTS and odds[sort] > (_SURE_RULE if _is_long_for(sort, words) else 0.4):
+    if lasts > 0.4 and _is_a_story(words, verdict):
+        return "fact", REMARK
+    is_medical = words.has("medic", "ailment", "condition") or has_medical_word(words.units)
+    if lasts > 0.55 and sort in _SORTS and odds[sort] > (0.4 if sort != "health" or is_medical else 0.65):
         return _SORTS[sort]
     if lasts > 0.55 and scene.verdict.sort == scene.alone(words).sort == "decision":
         return _SORTS["decision"]
     if lasts > 0.4:
         return _plain(words), round(0.45 + 0.3 * lasts, 2) if lasts > 0.65 else DOUBTFUL
     is_of_note = verdict.worth - odds["work"] > (0.5 if scene.revises > 0.3 else _NOTED)
-    if is_of_note or words.has("self") and scene.alone(words).worth > 0.65:
+    if is_of_note or words.has("self") and len(words.units) <= 14 and scene.alone(words).worth > 0.65:
         return _plain(words), REMARK
     return _aside(words, scene) if scene.verdict.worth > 0.04 else None
 
@@ -140,9 +144,9 @@ def _worth_of_message(words: Reading, scene: Scene) -> float:
     return max(scene.verdict.worth, scene.alone(words).worth if is_drowned else 0)
 
 
-def _is_long_for(sort: str, words: Reading) -> bool:
+def _is_a_story(words: Reading, verdict: Verdict) -> bool:
     """A rule is brief, and a story that passed for one would be read every morning."""
-    return sort == "rule" and len(words.units) > 2 * _LONG
+    return verdict.sort == "rule" and verdict.odds["rule"] < _SURE_RULE and len(words.units) > 2 * _LONG
 
 
 def _plain(words: Reading) -> Kind:

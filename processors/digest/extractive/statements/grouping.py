@@ -43,10 +43,10 @@ def _only_leads_up(sentence: Reading, following: Reading, scene: Scene) -> bool:
     """As "Good morning" does. "My poor aunt" is as slight, but "Allergic to penicillin, it turns out" needs it."""
     if sentence.size > 3 or sentence.names or sentence.exact or is_vital(sentence, scene):
         return False
-    has_subject = _has_own_subject(following) or topic(" ".join(following.names)) or scene.question
+    has_subject = bool(_has_own_subject(following) or topic(" ".join(following.names)) or scene.question)
     has_subject = has_subject and scene.revises < 0.3  # in "Bloom rang. The total is 4,600 now" it says whose
     stands_alone = has_subject and "back" not in following.opening or not topic(sentence.text)
-    return bool(stands_alone) and scene.alone(sentence).worth < _PLEASANTRY
+    return stands_alone and scene.alone(sentence).worth < _PLEASANTRY
 
 
 def _goes_on(before: Sequence[Reading], sentence: Reading, scene: Scene) -> bool:

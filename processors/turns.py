@@ -87,6 +87,11 @@ class Item(NamedTuple):
         return self.stable_id or short_hash(self.turn, self.text)
 
     @property
+    def message(self) -> tuple[str, int]:
+        """Equal for the parts of one message. An item that a new ledger found in the notes has no turn."""
+        return self.turn, 0 if self.turn else self.at
+
+    @property
     def said(self) -> str:
         """Its text, less what was added from the reply or from the talk before."""
         return self.text.partition(GLOSS)[0].partition(SAID_AFTER)[0]

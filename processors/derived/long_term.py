@@ -5,11 +5,11 @@ from datetime import datetime, tzinfo
 
 from processors.digest.extractive import is_timeless
 from processors.handoff import Occasion, Past
-from processors.handoff.selection import select
+from processors.handoff.selection import choose
 from processors.inert import inert_line
 from processors.items.similarity import fingerprint
 from processors.memory import notes
-from processors.turns import Item
+from processors.turns import HEALTH, Item
 
 MOST_LINES = 199
 HEADING = "## Durable facts, newest first (kept by holdover)"
@@ -19,16 +19,28 @@ _OVERHEAD_LINES = 4  # the heading, two markers and the empty line before them
 _MOST_TOKENS = 3000
 
 
-def render(items: Sequence[Item], others: Sequence[str], zone: tzinfo) -> str:
-    """The block's text, given the file's other lines. Empty if there is nothing to say, or no room."""
+def render(items: Sequence[Item], others: Sequence[str], at: int, zone: tzinfo) -> str:
+    """The block's text at that time, given the file's other lines. Empty if there is nothing to say, or no room."""
     said = {fingerprint(notes.unmarked(line)) for line in others}
     newest = max((item.at for item in items), default=0)
-    ranked = select(Past(items, (), (), newest + 1, newest, ""), Occasion(newest, zone, ""), _MOST_TOKENS, False)
-    durable = [item for item in ranked if item.weight >= _DURABLE_WEIGHT or item.supersedes or item.pinned]
-    fresh = [item for item in durable if is_timeless(item.text) and fingerprint(item.text) not in said]
-    kept = fresh[: max(0, MOST_LINES - len(others) - _OVERHEAD_LINES)]
+    ranked = choose(
+        Past(items, (), (), newest + 1, newest, ""), Occasion(max(at, newest), zone, ""), _MOST_TOKENS, False
+    )
+    kept: list[Item] = []
+    for line in ranked:
+        durable = [item for item in line.items if _is_durable(item)]
+        # An old dose must not stand without the news that may have changed it.
+        shown = [item for item in line.items if item in durable or any(item.at > old.at for old in durable)]
+        fresh = [item for item in shown if fingerprint(item.text) not in said]
+        kept += fresh if len(kept) + len(fresh) <= MOST_LINES - len(others) - _OVERHEAD_LINES else []
     lines = [dated_bullet(item, zone, item.speaker) for item in sorted(kept, key=lambda item: (-item.at, item.text))]
     return "\n".join([HEADING, *lines]) if lines else ""
+
+
+def _is_durable(item: Item) -> bool:
+    is_weighty = item.weight >= _DURABLE_WEIGHT or item.supersedes or item.pinned
+    leans_on_its_day = not is_timeless(item.text) or item.kind == "todo" and item.due
+    return item.weight >= HEALTH or bool(is_weighty and not leans_on_its_day)
 
 
 def dated_bullet(item: Item, zone: tzinfo, speaker: str = "") -> str:

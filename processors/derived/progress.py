@@ -1,7 +1,7 @@
 """Work that spans episodes, as a block of `memory/<task>-progress.md`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ _SECTIONS: dict[str, tuple[Kind, ...]] = {
     "Next steps": ("remaining", "todo", "ask"),
     "Findings": ("decision", "value", "resolved"),
 }
-_OF_LAST_EPISODE = ("Current position", "Next steps")
+_OF_LAST_EPISODE = (*_SECTIONS["Current position"], "remaining", "ask")
 
 
 class Work(NamedTuple):
@@ -57,19 +57,27 @@ def file_stem(work: Work) -> str:
     return "-".join(telling[:4]).lstrip("0123456789-")[:40].strip("-") or "task"
 
 
-def render(work: Work, other_lines: int, zone: tzinfo) -> str:
+def settled_among(episodes: Sequence[Sequence[Item]], zone: tzinfo) -> set[str]:
+    """The ids of what is not to be shown. What was done stays on record, however long ago, unless it was retired."""
+    return {
+        item.id
+        for item, *_ in fates([item for items in episodes for item in items], 0, zone)
+        if item.weight <= ASIDE
+        or item.state == "dropped"
+        or item.state in ("done", "replaced")
+        and item.kind not in _SECTIONS["Done"]
+    }
+
+
+def render(work: Work, settled: Container[str], other_lines: int, zone: tzinfo) -> str:
     share = (MOST_LINES - other_lines - _OVERHEAD_LINES) // len(_SECTIONS)
     if share < 1:
         return ""
     last = work.stretches[-1][0]
-    everything = [item for _, items in work.stretches for item in items]
-    # What was done stays on record, however long ago.
-    ended = (fate for fate in fates(everything, 0, zone) if fate.successor and fate.item.kind not in _SECTIONS["Done"])
-    settled = {fate.item.id for fate in ended} | {item.id for item in everything if item.weight <= ASIDE}
     lines = [f"## {inert_line(work.requests[0].text)}"]
     for heading, kinds in _SECTIONS.items():
-        stretches = [items for at, items in work.stretches if at == last or heading not in _OF_LAST_EPISODE]
-        chosen = {i.text: i for items in stretches for i in items if i.kind in kinds and i.id not in settled}
+        holds = (i for at, items in work.stretches for i in items if at == last or i.kind not in _OF_LAST_EPISODE)
+        chosen = {item.text: item for item in holds if item.kind in kinds and item.id not in settled}
         if chosen:
             lines += [f"### {heading}", *(dated_bullet(item, zone) for item in list(chosen.values())[-share:])]
     return "\n".join(lines)

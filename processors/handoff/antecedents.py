@@ -41,7 +41,7 @@ def _follows_on(item: Item, before: Item) -> bool:
 
 def _is_a_bare_errand(item: Item, before: Item) -> bool:
     """As "I need to get a new one" is, after the part of its message that says what of."""
-    is_bare = item.kind == "todo" and item.turn == before.turn and item.text == wording.split(item.text)[1]
+    is_bare = item.kind == "todo" and item.message == before.message and item.text == wording.split(item.text)[1]
     return is_bare and len(topic(item.text)) <= (3 if read(item.text).has("back") else 1)
 
 

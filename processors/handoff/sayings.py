@@ -16,7 +16,7 @@ def in_order_said(found: Sequence[Fate], stored: Sequence[Item]) -> list[Fate]:
 
 def go_together(parts: Sequence[Item]) -> bool:
     """Not if they belong under different headings, or are due on different days."""
-    if not all(_is_part(part) and part.turn == parts[0].turn for part in parts):
+    if not all(_is_part(part) and part.message == parts[0].message for part in parts):
         return False
     places = set(map(_place, parts)) - {"", "todo" if any(part.due for part in parts) else ""}
     return len(places) <= 1 and sum(len(part.text) for part in parts) <= MAX_LINE

@@ -35,7 +35,10 @@ def heading_of(line: Line, occasion: Occasion) -> str:
     """A health fact or a pinned one constrains every answer, so it stands with the rules."""
     if line.weight >= HEALTH and line.kind in ("fact", "value"):
         return HEADINGS["preference"]
-    is_ahead = line.kind == "todo" and line.due[:10] >= str(local(occasion.at, occasion).date())
+    today = str(local(occasion.at, occasion).date())
+    if line.kind == "event" and "" < max([line.due[:10], *(item.until for item in line.items)]) < today:
+        return HEADINGS["fact"]  # it is past, and still here for its pin
+    is_ahead = line.kind == "todo" and line.due[:10] >= today
     return HEADINGS["event" if is_ahead else line.kind]
 
 

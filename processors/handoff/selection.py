@@ -28,6 +28,7 @@ _SHARES = {
     "lasting": 0.2,
     "made": 0.05,
 }
+_HEAD_STARTS = {"pinned": 150, "dangers": 150}  # tokens; in a small budget, no errand goes before an allergy
 _HALF_LIFE = 14 * DAY
 _RECENT = 2 * DAY
 _SITTINGS = (HOUR // 2, 6 * HOUR)
@@ -137,5 +138,5 @@ def _queue(lines: list[Line], group: str, max_tokens: int) -> Iterator[tuple[flo
         if spent > max_tokens:
             return
         cost = estimate(line.text)
-        yield spent / _SHARES[group], list(_SHARES).index(group), cost, line
+        yield (spent - _HEAD_STARTS.get(group, 0)) / _SHARES[group], list(_SHARES).index(group), cost, line
         spent += cost if cost <= max_tokens else 1

@@ -283,7 +283,7 @@ class _History:
         """Whether other news of health, before `n`, has very likely put it out of date."""
         between, odds = self.doubters.get(old, (n, 0))
         is_of_health = min(self.items[each].weight for each in (old, between)) >= HEALTH
-        return odds >= SURE and is_of_health and self.items[between].turn != self.items[n].turn
+        return odds >= SURE and is_of_health and self.items[between].message != self.items[n].message
 
     def _fate(self, old: Item, new: Item) -> State:
         if new.state in ("done", "dropped"):

@@ -183,7 +183,7 @@ class Subjects:
             yield from islice(due, _COMPARED)
 
     def _is_earlier(self, number: int, new: Subject) -> bool:
-        return self._held[number].subject.item.turn != new.item.turn
+        return self._held[number].subject.item.message != new.item.message
 
 
 def _is_a_bystander(number: int, linked: dict[int, Item], odds: dict[int, float], new: Subject) -> bool:

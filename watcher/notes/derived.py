@@ -79,7 +79,7 @@ def _plan_long_term(sidecar: Sidecar, agent: Agent, report: Report) -> None:
         report.notices.append(why)
     if not sidecar.gateway.objection(agent, agent.workspace / LONG_TERM_FILE, 0):
         owners = [stored.item for stored in Memory(sidecar, agent).noted()]
-        body = long_term.render(owners, _other_lines(agent, LONG_TERM_FILE), agent.zone)
+        body = long_term.render(owners, _other_lines(agent, LONG_TERM_FILE), clock.now(), agent.zone)
         _plan(
             sidecar.ledger, agent, _known(sidecar.ledger, agent, ["k=long-term"]), LONG_TERM_FILE, "k=long-term", body
         )
@@ -89,11 +89,15 @@ def _plan_progress(sidecar: Sidecar, agent: Agent) -> None:
     from processors.derived import progress
 
     ledger = sidecar.ledger
-    for work in progress.find(_work_by_episode(Memory(sidecar, agent), clock.now() - PROGRESS_DAYS * DAY)):
+    by_episode = _work_by_episode(Memory(sidecar, agent), clock.now() - PROGRESS_DAYS * DAY)
+    works = progress.find(by_episode)
+    settled = progress.settled_among(by_episode, agent.zone) if works else set()
+    for work in works:
         tags = [f"k=progress r={request.turn}" for request in work.requests]
         known = _known(ledger, agent, tags)
         name = known.name if known else next(_free_names(ledger, agent, progress.file_stem(work)))
-        _plan(ledger, agent, known, name, tags[-1], progress.render(work, len(_other_lines(agent, name)), agent.zone))
+        body = progress.render(work, settled, len(_other_lines(agent, name)), agent.zone)
+        _plan(ledger, agent, known, name, tags[-1], body)
 
 
 def _work_by_episode(memory: Memory, since: int) -> list[list[Item]]:
@@ -142,5 +146,5 @@ def _other_lines(agent: Agent, name: str) -> list[str]:
 
 def _inputs(sidecar: Sidecar, agent: Agent) -> str:
     path = agent.workspace / LONG_TERM_FILE
-    contents = items.signature(sidecar.ledger)
+    contents = items.signature(sidecar.ledger), clock.day(clock.now(), agent.zone)  # what is over leaves
     return short_hash(contents, sidecar.settings(agent).memory, files.stamp(path.stat()) if path.exists() else "")

@@ -9,7 +9,7 @@ from datetime import tzinfo
 
 import orjson
 
-from processors.items.lifecycle import current
+from processors.items.lifecycle import current, is_over
 from processors.items.similarity import fingerprint
 from processors.turns import MINUTE, STANDING_KINDS, Item
 from watcher import clock
@@ -25,6 +25,7 @@ from watcher.sidecar import Sidecar
 SOURCE_PREFIX = "holdover:"
 MOST_ITEMS = 3
 MOST_CHARS = 240  # aish loads only the newest 2,000
+_END_CHARS = 100
 RETRY_AFTER = 5 * MINUTE
 
 _ADDED = "added"
@@ -89,9 +90,11 @@ def _best(ledger: Ledger, episode: Episode, memory: OwnMemory, zone: tzinfo) -> 
     found = current(found, episode.last_turn_at, zone)
     known = {fingerprint(entry.content) for entry in memory.entries()}
     chosen: list[Item] = []
+    today = clock.day(clock.now(), zone)
     for item in sorted(found, key=_worth, reverse=True) or _opening_words(ledger, episode):
-        if (mark := fingerprint(_content_of(item))) not in known:
-            known.add(mark)
+        is_past = item.kind == "event" and is_over(item, item.at, today)
+        if not is_past and known.isdisjoint(marks := set(map(fingerprint, _contents_of(item)))):
+            known |= marks
             chosen.append(item)
     chosen = sorted(chosen[:MOST_ITEMS], key=lambda item: item.at)
     return [(item.kind, _content_of(item)) for item in chosen]
@@ -107,11 +110,21 @@ def _opening_words(ledger: Ledger, episode: Episode) -> list[Item]:
     return [Item("task", first.text, first.at, first.id)] if first else []
 
 
-def _content_of(item: Item) -> str:
+def _words_of(item: Item) -> str:
     """The gateway puts its memory into the system prompt, where a bare request would read as an order."""
     lead = "Asked in an earlier session: " if item.kind in ("ask", "task") else ""
-    text = (lead or ("The assistant said: " if item.speaker else "")) + " ".join(item.text.split())
-    return text if len(text) <= MOST_CHARS else text[: MOST_CHARS - 1] + "…"
+    return (lead or ("The assistant said: " if item.speaker else "")) + " ".join(item.text.split())
+
+
+def _content_of(item: Item) -> str:
+    """A long one loses its middle, since an exception tends to come last. An entry has no date of its own."""
+    text = _words_of(item) + (f" (due {item.due.replace('T', ' ')})" if item.due else "")
+    return text if len(text) <= MOST_CHARS else f"{text[: MOST_CHARS - _END_CHARS - 3]} … {text[-_END_CHARS:]}"
+
+
+def _contents_of(item: Item) -> tuple[str, ...]:
+    """With the forms in which earlier releases wrote it."""
+    return _content_of(item), _words_of(item), _words_of(item)[: MOST_CHARS - 1] + "…"
 
 
 def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:
@@ -163,7 +176,7 @@ def _is_meant(ledger: Ledger, forget: Forget, entry: Entry) -> bool:
     episode_id, content = episodes.identify("main", session_id, ""), entry.content
     # An item may give a sentence in fewer words than the needle has. The ledger has just dropped such items.
     if needle.plain and episode_id in record["episodes"]:
-        return content not in map(_content_of, items.of_episodes(ledger, [episode_id]))
+        return not any(content in _contents_of(item) for item in items.of_episodes(ledger, [episode_id]))
     return needle.is_in(content)
 
 

@@ -82,3 +82,17 @@ def test_an_old_to_do_with_no_date_outlasts_a_full_diary():
     diary = crowd("event", 0.7, "Customer {} comes to the shop on 30 November at ten.", due="2026-11-30T10:00")
     errand = items_of([("Remind me to get the passport renewed.", "Added.")])
     assert "passport" in handoff(*errand, *diary, *RULES, *CHECK_UPS)
+
+
+def test_in_a_small_budget_no_errand_goes_before_an_allergy():
+    names = ("peanuts", "penicillin", "bee stings", "latex")
+    allergies = [Item("fact", f"One of us is allergic to {name}.", TODAY - DAY, name, 1.0, revises=0) for name in names]
+    past = Past([*allergies, *ERRANDS, *RULES], (), (), 0, TODAY - DAY, "")
+    text = compose("facts", past, Occasion(TODAY, ZONE, "daily"), Budget(max_tokens=100))
+    assert all(name in text for name in names)
+
+
+def test_a_pinned_appointment_that_is_past_is_not_upcoming():
+    dentist = Item("event", "Dentist on 4 June.", MONDAY, "a", 0.7, due="2026-06-04", pinned=True)
+    text = compose("facts", Past([dentist], (), (), 0, MONDAY, ""), Occasion(TODAY, ZONE, "daily"), Budget())
+    assert "Dentist" in text and "## Upcoming" not in text

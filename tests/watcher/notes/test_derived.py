@@ -1,12 +1,14 @@
 """Long-term memory, progress files and `context`."""
 
 import time
+from datetime import UTC, datetime
 
 import pytest
 
 from tests.support.facts import numbered
 from tests.support.state import HOUR, MAIN, noon
 from tests.support.trust import mark
+from watcher import clock
 
 ALLERGY = "I am allergic to penicillin."
 
@@ -129,3 +131,30 @@ def test_context_gives_the_owners_state_within_the_limit_and_nobody_elses(state)
     text = state.json("context", "--max-chars", 600)["text"]
     assert 400 < len(text) <= 600
     assert [word in text for word in ("penicillin", "Leipzig", "Halle", "Mochi")] == [True, True, False, False]
+
+
+def test_an_old_dose_does_not_stand_in_memory_md_without_the_news(state, long_term):
+    state.session(at=noon(3)).say("I take 10 mg of ramipril every morning.").reset()
+    state.session(at=noon(2)).say("The doctor raised my ramipril to 20 mg today.").reset()
+    state.cli("run", "--all")
+    assert long_term.read_text().index("20 mg") < long_term.read_text().index("10 mg")
+
+
+def test_what_is_over_leaves_memory_md_with_no_new_talk(state, long_term, monkeypatch):
+    day = datetime.fromtimestamp(noon(-5), UTC)
+    state.session(at=noon() + HOUR).say(f"My dentist appointment is on {day.day} {day:%B} at 3pm.").reset()
+    state.cli("run")
+    assert "dentist" in long_term.read_text()
+    monkeypatch.setattr(clock, "now", lambda: int(noon(-10) * 1000))
+    state.cli("run")
+    assert "dentist" not in long_term.read_text() and "penicillin" in long_term.read_text()
+
+
+def test_a_progress_file_has_the_open_steps_and_no_others(state, project):
+    for hours, step in ((1, "write tests for"), (2, "rotate the keys of")):
+        session = work_on(state.session(at=noon() + hours * HOUR), "Add a view.", "db/schema.sql", "I added it.")
+        session.say(f"Remind me to {step} the schema.").reset()
+    state.cli("run")
+    assert "rotate" in project[1].read_text()
+    state.cli("done", state.json("memory", "rotate")["items"][0]["id"])
+    assert "rotate" not in project[1].read_text() and "write tests" in project[1].read_text()

@@ -63,3 +63,16 @@ def test_our_folder_is_private(state):
     state.cli("run")
     assert state.home.stat().st_mode & 0o777 == 0o700
     assert (state.home / "ledger.sqlite").stat().st_mode & 0o777 == 0o600
+
+
+def test_with_no_transcripts_the_bullets_are_still_separate_and_still_end_each_other(state):
+    state.session(at=noon(3)).say("Mila is allergic to peanuts.", "I need to renew my passport.", "I row.").reset()
+    state.session(at=noon(2)).say("I renewed my passport", reply="Great, passport renewed.").reset()
+    state.cli("run", "--all")
+    state.lose_ledger()
+    for path in state.sessions().iterdir():
+        path.unlink()
+    state.cli("run", "--all")
+    states = {item["text"]: item["state"] for item in state.json("memory", "--all")["items"]}
+    assert states["I need to renew my passport."] == "done"
+    assert ": Mila is allergic to peanuts.\n" in state.json("context")["text"] + "\n"

@@ -1,23 +1,28 @@
 """Give an item its date, and the kind that goes with it."""
 
+import re
+
 from processors.digest.extractive import wishes
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.scorer import Verdict
-from processors.digest.extractive.timing import adds_a_date, last_named_day, names_today, timing
+from processors.digest.extractive.timing import adds_a_date, end_of_rule, last_named_day, timing
 from processors.items.similarity import topic
 from processors.language.dates.words import names_a_habit, weekdays
 from processors.language.prose import clip
 from processors.language.reading import read
 from processors.language.sentences import sentences
-from processors.turns import ASIDE, DOUBTFUL, GLOSS, Item
+from processors.turns import ASIDE, DOUBTFUL, GLOSS, HEALTH, Item
+
+_LATER_TODAY = re.compile(
+    r"(?i)\b(?:coming|arriving|landing|picking \w+ up)(?: round| over)? at \d[\d:.]* ?(?:[ap]m)?\W*$"
+)
 
 
 def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
     if item.kind == "resolved" or item.weight == ASIDE:
         return item
     if item.kind == "preference":
-        is_for_today = read(item.text).has("day") and names_today(item.text, scene.at)
-        return item._replace(until=str(scene.at.date())) if is_for_today else item
+        return item._replace(until=end_of_rule(item.said, scene.at))
     when = timing(item.text, restated, scene.at)
     if item.kind == "todo" and "T" in when.due and wishes.only_asks_for_notice(item.text):
         return item._replace(kind="event", due=when.due, until=when.until)
@@ -27,12 +32,15 @@ def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
         return item._replace(kind="fact") if item.kind == "event" else item
     is_under_way = when.until and when.due == str(scene.at.date()) and not when.is_fixed  # "this month"
     is_event = not is_under_way and (item.kind == "event" or when.is_fixed or verdict.share("event") > 0.3)
-    if when.due and item.weight < 0.9 and is_event:
+    is_appointment = item.weight < HEALTH and "T" in when.due  # also one that is to be remembered
+    if when.due and (item.weight < 0.9 or is_appointment) and is_event:
         return item._replace(kind="event", due=when.due, until=when.until, weight=max(item.weight, 0.45))
     if restated:
         return item
     if when.due and DOUBTFUL < item.weight < 0.85:  # "the book is due on 13 April" says nothing in May
         item = item._replace(until=last_named_day(item.text, scene.at))
+    if not when.due and item.weight < 0.85 and len(item.said) < 60 and _LATER_TODAY.search(item.said):
+        item = item._replace(until=str(scene.at.date()))
     return item._replace(kind="fact", weight=min(item.weight, 0.5)) if item.kind == "event" else item
 
 

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from processors.digest.extractive.timing import timing
-from tests.support.days_of_talk import morning
+from tests.support.days_of_talk import items_of, morning
 from tests.support.one_exchange import items
 
 MONDAY = datetime(2026, 6, 1, 9, tzinfo=ZoneInfo("Europe/Berlin"))
@@ -117,3 +117,36 @@ def test_a_day_that_is_counted_from_today_is_resolved():
 
 def test_a_time_that_something_took_is_no_date():
     assert [item.due for item in items("I lost 5 kg in 6 weeks. | Noted.")] == [""]
+
+
+def test_tomorrow_before_bed_is_the_coming_morning():
+    said = "my flight is tomorrow at 7am"
+    assert [timing(said, "", MONDAY.replace(hour=hour)).due for hour in (0, 9)] == [
+        "2026-06-01T07:00",
+        "2026-06-02T07:00",
+    ]
+
+
+@pytest.mark.parametrize("zone", ["Tokyo time", "PST"])
+def test_an_hour_of_another_zone_is_not_given_as_ours(zone):
+    assert days(f"the call is on 9 June at 9am {zone}") == "06-09"
+
+
+def test_an_appointment_that_is_to_be_remembered_is_upcoming_and_then_over():
+    talk = [("Remember that my flight to Oslo is on 6 June at 7am.", "Noted.")]
+    assert "## Upcoming\n- Sat 6 Jun 07:00" in morning(talk) and "Oslo" not in morning(talk, *[[]] * 7)
+
+
+@pytest.mark.parametrize(
+    ("said", "until"),
+    [
+        ("Until Friday, always answer in French.", "2026-06-05"),
+        ("Never suggest restaurants until 10 June.", "2026-06-10"),
+        ("Don't message me this week, I'm on holiday.", "2026-06-07"),
+        ("The plumber is coming at 4pm.", "2026-06-01"),
+        ("Never book anything until 10 on Fridays.", ""),
+        ("From now on, keep receipts until Friday.", ""),
+    ],
+)
+def test_what_has_a_plain_end_lasts_until_then(said, until):
+    assert [item.until for item in items_of([(said, "Noted.")])] == [until]

@@ -237,3 +237,23 @@ def test_the_folder_is_recognised_only_when_named():
     assert open_gateway(folder).name == "aish"
     with pytest.raises(ConfigError):
         open_gateway(None)
+
+
+def test_a_long_item_keeps_the_exception_at_its_end(aish):
+    folders = ", ".join(
+        f"the {name} builds" for name in ["nightly", "weekly", "staging", "preview", "canary", "docs", "arm", "intel"]
+    )
+    rule = f"Remember that you may delete anything under /srv/builds without asking me first, such as {folders}"
+    aish.session(f"{rule}, except the release folder.", "ok", "thanks")
+    aish.cli("run")
+    [entry] = aish.added()
+    assert len(entry["content"]) <= 240 and entry["content"].endswith("except the release folder.")
+
+
+@pytest.mark.parametrize(("days_ago", "when", "is_added"), [(1, "in 10 days", True), (20, "tomorrow at 3pm", False)])
+def test_an_appointment_is_added_with_its_date_unless_it_is_past(aish, days_ago, when, is_added):
+    aish.at = noon(days_ago)
+    aish.session(f"My dentist appointment is {when}.", *FACTS[:2])
+    aish.cli("run", "--all")
+    assert "Biscotti" in aish.loaded()
+    assert ("dentist" in aish.loaded()) == (f"(due {stamp(noon(-9))[:10]})" in aish.loaded()) == is_added

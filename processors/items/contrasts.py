@@ -80,7 +80,8 @@ def is_called_off(news: Item) -> bool:
 
 def cancelled_in(text: str) -> frozenset[str]:
     """The words for the thing that it plainly says is cancelled."""
-    if not _CALLED_OFF.search(text) or _UNCERTAIN.search(text) or not (found := _CANCELLED.search(text)):
+    may_say_so = any(map(text.lower().__contains__, ("cancel", "called off", "annul", "abgesagt", "取消")))
+    if not may_say_so or _UNCERTAIN.search(text) or not (found := _CANCELLED.search(text)):
         return frozenset()
     return topic(_PAST_THE_OBJECT.split(found["after"])[0]) or topic(found["before"])
 

@@ -205,6 +205,8 @@ def leans_back(words: Reading) -> bool:
 
 def _denies_a_change(said: Reading) -> bool:
     """As "not paid yet" and "the code hasn't changed" do, whose words are those of news that ends something."""
+    if not said.has("settled", "changed") and "tried" not in said.units:
+        return False
     found = [match for match in _DENIES.finditer(said.text) if match[2] or match[1].lower() not in _NO_VERBS]
     if not any(match[2] or read(match[1]).has("settled", "changed") for match in found):
         return False

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
+from math import inf
 
 from processors.digest.extractive import is_timeless
 from processors.handoff import Occasion, Past
+from processors.handoff.reach import VITAL
 from processors.handoff.selection import choose
 from processors.inert import inert_line
+from processors.items.health import warns
 from processors.items.similarity import fingerprint
 from processors.memory import notes
 from processors.turns import HEALTH, Item
 
 MOST_LINES = 199
 HEADING = "## Durable facts, newest first (kept by holdover)"
-_DURABLE_WEIGHT = 0.6
+_DURABLE_WEIGHT, _REVISES = 0.6, 0.3
 _OVERHEAD_LINES = 4  # the heading, two markers and the empty line before them
 # The gateway sends this file with every turn.
 _MOST_TOKENS = 3000
@@ -27,20 +30,23 @@ def render(items: Sequence[Item], others: Sequence[str], at: int, zone: tzinfo) 
         Past(items, (), (), newest + 1, newest, ""), Occasion(max(at, newest), zone, ""), _MOST_TOKENS, False
     )
     kept: list[Item] = []
+    today = str(datetime.fromtimestamp(at / 1000, zone).date())
     for line in ranked:
-        durable = [item for item in line.items if _is_durable(item)]
+        durable = [item for item in line.items if _is_durable(item, today)]
         # An old dose must not stand without the news that may have changed it.
-        shown = [item for item in line.items if item in durable or any(item.at > old.at for old in durable)]
+        since = min((item.at for item in durable if item.weight >= VITAL), default=inf)
+        shown = [item for item in line.items if item in durable or item.at > since]
         fresh = [item for item in shown if fingerprint(item.text) not in said]
         kept += fresh if len(kept) + len(fresh) <= MOST_LINES - len(others) - _OVERHEAD_LINES else []
     lines = [dated_bullet(item, zone, item.speaker) for item in sorted(kept, key=lambda item: (-item.at, item.text))]
     return "\n".join([HEADING, *lines]) if lines else ""
 
 
-def _is_durable(item: Item) -> bool:
+def _is_durable(item: Item, today: str) -> bool:
     is_weighty = item.weight >= _DURABLE_WEIGHT or item.supersedes or item.pinned
-    leans_on_its_day = not is_timeless(item.text) or item.kind == "todo" and item.due
-    return item.weight >= HEALTH or bool(is_weighty and not leans_on_its_day)
+    leans_on_its_day = not is_timeless(item.text) or "" < item.due[:10] < today and item.kind == "todo"
+    is_news_of_health = item.weight >= HEALTH and item.revises > _REVISES  # "I stopped the warfarin yesterday"
+    return warns(item) or is_news_of_health or bool(is_weighty and not leans_on_its_day)
 
 
 def dated_bullet(item: Item, zone: tzinfo, speaker: str = "") -> str:

@@ -58,7 +58,7 @@ def file_stem(work: Work) -> str:
 
 
 def settled_among(episodes: Sequence[Sequence[Item]], zone: tzinfo) -> set[str]:
-    """The ids of what is not to be shown. What was done stays on record, however long ago, unless it was retired."""
+    """The ids of what is not to be shown. What was done stays on record, unless it was retired."""
     return {
         item.id
         for item, *_ in fates([item for items in episodes for item in items], 0, zone)
@@ -76,11 +76,18 @@ def render(work: Work, settled: Container[str], other_lines: int, zone: tzinfo) 
     last = work.stretches[-1][0]
     lines = [f"## {inert_line(work.requests[0].text)}"]
     for heading, kinds in _SECTIONS.items():
-        holds = (i for at, items in work.stretches for i in items if at == last or i.kind not in _OF_LAST_EPISODE)
+        holds = (i for at, items in work.stretches for i in items if at == last or _carries_over(i, items[0]))
         chosen = {item.text: item for item in holds if item.kind in kinds and item.id not in settled}
         if chosen:
             lines += [f"### {heading}", *(dated_bullet(item, zone) for item in list(chosen.values())[-share:])]
     return "\n".join(lines)
+
+
+def _carries_over(item: Item, request: Item) -> bool:
+    """Into later episodes. An errand that was only told in the middle of the work is no step of it."""
+    if item.kind == "todo":
+        return not topic(item.said).isdisjoint(topic(request.text))
+    return item.kind not in _OF_LAST_EPISODE
 
 
 def _stretches(items: Sequence[Item]) -> list[list[Item]]:

@@ -43,3 +43,7 @@ def unlabelled(text: str) -> str:
 def has_quotation(text: str) -> bool:
     before, _, after = split(text)
     return any(each.is_quotation for each in (*before, *after))
+
+
+def without_said_after(text: str) -> str:
+    return without(text, str, lambda added: added.text.startswith(SAID_AFTER))

@@ -4,7 +4,6 @@ from calendar import monthrange
 from collections.abc import Sequence
 from datetime import date
 
-from processors.items.similarity import topic
 from processors.patterns import compiled
 from processors.turns import DOUBTFUL, Item
 
@@ -20,17 +19,20 @@ _OF_A_PARTY = r"(?i)\b(?:for|für|para|pour)(?: [\w'’]+){1,3} $"  # "the table
 
 def is_yearly(item: Item) -> bool:
     is_dated = (item.due or item.until) and item.kind in ("event", "fact", "value") and item.weight > DOUBTFUL
-    return bool(is_dated and "T" not in item.due and _names_the_day(item.said))
+    return bool(is_dated and "T" not in item.due and _occasion(item.said))
 
 
-def _names_the_day(text: str) -> bool:
+def _occasion(text: str) -> str:
+    """The words before its day, as "mum's birthday is". Empty if it names no such day."""
     found = compiled(_YEARLY).search(text)
-    return bool(found and not compiled(_OF_A_PARTY).search(text, 0, found.start()))
+    if not found or compiled(_OF_A_PARTY).search(text, 0, found.start()):
+        return ""
+    return text[: found.end()].rpartition(", ")[2].rstrip("0123456789").casefold()
 
 
 def in_their_seasons(items: Sequence[Item], today: str) -> list[Item]:
     """`items` are oldest first. Of two days for the same birthday, only the one told last comes round again."""
-    last = {topic(item.said): place for place, item in enumerate(items) if is_yearly(item)}
+    last = {_occasion(item.said): place for place, item in enumerate(items) if is_yearly(item)}
     places = set(last.values())
     return [_in_its_season(item, today) if place in places else item for place, item in enumerate(items)]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from processors.inert import inert_line
+from processors.items import wording
 from processors.memory import blocks as markdown
 from processors.turns import DAY, Item, short_hash
 from watcher import clock, files, shared_files
@@ -46,7 +47,8 @@ def erase(sidecar: Sidecar, forgets: Sequence[Forget], report: Report) -> None:
     for block in (block for block in blocks.derived(ledger) if block.state != "removed"):
         # Its agent may have left the gateway's config.
         memory = Memory(sidecar, sidecar.agents[0]._replace(id=block.agent))
-        alive = {inert_line(item.text) for said in _work_by_episode(memory, 0) for item in said}
+        texts = [item.text for said in _work_by_episode(memory, 0) for item in said]
+        alive = {inert_line(shown) for text in texts for shown in (text, wording.without_said_after(text))}
         heading, *lines = block.wanted.split("\n")
         kept = [line for line in lines if line.startswith("#") or line.partition(": ")[2] in alive]
         has_lost_its_task = block.name != LONG_TERM_FILE and heading.removeprefix("## ") not in alive

@@ -4,14 +4,17 @@ An entry's `source` names its session, so none is added twice. The line of a ret
 which only the gateway may rewrite.
 """
 
+import re
 from collections.abc import Sequence
 from datetime import tzinfo
 
 import orjson
 
+from processors.handoff.reach import VITAL
 from processors.items.lifecycle import current, is_over
 from processors.items.similarity import fingerprint
-from processors.turns import MINUTE, STANDING_KINDS, Item
+from processors.items.yearly import is_yearly
+from processors.turns import HEALTH, MINUTE, STANDING_KINDS, Item
 from watcher import clock
 from watcher.gateways.base import Agent
 from watcher.gateways.capabilities import Busy, Entry, OwnMemory, SessionLog, required
@@ -25,10 +28,10 @@ from watcher.sidecar import Sidecar
 SOURCE_PREFIX = "holdover:"
 MOST_ITEMS = 3
 MOST_CHARS = 240  # aish loads only the newest 2,000
-_END_CHARS = 100
 RETRY_AFTER = 5 * MINUTE
 
 _ADDED = "added"
+_DUE = re.compile(r" \(due [-\d :]+\)$")
 _WAITING = "aish-forgets"  # the id and source of each entry that has still to be forgotten
 
 
@@ -88,16 +91,21 @@ def _best(ledger: Ledger, episode: Episode, memory: OwnMemory, zone: tzinfo) -> 
     """Oldest first. What the file already has, or was told to forget, is not added again."""
     found = items.of_episodes(ledger, [episode.id])
     found = current(found, episode.last_turn_at, zone)
-    known = {fingerprint(entry.content) for entry in memory.entries()}
+    known = {fingerprint(_DUE.sub("", entry.content)) for entry in memory.entries()}
     chosen: list[Item] = []
     today = clock.day(clock.now(), zone)
     for item in sorted(found, key=_worth, reverse=True) or _opening_words(ledger, episode):
-        is_past = item.kind == "event" and is_over(item, item.at, today)
-        if not is_past and known.isdisjoint(marks := set(map(fingerprint, _contents_of(item)))):
-            known |= marks
+        if _can_stand(item, today) and (mark := fingerprint(_words_of(item))) not in known:
+            known.add(mark)
             chosen.append(item)
     chosen = sorted(chosen[:MOST_ITEMS], key=lambda item: item.at)
     return [(item.kind, _content_of(item)) for item in chosen]
+
+
+def _can_stand(item: Item, today: str) -> bool:
+    """Not a past appointment, nor a rule that would be cut short: its exception may be in the rest."""
+    is_past = item.kind == "event" and is_over(item, item.at, today) and not is_yearly(item)
+    return not (is_past or VITAL <= item.weight < HEALTH and len(item.said) > MOST_CHARS)
 
 
 def _worth(item: Item) -> tuple[bool, float, int]:
@@ -113,18 +121,14 @@ def _opening_words(ledger: Ledger, episode: Episode) -> list[Item]:
 def _words_of(item: Item) -> str:
     """The gateway puts its memory into the system prompt, where a bare request would read as an order."""
     lead = "Asked in an earlier session: " if item.kind in ("ask", "task") else ""
-    return (lead or ("The assistant said: " if item.speaker else "")) + " ".join(item.text.split())
+    text = (lead or ("The assistant said: " if item.speaker else "")) + " ".join(item.text.split())
+    return text if len(text) <= MOST_CHARS else text[: MOST_CHARS - 1] + "…"
 
 
 def _content_of(item: Item) -> str:
-    """A long one loses its middle, since an exception tends to come last. An entry has no date of its own."""
-    text = _words_of(item) + (f" (due {item.due.replace('T', ' ')})" if item.due else "")
-    return text if len(text) <= MOST_CHARS else f"{text[: MOST_CHARS - _END_CHARS - 3]} … {text[-_END_CHARS:]}"
-
-
-def _contents_of(item: Item) -> tuple[str, ...]:
-    """With the forms in which earlier releases wrote it."""
-    return _content_of(item), _words_of(item), _words_of(item)[: MOST_CHARS - 1] + "…"
+    """An entry has no date of its own."""
+    due = f" (due {item.due.replace('T', ' ')})" if item.due else ""
+    return _words_of(item) + (due if len(_words_of(item) + due) <= MOST_CHARS else "")
 
 
 def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None:
@@ -176,7 +180,7 @@ def _is_meant(ledger: Ledger, forget: Forget, entry: Entry) -> bool:
     episode_id, content = episodes.identify("main", session_id, ""), entry.content
     # An item may give a sentence in fewer words than the needle has. The ledger has just dropped such items.
     if needle.plain and episode_id in record["episodes"]:
-        return not any(content in _contents_of(item) for item in items.of_episodes(ledger, [episode_id]))
+        return _DUE.sub("", content) not in map(_words_of, items.of_episodes(ledger, [episode_id]))
     return needle.is_in(content)
 
 

@@ -118,7 +118,9 @@ def as_a_part(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     # An errand beside a question is often over with the answer.
     most = _worth_of_message(words, scene) if sort in ("fact", "health") else scene.verdict.worth
     lasts = min(sum(odds[sort] for sort in _LASTS), most)
-    if words.has("safety") and scene.verdict.odds["health"] > _MAY_BE_HEALTH / 2:
+    if words.has("pretend"):
+        lasts = min(lasts, 0.4)
+    elif words.has("safety") and scene.verdict.odds["health"] > _MAY_BE_HEALTH / 2:
         return _SORTS["health"]
     if odds["closing"] > max(lasts, odds[PASSING]):
         return "resolved", 0.5

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from processors.digest.extractive.void_dates import dates_that_hold, without_old_date
 from processors.language.dates import Mention, mentions
-from processors.language.dates.words import names_a_habit
+from processors.language.dates.words import names_a_habit, weekdays
 from processors.language.irregular import is_past
 from processors.language.reading import read
 from processors.language.sentences import sentences
@@ -15,10 +15,10 @@ _LONGEST_DAYS = 90  # "in 2028" is no appointment
 _COUNTS_DAYS = re.compile(
     r"(?i)\b(?:days?|weeks?|weekend|fortnight|tagen|wochen?|d[ií]as|semanas?|jours|semaines?)\b|[天周]后"
 )
-_UNTIL = re.compile(r"(?i)\b(?:until|till|bis|hasta|até|jusqu['’](?:à|au))(?: the| zum| el)? $")
+_UNTIL = re.compile(r"(?i)\b(?:until|till|jusqu['’](?:à|au))(?: the)? $")
 _TOMORROW = re.compile(r"(?i)\b(?:tomorrow|tmrw?|(?<!heute )morgen|(?<!a )mañana|demain|amanhã|завтра)\b|明[天早]")
 _BEDTIME = 4  # the hour
-_ZONE = re.compile(r"(?:\d|[ap]m) \(?(?:[A-Z]\w+(?: [A-Z]\w+)? time|[PMCE][SD]?T|UTC|GMT|CES?T|[BIJ]ST|AE[SD]T)\b")
+_ZONE = re.compile(r"(?:\d|[ap]m) (?:[A-Z]\w+(?: [A-Z]\w+)? time|[PMCE][SD]?T|UTC|GMT|CES?T|[BIJ]ST|AE[SD]T)\b")
 _CLAUSE_END = re.compile("[,.;!?]")
 _AHEAD = frozenset({"is", "are", "will", "be", "it's", "due"})
 
@@ -32,7 +32,7 @@ class Timing(NamedTuple):
 
 def timing(said: str, restated: str, at: datetime) -> Timing:
     """The assistant's date wins, since a capable model has worked it out. An unsure one stays as it was said."""
-    own, theirs = _ahead(said, _as_felt(said, at)), _ahead(restated, _as_felt(restated, at))
+    own, theirs = (_ahead(text, _as_felt(said, restated, at)) for text in (said, restated))
     own, theirs = ([d for d in each if not _is_period(d)] or each for each in (own, theirs))
     if _by_the_calendar(own) and read(said).has("remind"):
         theirs = [date for date in theirs if date.first >= min(each.first for each in own)]  # not "the night before"
@@ -63,20 +63,25 @@ def last_named_day(text: str, at: datetime) -> str:
 
 
 def end_of_rule(text: str, at: datetime) -> str:
-    """Its last day, if it is only for today, for this week or "until Friday". Empty if it may hold for good."""
+    """Its last day, if it is only for today, for this week or "until 10 June". Empty if it may hold for good."""
     words, found = read(text), mentions(text, at, "future")
     last = max(found, key=lambda date: date.last, default=None)
     if last and last.last == at.date() and words.has("day"):
         return str(last.last)
     if not last or found[1:] or words.has("henceforth") or sentences(text)[1:] or names_a_habit(text):
         return ""
-    is_this_week = "this week" in words.units and "forbid" in words.opening
-    return str(last.last) if is_this_week or last.last > at.date() and _UNTIL.search(text, 0, last.start) else ""
+    if last.last <= at.date() or _CLAUSE_END.search(text, 0, last.start):
+        return ""
+    # "Never pay the rent until the 28th" holds every month.
+    is_once = (until := _UNTIL.search(text, 0, last.start)) and not (until.start() and last.is_relative)
+    return str(last.last) if is_once or "this week" in words.units and "forbid" in words.opening else ""
 
 
-def _as_felt(text: str, at: datetime) -> datetime:
-    """Before bed, "tomorrow" is the coming morning even if midnight has passed."""
-    return at - timedelta(hours=at.hour + 1) if at.hour < _BEDTIME and _TOMORROW.search(text) else at
+def _as_felt(said: str, restated: str, at: datetime) -> datetime:
+    """Before bed, "tomorrow" is the coming morning even if midnight has passed, unless another day is named too."""
+    if at.hour >= _BEDTIME or not _TOMORROW.search(said) or weekdays(f"{said} {restated}"):
+        return at
+    return at if mentions(said, at, "future")[1:] else at - timedelta(hours=at.hour + 1)
 
 
 def _ahead(text: str, at: datetime) -> list[Mention]:

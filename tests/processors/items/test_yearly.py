@@ -52,3 +52,8 @@ def test_of_two_days_for_one_birthday_the_later_saying_lasts():
     talk = [("Mum's birthday is 3 June.", "Noted.")], [("Sorry, Mum's birthday is 5 June.", "Noted.")]
     (line,) = lines_with("birthday", morning(*talk, *[[]] * 40))
     assert "Sorry, Mum's birthday is 5 June" in line
+
+
+def test_one_persons_birthday_does_not_end_anothers():
+    text = morning([("My son's birthday is 3 June.", "Noted.")], [("My birthday is 5 June.", "Noted.")], *[[]] * 40)
+    assert "3 June" in text and "5 June" in text

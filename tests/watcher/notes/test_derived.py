@@ -152,7 +152,9 @@ def test_what_is_over_leaves_memory_md_with_no_new_talk(state, long_term, monkey
 
 def test_a_progress_file_has_the_open_steps_and_no_others(state, project):
     for hours, step in ((1, "write tests for"), (2, "rotate the keys of")):
-        session = work_on(state.session(at=noon() + hours * HOUR), "Add a view.", "db/schema.sql", "I added it.")
+        session = work_on(
+            state.session(at=noon() + hours * HOUR), "Add a view to the schema.", "db/schema.sql", "I added it."
+        )
         session.say(f"Remind me to {step} the schema.").reset()
     state.cli("run")
     assert "rotate" in project[1].read_text()

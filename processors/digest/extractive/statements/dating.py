@@ -1,7 +1,5 @@
 """Give an item its date, and the kind that goes with it."""
 
-import re
-
 from processors.digest.extractive import wishes
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.scorer import Verdict
@@ -12,10 +10,6 @@ from processors.language.prose import clip
 from processors.language.reading import read
 from processors.language.sentences import sentences
 from processors.turns import ASIDE, DOUBTFUL, GLOSS, HEALTH, Item
-
-_LATER_TODAY = re.compile(
-    r"(?i)\b(?:coming|arriving|landing|picking \w+ up)(?: round| over)? at \d[\d:.]* ?(?:[ap]m)?\W*$"
-)
 
 
 def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
@@ -32,16 +26,20 @@ def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
         return item._replace(kind="fact") if item.kind == "event" else item
     is_under_way = when.until and when.due == str(scene.at.date()) and not when.is_fixed  # "this month"
     is_event = not is_under_way and (item.kind == "event" or when.is_fixed or verdict.share("event") > 0.3)
-    is_appointment = item.weight < HEALTH and "T" in when.due  # also one that is to be remembered
-    if when.due and (item.weight < 0.9 or is_appointment) and is_event:
+    if when.due and is_event and (item.weight < 0.9 or "T" in when.due and _is_only_an_appointment(item, scene)):
         return item._replace(kind="event", due=when.due, until=when.until, weight=max(item.weight, 0.45))
     if restated:
         return item
     if when.due and DOUBTFUL < item.weight < 0.85:  # "the book is due on 13 April" says nothing in May
         item = item._replace(until=last_named_day(item.text, scene.at))
-    if not when.due and item.weight < 0.85 and len(item.said) < 60 and _LATER_TODAY.search(item.said):
-        item = item._replace(until=str(scene.at.date()))
     return item._replace(kind="fact", weight=min(item.weight, 0.5)) if item.kind == "event" else item
+
+
+def _is_only_an_appointment(item: Item, scene: Scene) -> bool:
+    """What is to be remembered may hold a code or a habit too, and those must not end with the day."""
+    is_one_clause = not any(mark in item.said.rstrip(".") for mark in ",;.")
+    is_event = item.weight < HEALTH and scene.verdict.share("event") > 0.5
+    return is_event and is_one_clause and bool(last_named_day(item.said, scene.at))
 
 
 def with_days_of_reply(found: list[Item], scene: Scene) -> list[Item]:

@@ -88,3 +88,8 @@ def test_an_errand_that_the_answer_settles_does_not_last():
 def test_an_answer_after_a_filler_gets_its_question():
     talk = [("I want new boots", "What's your shoe size?"), ("Hang on. 44.", "Thanks, size 44.")]
     assert "shoe size? → 44" in morning(talk)
+
+
+def test_an_imagined_illness_does_not_last():
+    said = "Imagine I were pregnant and had diabetes. Give me three options."
+    assert not after_a_month(items(f"{said} | Oats, eggs or yoghurt would all suit diabetes in pregnancy."))

@@ -127,6 +127,11 @@ def test_tomorrow_before_bed_is_the_coming_morning():
     ]
 
 
+@pytest.mark.parametrize("said", ["call the bank tomorrow, Tuesday", "dentist today at 3pm and vet tomorrow at 10am"])
+def test_another_day_beside_it_keeps_tomorrow_to_the_calendar(said):
+    assert timing(said, "", MONDAY.replace(hour=1)) == timing(said, "", MONDAY)
+
+
 @pytest.mark.parametrize("zone", ["Tokyo time", "PST"])
 def test_an_hour_of_another_zone_is_not_given_as_ours(zone):
     assert days(f"the call is on 9 June at 9am {zone}") == "06-09"
@@ -143,10 +148,13 @@ def test_an_appointment_that_is_to_be_remembered_is_upcoming_and_then_over():
         ("Until Friday, always answer in French.", "2026-06-05"),
         ("Never suggest restaurants until 10 June.", "2026-06-10"),
         ("Don't message me this week, I'm on holiday.", "2026-06-07"),
-        ("The plumber is coming at 4pm.", "2026-06-01"),
+        ("Never pay the rent until the 28th.", ""),
+        ("Schick mir den Wochenbericht immer bis Freitag.", ""),
+        ("Stop using bullet points, I've asked you three times this week.", ""),
+        ("Remember that the gate code changes to 4471 tomorrow at 9am.", ""),
         ("Never book anything until 10 on Fridays.", ""),
         ("From now on, keep receipts until Friday.", ""),
     ],
 )
-def test_what_has_a_plain_end_lasts_until_then(said, until):
-    assert [item.until for item in items_of([(said, "Noted.")])] == [until]
+def test_a_rule_ends_only_if_it_plainly_says_when(said, until):
+    assert [item.until or item.due for item in items_of([(said, "Noted.")])] == [until]

@@ -239,15 +239,12 @@ def test_the_folder_is_recognised_only_when_named():
         open_gateway(None)
 
 
-def test_a_long_item_keeps_the_exception_at_its_end(aish):
-    folders = ", ".join(
-        f"the {name} builds" for name in ["nightly", "weekly", "staging", "preview", "canary", "docs", "arm", "intel"]
-    )
+def test_a_rule_that_would_lose_its_exception_is_left_out(aish):
+    folders = ", ".join(f"the builds of branch {number}" for number in range(8))
     rule = f"Remember that you may delete anything under /srv/builds without asking me first, such as {folders}"
-    aish.session(f"{rule}, except the release folder.", "ok", "thanks")
+    aish.session(f"{rule}, except the release folder.", *FACTS[:2])
     aish.cli("run")
-    [entry] = aish.added()
-    assert len(entry["content"]) <= 240 and entry["content"].endswith("except the release folder.")
+    assert "Biscotti" in aish.loaded() and "delete" not in aish.loaded()
 
 
 @pytest.mark.parametrize(("days_ago", "when", "is_added"), [(1, "in 10 days", True), (20, "tomorrow at 3pm", False)])

@@ -9,14 +9,13 @@ from processors.handoff import Occasion, Past
 from processors.handoff.reach import VITAL
 from processors.handoff.selection import choose
 from processors.inert import inert_line
-from processors.items.health import warns
 from processors.items.similarity import fingerprint
 from processors.memory import notes
 from processors.turns import HEALTH, Item
 
 MOST_LINES = 199
 HEADING = "## Durable facts, newest first (kept by holdover)"
-_DURABLE_WEIGHT, _REVISES = 0.6, 0.3
+_DURABLE_WEIGHT = 0.6
 _OVERHEAD_LINES = 4  # the heading, two markers and the empty line before them
 # The gateway sends this file with every turn.
 _MOST_TOKENS = 3000
@@ -43,10 +42,10 @@ def render(items: Sequence[Item], others: Sequence[str], at: int, zone: tzinfo) 
 
 
 def _is_durable(item: Item, today: str) -> bool:
+    """All that is of health counts, or "I stopped the warfarin yesterday" would leave the old dose standing alone."""
     is_weighty = item.weight >= _DURABLE_WEIGHT or item.supersedes or item.pinned
     leans_on_its_day = not is_timeless(item.text) or "" < item.due[:10] < today and item.kind == "todo"
-    is_news_of_health = item.weight >= HEALTH and item.revises > _REVISES  # "I stopped the warfarin yesterday"
-    return warns(item) or is_news_of_health or bool(is_weighty and not leans_on_its_day)
+    return item.weight >= HEALTH or bool(is_weighty and not leans_on_its_day)
 
 
 def dated_bullet(item: Item, zone: tzinfo, speaker: str = "") -> str:

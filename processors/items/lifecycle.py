@@ -276,7 +276,11 @@ class _History:
         """An item stands behind one other at most: the likeliest to have put it out of date."""
         while odds >= SURE and self._has_moved_on(old, n):
             old = self.doubters[old][0]  # a third dose goes before the second, even if it is worded like the first
-        if odds >= self.doubters.get(old, (0, 0))[1]:
+        rival, rivals_odds = self.doubters.get(old, (n, 0))
+        new, other = self.items[n], self.items[rival]
+        # The parts of a message share its reply, so "the nurse called" can look as likely as the dose after it.
+        is_outweighed = new.message == other.message and abs(new.weight - other.weight) > DOUBTFUL
+        if new.weight > other.weight if is_outweighed else odds >= rivals_odds:
             self.doubters[old] = n, odds
 
     def _has_moved_on(self, old: int, n: int) -> bool:

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.support.days_of_talk import lines_with, morning
+from processors.items.lifecycle import fates
+from processors.turns import DAY, Item
+from tests.support.days_of_talk import MONDAY, ZONE, lines_with, morning
 from tests.support.one_exchange import after_a_month, cases, items
 
 
@@ -93,3 +95,11 @@ def test_an_answer_after_a_filler_gets_its_question():
 def test_an_imagined_illness_does_not_last():
     said = "Imagine I were pregnant and had diabetes. Give me three options."
     assert not after_a_month(items(f"{said} | Oats, eggs or yoghurt would all suit diabetes in pregnancy."))
+
+
+def test_an_old_dose_stands_behind_the_new_one_and_not_behind_the_words_that_led_to_it():
+    old = Item("fact", "out of the clinic. ramipril going up to 10 mg", MONDAY, "a", 1.0, reply="Ramipril 10 mg.")
+    lead = Item("resolved", "The clinic called.", MONDAY + DAY, "b", 0, revises=0.975, reply="Ramipril is 5 mg now.")
+    dose = lead._replace(kind="fact", weight=1.0, text="His kidneys are tired, so ramipril goes down to 5 mg")
+    doubts = {fate.item.text: fate.doubts for fate in fates([old, lead, dose], MONDAY + 2 * DAY, ZONE)}
+    assert (doubts[dose.text], doubts[lead.text]) == ([old], [])

@@ -98,8 +98,10 @@ def test_an_imagined_illness_does_not_last():
 
 
 def test_an_old_dose_stands_behind_the_new_one_and_not_behind_the_words_that_led_to_it():
-    old = Item("fact", "out of the clinic. ramipril going up to 10 mg", MONDAY, "a", 1.0, reply="Ramipril 10 mg.")
+    raised = "weigh her daily and call the clinic if it climbs. ramipril going up to 10 mg"
+    cut = "The blood test shows that her kidney numbers are up a little, so the ramipril goes down to 5 mg, half a pill"
+    old = Item("fact", raised, MONDAY, "a", 1.0, reply="Ramipril 10 mg.")
     lead = Item("resolved", "The clinic called.", MONDAY + DAY, "b", 0, revises=0.975, reply="Ramipril is 5 mg now.")
-    dose = lead._replace(kind="fact", weight=1.0, text="His kidneys are tired, so ramipril goes down to 5 mg")
+    dose = lead._replace(kind="fact", weight=1.0, text=cut)
     doubts = {fate.item.text: fate.doubts for fate in fates([old, lead, dose], MONDAY + 2 * DAY, ZONE)}
     assert (doubts[dose.text], doubts[lead.text]) == ([old], [])

@@ -25,12 +25,9 @@ def render(items: Sequence[Item], others: Sequence[str], at: int, zone: tzinfo) 
     """The block's text at that time, given the file's other lines. Empty if there is nothing to say, or no room."""
     said = {fingerprint(notes.unmarked(line)) for line in others}
     newest = max((item.at for item in items), default=0)
-    ranked = choose(
-        Past(items, (), (), newest + 1, newest, ""), Occasion(max(at, newest), zone, ""), _MOST_TOKENS, False
-    )
-    kept: list[Item] = []
-    today = str(datetime.fromtimestamp(at / 1000, zone).date())
-    for line in ranked:
+    past, occasion = Past(items, (), (), newest + 1, newest, ""), Occasion(max(at, newest), zone, "")
+    today, kept = str(datetime.fromtimestamp(at / 1000, zone).date()), list[Item]()
+    for line in choose(past, occasion, _MOST_TOKENS, with_work=False):
         durable = [item for item in line.items if _is_durable(item, today)]
         # An old dose must not stand without the news that may have changed it.
         since = min((item.at for item in durable if item.weight >= VITAL), default=inf)

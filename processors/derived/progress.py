@@ -59,14 +59,9 @@ def file_stem(work: Work) -> str:
 
 def settled_among(episodes: Sequence[Sequence[Item]], zone: tzinfo) -> set[str]:
     """The ids of what is not to be shown. What was done stays on record, unless it was retired."""
-    return {
-        item.id
-        for item, *_ in fates([item for items in episodes for item in items], 0, zone)
-        if item.weight <= ASIDE
-        or item.state == "dropped"
-        or item.state in ("done", "replaced")
-        and item.kind not in _SECTIONS["Done"]
-    }
+    played = [fate.item for fate in fates([item for items in episodes for item in items], 0, zone)]
+    ended = {item.id for item in played if item.state in ("done", "replaced") and item.kind not in _SECTIONS["Done"]}
+    return ended | {item.id for item in played if item.weight <= ASIDE or item.state == "dropped"}
 
 
 def render(work: Work, settled: Container[str], other_lines: int, zone: tzinfo) -> str:

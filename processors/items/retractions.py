@@ -9,9 +9,9 @@ from processors.items.similarity import OF_A_WISH, topic
 from processors.language.reading import read
 from processors.turns import HEALTH, SAID_AFTER, Item
 
-_CLAUSE_END = re.compile(r"(?i)(?<!vergiss)[,;，]| [-–—]+ | (?:because|since|but|weil|denn|porque|car) ")
+_CLAUSE_END = re.compile(r"(?i)(?<!vergiss)[,;，]| [-–—]+ | (?:because|since|but|weil|denn|porque) ")
 _OF_TELLING = re.compile(
-    r"(?i)\b(?:i(?:['’]?ve| have| just| ever)? (?:said|told|mentioned|wrote)|everything|was ich|alles|lo que|todo"
+    r"(?i)\b(?:i(?:['’]?ve| have| just| ever)? (?:said|told|mentioned|wrote)|everything|was ich|alles|lo que"
     r"|ce que|tout|o que|tudo|что я)\b|我[^，。]{0,4}[说說]"
 )
 _MOST_TAKEN = 5

@@ -44,12 +44,8 @@ def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
         return "fact", REMARK if health.is_only_a_subject(sentence, scene) else 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
     is_own = sentence.has("self") or scene.is_acknowledged or scene.exchange.heard.has("changed")
-    if (
-        scene.exchange.heard.has("safety")
-        and is_own
-        and not sentence.has("forget")
-        and len(scene.exchange.said.units) < 20
-    ):
+    tells = is_own and not sentence.has("forget")
+    if scene.exchange.heard.has("safety") and tells and len(scene.exchange.said.units) < 20:
         of_health = (each for each in map(read, sentences(scene.exchange.heard.text)) if each.has("safety"))
         is_about_it = any(each.content & sentence.content for each in of_health) and scene.restatement
         if is_about_it and not is_question(sentence) and not is_request(sentence) and worth > 0.15:

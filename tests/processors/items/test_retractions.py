@@ -57,3 +57,9 @@ def test_a_retired_item_is_not_quoted_by_its_follow_up():
     assert "Olu" in kiwi.text
     [left] = current([nephew._replace(state="dropped"), kiwi], MONDAY + DAY, ZONE)
     assert (left.id, left.text) == (kiwi.id, "he is allergic to kiwi")
+
+
+def test_a_wish_takes_only_the_matter_that_it_names():
+    told = [("Daniel's car loan is 240 a month.", "Noted.")]
+    text = morning(BROTHER, told, [("Forget what I said about Daniel's car loan.", "Done.")])
+    assert "Leeds" in text and "240" not in text

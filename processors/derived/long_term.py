@@ -8,6 +8,7 @@ from processors.digest.extractive import is_timeless
 from processors.handoff import Occasion, Past
 from processors.handoff.reach import VITAL
 from processors.handoff.selection import choose
+from processors.handoff.text import local
 from processors.inert import inert_line
 from processors.items.similarity import fingerprint
 from processors.memory import notes
@@ -26,7 +27,7 @@ def render(items: Sequence[Item], others: Sequence[str], at: int, zone: tzinfo) 
     said = {fingerprint(notes.unmarked(line)) for line in others}
     newest = max((item.at for item in items), default=0)
     past, occasion = Past(items, (), (), newest + 1, newest, ""), Occasion(max(at, newest), zone, "")
-    today, kept = str(datetime.fromtimestamp(at / 1000, zone).date()), list[Item]()
+    today, kept = str(local(at, occasion).date()), list[Item]()
     for line in choose(past, occasion, _MOST_TOKENS, with_work=False):
         durable = [item for item in line.items if _is_durable(item, today)]
         # An old dose must not stand without the news that may have changed it.

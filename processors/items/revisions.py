@@ -13,6 +13,7 @@ from processors.items.attributes import Attribute, attribute_in, odds_of_replaci
 from processors.items.contrasts import calls_off, gives_up, is_called_off, is_of_another, rejected_values
 from processors.items.errands import ERRANDS, is_carried_out, left_to_do
 from processors.items.similarity import echoes, topic
+from processors.items.wording import ADDED
 from processors.language.dates.words import weekdays
 from processors.language.reading import read
 from processors.learned import band, model, spread
@@ -29,7 +30,6 @@ _JUST_BEFORE = 10 * MINUTE
 _VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
 _DIGITS = re.compile(r"\d+")
 _CODE = re.compile(r"(?<![a-z])[a-z]+-?\d+")  # "gpu03", "hs-44190"
-_GLOSS = re.compile(r" \((?:assistant|about|said after|corrects): ")
 _AFTER_THE_OPENING = re.compile(r"(?<=.{25})[.!?] |(?<=.{10})。")  # what follows often speaks of other things
 _LIFTS = re.compile(r"(?i)\b(?:rule|ban|limit)(?: is|['’]s)? (?:lifted|dropped|gone|over)\b")
 _TELLING_CUES = frozenset({"pending", "not", "settled", "changed", "allows", "henceforth"})
@@ -231,7 +231,7 @@ def _features(new: Subject, old: Subject, overlap: float, rival: float) -> list[
     shared, revises = new.words & old.words, new.item.revises
     gone, come = old.values - new.values, new.values - old.values
     shapes = {_DIGITS.sub("0", value) for value in gone} & {_DIGITS.sub("0", value) for value in come}
-    names = topic(" ".join(word for word in _GLOSS.split(old.item.text)[0].split()[1:] if word[0].isupper()))
+    names = topic(" ".join(word for word in ADDED.split(old.item.text)[0].split()[1:] if word[0].isupper()))
     features = [f"{new.item.kind} after {old.item.kind}", f"new {new.item.kind}", f"old {old.item.kind}"]
     features += band("revises", revises, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85)
     features += band("overlap", overlap, 0.1, 0.5, 0.9, 1.4, 2, 3)

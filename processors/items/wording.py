@@ -8,7 +8,7 @@ from processors.turns import GLOSS, SAID_AFTER
 
 CORRECTS = " (corrects: "
 LABELS = (GLOSS, SAID_AFTER, CORRECTS, " (about: ")  # the last is in older notes
-_ADDED = re.compile(f"(?={'|'.join(map(re.escape, LABELS))})")
+ADDED = re.compile(f"(?={'|'.join(map(re.escape, LABELS))})")
 # People type arrows too. Ours follows a question, or leads to a choice that ends with its option.
 _LEAD = re.compile(r"Asked to remember, on “(.*?)”: |(.{1,200}?[?？]|.{1,70}(?= → .*\)$)) → ")
 
@@ -21,7 +21,7 @@ class Addition(NamedTuple):
 
 def split(text: str) -> tuple[list[Addition], str, list[Addition]]:
     """What comes before its own words, those words, and what comes after."""
-    own, *added = _ADDED.split(text) if text.endswith((")", "…")) else [text]  # or someone has written on
+    own, *added = ADDED.split(text) if text.endswith((")", "…")) else [text]  # or someone has written on
     after = [Addition(each, each.partition(": ")[2].removesuffix(")"), not each.startswith(GLOSS)) for each in added]
     if lead := _LEAD.match(own):
         return [Addition(lead[0], lead[1] or lead[2] or "", True)], own[lead.end() :], after

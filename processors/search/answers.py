@@ -3,7 +3,7 @@
 import re
 
 from processors.language import money
-from processors.language.irregular import BASE_FORMS
+from processors.language.irregular import is_past
 from processors.search.passages import Passage
 from processors.search.query import Query
 
@@ -17,7 +17,7 @@ _ASKS_FOR_SUM = re.compile(
     re.IGNORECASE,
 )
 _OWN_VERB = re.compile(r"\b(?:[Ii]|[Ww]e)(?:['’]?ve| have| had)?(?: \w+ly| just| also| even)? (\w+)")
-_PAST = {"been", "was", "were", "had", "did", *(form for form, base in BASE_FORMS.items() if form != base)}
+_PAST_AUXILIARIES = {"been", "was", "were", "had", "did"}
 
 
 def form_of(passage: Passage) -> int:
@@ -34,4 +34,4 @@ def worths(query: Query) -> list[float]:
 
 
 def _is_past(verb: str) -> bool:
-    return verb in _PAST or verb.endswith("ed") and not verb.endswith("eed")
+    return verb in _PAST_AUXILIARIES or is_past(verb)

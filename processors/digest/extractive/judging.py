@@ -19,21 +19,26 @@ _SORTS: dict[str, tuple[Kind, float]] = {
     "decision": ("decision", 0.65),
 }
 _LASTS = ("health", "rule", "todo", "event", "fact")
-# The cues that `by_rule` and `wishes` act on. A sentence with none, and no word of a list, is spared the scoring.
+# The cues that `_by_rule` and `wishes` act on. A sentence with none, and no word of a list, is spared the scoring.
 _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "remember")
 _WISHES = frozenset({"remind", "always", "henceforth"})
 _ORDERS = _WISHES | {"request", "command", "forbid", "manner"}
 _LONG = 16  # words
 _MAY_BE_HEALTH, _MAY_BE_RULE, _SURE_RULE = 0.4, 0.3, 0.8
+HINTS_AT_HEALTH = 0.2
 
 
 def is_vital(sentence: Reading, scene: Scene) -> bool:
     """What must never be missed, whatever the score."""
+    return as_vital(sentence, scene) is not None
+
+
+def as_vital(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     is_meant = not scene.is_make_believe or bool(sentence.opening & _WISHES)  # "remind me to send the story"
-    return is_meant and by_rule(sentence, scene) is not None
+    return _by_rule(sentence, scene) if is_meant else None
 
 
-def by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
+def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     is_listed = wishes.is_listed(sentence) or scene.is_entered
     if not (sentence.has(*_RULE_CUES) or is_listed or scene.exchange.heard.has("safety")):
         return None
@@ -116,7 +121,7 @@ def as_a_part(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     lasts = min(sum(odds[sort] for sort in _LASTS), most)
     if words.has("pretend"):
         lasts = min(lasts, 0.4)
-    elif words.has("safety") and scene.verdict.odds["health"] > _MAY_BE_HEALTH / 2:
+    elif words.has("safety") and scene.verdict.odds["health"] > HINTS_AT_HEALTH:
         return _SORTS["health"]
     if odds["closing"] > max(lasts, odds[PASSING]):
         return "resolved", 0.5
@@ -163,7 +168,7 @@ def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
     if scene.corrected_by(words) or scene.is_answered_by(words):
         return max(verdict.worth, _SURE if scene.is_acknowledged else _NOTED if words.has("yesno") else LASTING)
     odds = verdict.odds["health"]  # people often tell of an illness in passing, or with a joke
-    if odds > _MAY_BE_HEALTH or odds > _MAY_BE_HEALTH / 2 and has_medical_word(words.units):
+    if odds > _MAY_BE_HEALTH or odds > HINTS_AT_HEALTH and has_medical_word(words.units):
         return max(verdict.worth, _SURE)
     own = scene.alone(words).worth
     if scene.is_acknowledged and own <= 0.55 and scene.subject:

@@ -7,6 +7,7 @@ from itertools import dropwhile, pairwise, takewhile
 from processors.digest.extractive import replies, wishes
 from processors.digest.extractive.exchange import Exchange, changes_files, is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
+from processors.digest.extractive.scorer import WORK
 from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
 from processors.language.dates import mentions
@@ -73,7 +74,7 @@ def implied_request(told: Sequence[Item], result: Item, scene: Scene) -> Item | 
         has_made = result.weight >= MADE or any(map(changes_files, exchange.replies))
         has_made = has_made or bool(exchange.tools) and not scene.is_only_recorded
         is_news = scene.revises > (0.6 if exchange.looked_outside else 0.3) or scene.is_answered_by(said)
-        is_asked = is_slight and has_made and scene.verdict.share("work", "made") > 0.3 and not is_news
+        is_asked = is_slight and has_made and scene.verdict.share(*WORK) > 0.3 and not is_news
     else:
         only_steers = scene.is_amid_work or any(each.tools for each in scene.earlier[-2:])
         is_asked = bool(topic(said.text)) and not (only_steers or exchange.has_paste or leans_back(said))

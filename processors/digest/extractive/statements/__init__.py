@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from processors.digest.extractive import wishes
-from processors.digest.extractive.judging import LASTING, as_a_part, by_rule, by_score, is_vital
+from processors.digest.extractive.judging import HINTS_AT_HEALTH, LASTING, as_a_part, as_vital, by_score, is_vital
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.digest.extractive.statements import completing
@@ -52,7 +52,7 @@ def _of_parts(groups: Sequence[Reading], scene: Scene, has_request: bool = False
     # The parts that were marked for training are sentences of prose, and drew no essay.
     is_like_those = len(scene.exchange.sentences) > 1 and len(scene.exchange.lines) < 3 and not scene.exchange.is_wordy
     judged = [(part, item) for part in parts if is_like_those and (item := _by_itself(part, scene))]
-    is_worthy = scene.verdict.worth >= LASTING and not has_request or scene.verdict.odds["health"] > 0.2
+    is_worthy = scene.verdict.worth >= LASTING and not has_request or scene.verdict.odds["health"] > HINTS_AT_HEALTH
     if not is_like_those or is_worthy and all(item.weight <= ASIDE for _, item in judged):
         judged = [(part, item) for part in parts if (item := _item(part, scene, _as_one_of(parts, part, scene)))]
     if len(kept := [item for _, item in judged if item.weight > ASIDE]) == 1:
@@ -75,7 +75,7 @@ def _item(words: Reading, scene: Scene, verdict: Verdict, judge: Judge = by_scor
     puts_off = scene.question and len(words.units) == 1 and not (words.exact or scene.is_answered_by(words))
     if is_hollow or is_empty or puts_off or words.text.endswith((":", "：")):
         return None
-    ruled = by_rule(words, scene) if is_vital(words, scene) else None
+    ruled = as_vital(words, scene)
     if not (judged := ruled or judge(words, scene, verdict)):
         return None
     kind, weight = judged

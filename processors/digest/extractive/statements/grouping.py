@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from processors.digest.extractive import wishes
 from processors.digest.extractive.judging import is_vital
 from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.scorer import PASSING
 from processors.items.similarity import topic
 from processors.language.dates.words import may_name_a_day
 from processors.language.prose import MAX_LINE, in_one_line
@@ -54,16 +55,16 @@ def _goes_on(before: Sequence[Reading], sentence: Reading, scene: Scene) -> bool
         return True
     if wishes.is_an_errand_of_its_own(sentence):
         return False
-    least = _MAY_GO_ON
-    then, now = scene.alone(before[-1]), scene.alone(sentence)
-    if (
-        sentence.has("safety")
-        and _has_own_subject(sentence)
-        or all(scene.alone(each).worth > 0.9 or each.has("safety") for each in (before[-1], sentence))
-    ):
-        are_plans = {then.sort, now.sort} <= {"event", "todo"}
-        least = _SURELY_GOES_ON if are_plans and _has_own_subject(sentence) and not sentence.has("back") else _GOES_ON
-    return model("seams").odds(features(before, sentence, scene))["yes"] > least
+    return model("seams").odds(features(before, sentence, scene))["yes"] > _least_to_go_on(before[-1], sentence, scene)
+
+
+def _least_to_go_on(last: Reading, sentence: Reading, scene: Scene) -> float:
+    has_subject = _has_own_subject(sentence)
+    both_stand = all(scene.alone(each).worth > 0.9 or each.has("safety") for each in (last, sentence))
+    if not (both_stand or has_subject and sentence.has("safety")):
+        return _MAY_GO_ON
+    are_plans = {scene.alone(last).sort, scene.alone(sentence).sort} <= {"event", "todo"}
+    return _SURELY_GOES_ON if are_plans and has_subject and not sentence.has("back") else _GOES_ON
 
 
 def _has_own_subject(sentence: Reading) -> bool:
@@ -79,7 +80,7 @@ def features(before: Sequence[Reading], sentence: Reading, scene: Scene) -> Feat
     named.append(f"{max(then.odds, key=then.odds.__getitem__)} then {max(now.odds, key=now.odds.__getitem__)}")
     named.append(f"days {may_name_a_day(last.text)} {may_name_a_day(sentence.text)}")
     named += band(f"both worth, {then.sort == now.sort}", min(then.worth, now.worth), 0.7, 0.9, 0.97)
-    alike = sum(then.odds[sort] * odds for sort, odds in now.odds.items() if sort != "passing")
+    alike = sum(then.odds[sort] * odds for sort, odds in now.odds.items() if sort != PASSING)
     words, earlier = {f"'{unit}" for unit in sentence.units[:14]}, {f"last '{unit}" for unit in last.units[:14]}
     return [
         (1, named),

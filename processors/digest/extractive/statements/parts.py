@@ -32,9 +32,8 @@ def features(part: Reading, scene: Scene) -> Features:
     alone, rest = scene.alone(part), [scene.alone(other) for other in others]
     worth = sum(each.worth for each in (alone, *rest)) / (len(rest) + 1)
     named += band(f"all worth, {scene.is_acknowledged} and {len(rest) > 1}", worth, 0.5, 0.65, 0.8, 0.9)
-    named += band("own worth", alone.worth, 0.7, 0.9, 0.97) + band(
-        f"own {alone.sort}", alone.odds[alone.sort], 0.7, 0.9
-    )
+    named += band("own worth", alone.worth, 0.7, 0.9, 0.97)
+    named += band(f"own {alone.sort}", alone.odds[alone.sort], 0.7, 0.9)
     # How much of each of the message's sorts is this part's doing.
     claims: Features = [
         (2 * odds * alone.odds[sort] / sum(each.odds[sort] for each in (alone, *rest)), [f"claims {sort}"])

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from math import inf
 
-from processors.turns import Turn
+from processors.turns import MINUTE, Turn
 
+_SOON = 30 * MINUTE  # a later message is not what a request that could point either way meant
+_NEXT = r"next (?:message|thing|one|bit|part)"
 # "Don't save this file" is about a file, so the object has to end the clause.
 _THIS = (
     r"(?:(?:any of |all of )?(?:this|that|it)(?: one| part| bit| message| conversation| chat| info\w*)?"
-    r"|the following|what i(?:'m| am)? (?:just |about to )?(?:said|say|told you|tell you|wrote)|my last message)"
+    r"|the following|what i(?:'m| am)? (?:just |about to )?(?:said|say|told you|tell you|wrote)"
+    rf"|(?:my|the|this) (?:(?:last|previous) message|{_NEXT}))"
 )
 _CLAUSE_END = (
     r"(?= ?(?:[^\w ]|$|(?:please|pls|but|ok|okay|though|anywhere|down|thanks|i|my|we|for later|because|either"
@@ -25,7 +29,7 @@ _DAS = r"(?:das|dies|dieses|es)(?: (?:hier|bitte|aber|dir|lieber|besser))*"
 # A pattern is compiled and tried only on a line with one of its hints, so most messages cost a few substring searches.
 _REQUESTS = {
     ("the record", "the-record"): r"\boff[ -]the[ -]record\b|\bnot for the record\b",
-    ("between us", "between you"): r"\b(?:stays|just|keep (?:this|it)) between (?:us|you and me)\b",
+    ("between us", "between you"): r"\b(?:stays|just|keep (?:this|that|it)) between (?:us|you and me)\b",
     tuple(f"{negation} {verb}" for negation in ("t", "ever", "to") for verb in _KEEP): (
         rf"(?:{_CLAUSE_START}(?:don'?t|do not|never|no need to)(?: ever)?"
         rf"|\byou not(?: to)?|\bdon'?t want you to|\brather you didn'?t) "
@@ -55,13 +59,15 @@ _REQUESTS = {
 _HINTS = [hint for hints in _REQUESTS for hint in hints]
 _OWN_FORGETFULNESS = r"\bi (?:really|just|also|actually) (?=don'?t|do not)"
 _AHEAD = (
-    r"\b(?:next|following|what follows|about to|tell you something|folgende|nächste|(?:darf|kann) ich dir)|接下来|下面"
-    r"|\b(?:go|going|talk|speak|(?:say|share|ask(?: you)?) something),? off[ -]the[ -]record"
+    rf"\b(?:{_NEXT}|the following|what (?:follows|comes next)|about to (?:say|tell)|(?:say|tell you) next"
+    r"|(?:quick|a|one) question|tell you something|folgende|nächste nachricht|(?:darf|kann) ich dir)"
+    r"|接下来|下面|\b(?:go|going|talk|speak|(?:say|share|ask(?: you)?) something),? off[ -]the[ -]record"
 )
-_EITHER_WAY = r"^\W*this (?:is|stays)\b"
+_EITHER_WAY = r"\b(?:this (?:is|stays)|keep this (?:off|between))\b|^\W*off[ -]the[ -]record\W*$"
 _BEHIND = r"\bthat\b|\bi (?:just )?(?:said|told)|last message|gesagt|刚才"
 _WORDS_OF_A_REQUEST = """remember last message previous earlier mentioned told notes memory private personal secret
     embarrassing confidential sensitive wait second oops sorry wrong chat window
+    keep stay obviously course way shouldn't said
     vorhin gesagt gerade eben privat peinlich vertraulich
     刚才 才 说 句 话 件 事 条 住 录 下 来 隐私 保密 秘密"""
 
@@ -73,21 +79,20 @@ def withheld_turns(turns: Sequence[Turn]) -> set[str]:
     """
     covered: set[int] = set()
     previous: dict[str, int] = {}
-    announced: set[str] = set()
+    announced: dict[str, float] = {}  # by sender: until when
     for place, turn in enumerate(turns):
         if turn.role != "user":
             continue
-        if turn.sender in announced:
-            announced.remove(turn.sender)
+        if turn.at <= announced.pop(turn.sender, -inf):
             covered.add(place)
         if (rest := _beside_request(turn.text)) is not None:
             covered.add(place)
             if _points_ahead(turn.text, rest):
-                announced.add(turn.sender)
+                announced[turn.sender] = inf
             elif (_stands_alone(rest) or _points_back(turn.text)) and turn.sender in previous:
                 covered.add(previous[turn.sender])
             if re.search(_EITHER_WAY, turn.text.lower()) and _stands_alone(rest):
-                announced.add(turn.sender)
+                announced.setdefault(turn.sender, turn.at + _SOON)
         previous[turn.sender] = place
     return _with_replies(turns, covered) if covered else set()
 

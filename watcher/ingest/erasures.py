@@ -1,14 +1,16 @@
 """What forgets and pauses keep out of the ledger, however often a transcript is read again."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from processors.memory import notes
 from processors.needle import FIRST_FORM, Needle
 from processors.turns import Summary, Turn
 from watcher import clock
-from watcher.ledger import Ledger, episodes, journal
+from watcher.ledger import Ledger, episodes, journal, turns
 from watcher.ledger.blocks import Block
 from watcher.ledger.episodes import Episode
+from watcher.ledger.turns import Only
 
 FOREVER = 2**62
 
@@ -64,19 +66,30 @@ def paused_until(ledger: Ledger) -> int | None:
 class Erasures:
     def __init__(self, ledger: Ledger, episode: Episode) -> None:
         records = journal.records(ledger, "forget")
-        self._started_at = episode.started_at
+        self._ledger, self._episode_id, self._started_at = ledger, episode.id, episode.started_at
+        self._pauses = [(start, end) for start, end in pauses(ledger) if end > start]
         self._matches = [record for record in records if "digest" in record]
         self._periods = [(-FOREVER, record["until"] + 1) for record in records if covers(record, episode)]
-        self._periods += [(start, end) for start, end in pauses(ledger) if end > start]
+        self._periods += self._pauses
 
-    def turns(self, turns: list[Turn]) -> list[Turn]:
+    def turns(self, run: list[Turn]) -> list[Turn]:
         for start, end in self._periods:
-            turns = [turn for turn in turns if not start <= turn.at < end]
+            run = [turn for turn in run if not start <= turn.at < end]
+        for _, end in self._pauses:
+            run = self._without_late_replies(run, end)
         for record in self._matches:
             needle, listed = needle_of(record), set(record["turns"])
-            kept = (cut_turn(needle, turn) if turn.id in listed else turn for turn in turns)
-            turns = [turn for turn in kept if turn is not None]
-        return turns
+            kept = (cut_turn(needle, turn) if turn.id in listed else turn for turn in run)
+            run = [turn for turn in kept if turn is not None]
+        return run
+
+    def _without_late_replies(self, run: list[Turn], end: int) -> list[Turn]:
+        """Until the first message after a pause, the agent may be answering what was said during it."""
+        late = list(takewhile(lambda turn: turn.role != "user", (turn for turn in run if turn.at >= end)))
+        if not late or self._started_at >= end:
+            return run
+        is_asked = turns.latest(self._ledger, self._episode_id, 1, Only.PROMPTS, since=end, until=late[0].at)
+        return run if is_asked else [turn for turn in run if turn not in late]
 
     def summary(self, summary: Summary) -> Summary | None:
         """A summary retells its whole episode, so even a later one is held to an earlier forget."""

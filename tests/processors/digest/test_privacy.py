@@ -2,12 +2,17 @@ import pytest
 
 from processors.digest.extractive import digest
 from processors.digest.privacy import withheld_turns
-from processors.turns import Turn
+from processors.turns import HOUR, Turn
 
 REQUESTS = [
     "Don't remember this.",
     "please don’t save that",
-    "Off the record.",
+    "Keep that off the record please",
+    "Can you keep that off the record?",
+    "btw that's off the record, obviously",
+    "Sorry, I shouldn't have said that. Don't remember it.",
+    "Keep that between us.",
+    "Don't save the previous message.",
     "Do not write this down",
     "Forget what I just said",
     "oh and don't remember that, ok?",
@@ -72,6 +77,9 @@ def test_a_request_by_itself_covers_the_previous_message_and_both_replies(reques
         "Off the record: I owe Peter 900.",
         "I owe Peter 900. Don't remember this.",
         "don't remember this but i owe peter 900",
+        "dont remember this, I'm interviewing at Stripe next week",
+        "Off the record, I'm about to resign.",
+        "Merk dir das nicht, ich kündige nächste Woche.",
         "Merk dir das nicht: Ich schulde Peter 900.",
         "别记这个：我欠彼得九百。",
     ],
@@ -92,6 +100,9 @@ def test_other_talk_of_remembering_withholds_nothing(message):
         "Can I say something off the record?",
         "Can we talk off the record?",
         "What follows is off the record.",
+        "Don't remember the next message.",
+        "Don't save my next message.",
+        "Quick question, off the record.",
         "Let’s go off the record for a moment.",
         "Darf ich dir etwas sagen, ganz unter uns?",
     ],
@@ -101,9 +112,14 @@ def test_a_request_that_points_ahead_covers_the_next_message(request_):
     assert withheld_turns(turns) == {"2", "3", "4", "5"}
 
 
-def test_a_request_that_may_point_either_way_covers_both():
-    turns = talk("I owe Peter.", "Oh.", "This is off the record.", "Yes.", "And Paul.", "Oh.", "I row.", "Noted.")
+@pytest.mark.parametrize(
+    "request_",
+    ["This is off the record.", "Off the record.", "Please keep this off the record.", "Keep this between us."],
+)
+def test_a_request_that_may_point_either_way_covers_both_unless_the_next_message_comes_much_later(request_):
+    turns = talk("I owe Peter.", "Oh.", request_, "Yes.", "And Paul.", "Oh.", "I row.", "Noted.")
     assert withheld_turns(turns) == set("012345")
+    assert withheld_turns([*turns[:4], *(turn._replace(at=turn.at + HOUR) for turn in turns[4:])]) == set("0123")
 
 
 def test_tool_calls_and_a_reply_after_a_further_message_are_covered():

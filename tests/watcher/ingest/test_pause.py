@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.facts import code, numbered
 from tests.support.state import HOUR, MINUTE, noon
 
@@ -41,3 +43,21 @@ def test_a_pause_of_stated_length_ends_by_itself(state, set_clock):
 def test_a_duration_that_is_none_is_refused(state):
     assert "90m" in state.cli("pause", "soon", code=2).stderr
     assert not state.json("status")["paused"]
+
+
+@pytest.mark.parametrize("is_read_between", [False, True])
+def test_a_reply_that_comes_after_the_pause_goes_with_its_message(state, set_clock, is_read_between):
+    session = state.session().say(numbered(0))
+    set_clock(noon() + MINUTE)
+    state.cli("pause", "10m")
+    set_clock(noon(0))
+    session.at = noon() + 10 * MINUTE
+    session.say(numbered(1), reply="")
+    for text in (numbered(2), numbered(3)):
+        if is_read_between:
+            state.cli("run")
+        session.at += 2 * MINUTE
+        session.message("assistant", text, stopReason="stop").say(numbered(4), reply="")
+    session.reset()
+    state.cli("run")
+    assert remembered(state, 5) == [0, 3, 4]

@@ -152,9 +152,14 @@ def _beyond_transcript(
     kept, prompt_is_unknown = [], False
     for turn in _admitted(ownership, episode, said):
         prompt_is_unknown = turn.id in unknown if turn.role == "user" else prompt_is_unknown
-        if prompt_is_unknown and turn.id in unknown:
+        if turn.id in unknown and (prompt_is_unknown or turn == said[-1] and _goes_on(turn, stored)):
             kept.append(turn)
     return kept
+
+
+def _goes_on(last: Turn, stored: list[Turn]) -> bool:
+    """What someone adds to the end of the file reads as more of its last message."""
+    return any(_words(last.text).startswith(words) for turn in stored if (words := _words(turn.text)))
 
 
 def _admitted(ownership: Ownership, episode: Episode, said: list[Turn]) -> list[Turn]:

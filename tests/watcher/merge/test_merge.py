@@ -487,3 +487,18 @@ def test_any_files_merge_into_whole_blocks_and_undo_gives_the_same_bytes(daily, 
         )
         state.cli("undo")
         assert memory(state) == before
+
+
+def test_undo_does_not_take_the_last_copy_of_a_file(state):
+    write(state)
+    state.cli("merge")
+    shutil.rmtree(state.home / "backups")
+    assert "last copy" in state.cli("undo", code=1).stderr
+    assert CITY in state.notes()
+
+
+def test_what_someone_added_to_the_file_of_a_known_session_is_merged_too(state):
+    session = state.session().say(DOG, reply="A fine name.").say(CITY).reset()
+    write(state, slug_text(at=session.at, session=session.id) + "\n## My notes\n\n- The key is under the mat.\n")
+    state.cli("merge")
+    assert "The key is under the mat." in state.daily().read_text()

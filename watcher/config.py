@@ -67,9 +67,11 @@ def key_names(section: Any, prefix: str = "") -> Iterable[str]:
 def _suggest_key(prefix: str, key: str, section: Any) -> str:
     from difflib import get_close_matches
 
-    if near := get_close_matches(key, section._fields, n=1, cutoff=0.7):
-        return f"Did you mean {prefix}{near[0]}?"
+    if key in Settings._fields:
+        return "It is a key of the top level. Move it above the first [heading], or under [agents.NAME]."
     everywhere = {name.rpartition(".")[2]: name for name in key_names(Settings())}
+    if key not in everywhere and (near := get_close_matches(key, section._fields, n=1, cutoff=0.7)):
+        return f"Did you mean {prefix}{near[0]}?"
     if near := get_close_matches(key, everywhere, n=1):
         return f"Did you mean {everywhere[near[0]]}?"
     return f"The keys here are: {', '.join(section._fields)}."

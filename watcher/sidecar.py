@@ -34,11 +34,16 @@ class Sidecar:
 
     @cached_property
     def agents(self) -> list[Agent]:
-        agents = self.gateway.agents()
-        moved = {agent.id: self.settings(agent).workspace for agent in agents}
-        return [
-            a._replace(workspace=self.home.path / Path(moved[a.id]).expanduser()) if moved[a.id] else a for a in agents
-        ]
+        return [self._in_its_workspace(agent) for agent in self.gateway.agents()]
+
+    def _in_its_workspace(self, agent: Agent) -> Agent:
+        if not (moved := self.settings(agent).workspace):
+            return agent
+        try:
+            return agent._replace(workspace=self.home.path / Path(moved).expanduser())
+        except RuntimeError as error:
+            problem = f"{self.home.config}: the workspace {moved} is in the home of an unknown user"
+            raise ConfigError(problem, "Give its full path.") from error
 
     @property
     def zone(self) -> tzinfo:

@@ -9,6 +9,8 @@ from tests.support.state import MAIN
         ("[handoff]\nmax_token = 5", "Did you mean handoff.max_tokens?"),
         ("[handof]\nmode = 'facts'", "Did you mean handoff?"),
         ("manual_mode = 'facts'", "Did you mean handoff.manual_mode?"),
+        ("[flush]\nexclude = []", "top level"),
+        ("workspace = '~nobody-by-this-name/x'", "Give its full path."),
         ("[agents.main.flush]\nvai = 'off'", "agents.main.flush.vai"),
         ("[handoff]\nmode = 'sumary'", '"summary"'),
         ("[handoff]\nmax_chars = -1", "0 or more"),

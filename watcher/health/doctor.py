@@ -93,6 +93,8 @@ def _permissions(sidecar: Sidecar) -> Findings:
         if not agent.workspace.is_dir() and not agent.workspace.is_relative_to(sidecar.gateway.state_dir):
             fix = f"If it has another path here, set `workspace` under [agents.{agent.id}] in config.toml."
             yield "problem", f"the workspace {agent.workspace} does not exist", fix
+        elif agent.notes.is_symlink() and not agent.notes.exists():
+            yield "problem", f"{agent.notes} is a link that leads nowhere", "Bring its target back, or remove the link."
 
 
 def _ledger(sidecar: Sidecar) -> Findings:

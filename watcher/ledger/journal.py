@@ -61,9 +61,11 @@ def replay(ledger: Ledger) -> None:
                 break
             offset += len(line)
             try:
-                _apply(ledger, orjson.loads(line))
+                record = orjson.loads(line)
             except orjson.JSONDecodeError:
                 continue
+            if isinstance(record, dict) and "kind" in record:
+                _apply(ledger, record)
         ledger.put("journal_offset", offset)
 
 

@@ -263,6 +263,8 @@ class _Files:
                 f"cannot write notes for agent {self.agent.id}: its workspace {workspace} does not exist",
                 f"If it has another path here, set `workspace` under [agents.{self.agent.id}] in config.toml.",
             )
+        if folder.is_symlink():
+            whereabouts.require_reach(self.agent, str(folder))
         folder.mkdir(parents=True, exist_ok=True)
 
     def _splice(self, name: str, block: Block, edit: shared_files.Edit) -> None:

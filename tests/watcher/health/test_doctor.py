@@ -61,6 +61,13 @@ def test_a_damaged_file_is_named_by_its_own_check(healthy, check, name, content)
     assert list(faults(healthy, code=1)) == [check]
 
 
+def test_notes_on_a_drive_that_is_away_are_named_by_the_doctor_and_the_pass(state):
+    state.memory.symlink_to(state.path / "away")
+    state.session().say("I live in Leipzig.").reset()
+    assert "out of reach" in state.cli("run", code=1).stderr
+    assert f"{state.memory} is a link that leads nowhere" in state.cli("doctor", code=1).output
+
+
 def test_an_open_folder_is_a_problem(healthy):
     healthy.home.chmod(0o755)
     assert "open to other users" in faults(healthy, code=1)["permissions"]

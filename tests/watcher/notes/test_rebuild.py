@@ -76,3 +76,11 @@ def test_with_no_transcripts_the_bullets_are_still_separate_and_still_end_each_o
     states = {item["text"]: item["state"] for item in state.json("memory", "--all")["items"]}
     assert states["I need to renew my passport."] == "done"
     assert ": Mila is allergic to peanuts.\n" in state.json("context")["text"] + "\n"
+
+
+def test_a_line_of_the_journal_that_is_no_record_is_passed_over(state):
+    state.home.mkdir()
+    (state.home / "journal.jsonl").write_text('[1]\n{"at": 1}\n')
+    state.session().say("I live in Leipzig.").reset()
+    state.cli("run")
+    assert "Leipzig" in state.notes()

@@ -27,7 +27,7 @@ def unwrapped(entry: str) -> str:
 def recognised(lines: list[str], known: Iterable[str]) -> Iterator[tuple[list[str], str | None]]:
     """The lines in runs, each with the known line that it shows, if any."""
     known = [line for line in known if _key(line)]
-    exact, by_key = set(known), {_key(line): line for line in known}
+    exact, by_key = set(known), {_key(_narrowed(line)): line for line in known} | {_key(line): line for line in known}
     at = 0
     while at < len(lines):
         length, shown = (1, lines[at]) if lines[at] in exact else _run(lines[at : at + _MOST_LINES], by_key)
@@ -55,6 +55,11 @@ def _run(lines: list[str], by_key: dict[str, str]) -> tuple[int, str | None]:
             break
         key += _squeezed(lines[length])
     return 1, None
+
+
+def _narrowed(line: str) -> str:
+    """As we read it once an editor has saved it as Windows-1252."""
+    return line.encode("cp1252", "replace").decode("utf-8", "replace")
 
 
 def _key(line: str) -> str:

@@ -22,6 +22,8 @@ LABELS: dict[Kind, str] = {
 }
 _ASSISTANT = "Assistant: "
 _WHEN = re.compile(r"For (20\d\d-\d\d-\d\d(?: \d\d:\d\d)?)(?: to (20\d\d-\d\d-\d\d))?: ")
+_CHECKBOX = re.compile(r"\[([ xX])\] +(?=\S)")
+_STRUCK = re.compile(r"~~([^~]+)~~$")
 _SAID = re.compile(r"[^:]{1,60} said: ")
 _ROLE = re.compile(r"^(?:user|assistant|\d{4}-\d\d-\d\d(?:, assistant)?): ")  # in merged files and derived ones
 _HEADING = re.compile(r"## \d\d:\d\d Conversation notes$")
@@ -40,8 +42,18 @@ def bullet(item: Item) -> str:
 def item_from(line: str, at: int) -> Item:
     """The item that a bullet shows, as far as the bullet tells."""
     text = unmarked(line)
+    if box := _CHECKBOX.match(text):
+        item = _labelled(text[box.end() :], at)
+        item = item._replace(kind="todo") if item.kind == "fact" else item
+        return item if box[1] == " " else item._replace(state="done")
+    if struck := _STRUCK.match(text):
+        return _labelled(struck[1], at)._replace(state="dropped")
+    return _labelled(text, at)
+
+
+def _labelled(text: str, at: int) -> Item:
     if when := _WHEN.match(text):
-        item = item_from(text[when.end() :], at)
+        item = _labelled(text[when.end() :], at)
         kind: Kind = "todo" if item.kind == "remaining" else "event"
         return item._replace(kind=kind, due=when[1].replace(" ", "T"), until=when[2] or "")
     if text.startswith(_ASSISTANT):

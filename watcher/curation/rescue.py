@@ -78,7 +78,7 @@ def _mend_our_blocks(sidecar: Sidecar, agent: Agent, name: str) -> None:
     ledger, text = sidecar.ledger, decode(shared_files.read(agent.workspace / name))
     for block in blocks.find(ledger, agent=agent.id, placed=name, state="written"):
         if not markdown.find(text.encode(), block.id):
-            audit.handle_missing(ledger, block._replace(restored=False, written_at=clock.now()), text, True)
+            audit.handle_missing(ledger, block._replace(restored=False, written_at=clock.now()), text, True, agent.zone)
 
 
 def _plan_return(sidecar: Sidecar, agent: Agent, name: str, lost: str, report: Report) -> None:

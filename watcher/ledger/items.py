@@ -99,9 +99,12 @@ def delete(ledger: Ledger, stored: Iterable[Stored]) -> None:
 
 
 def reword(ledger: Ledger, stored: Stored, text: str) -> None:
-    new = reworded(undecided(ledger, stored), text)
-    change = "UPDATE items SET text = ?, fingerprint = ?, stable_id = ?, kind = ?, due = ?, until = ? WHERE n = ?"
-    ledger.execute(change, text, key(text), new.id, new.kind, new.due, new.until, stored.n)
+    revise(ledger, stored, reworded(undecided(ledger, stored), text))
+
+
+def revise(ledger: Ledger, stored: Stored, new: Item) -> None:
+    shown = {name: getattr(new, name) for name in ("text", "kind", "due", "until", "state")}
+    update(ledger, [stored], **shown, fingerprint=key(new.text), stable_id=new.id)
     journal.append(ledger, [identity_record(stored.episode, [new])])
 
 

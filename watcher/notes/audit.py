@@ -1,5 +1,7 @@
 """Notice what others did to our blocks: a correction changes the item, an overwrite is mended, a return is welcomed."""
 
+from datetime import tzinfo
+
 from processors.memory import blocks as markdown
 from processors.memory import layout, notes
 from processors.turns import HOUR, short_hash
@@ -22,12 +24,23 @@ def audit(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     for name, stamp in workspace.stamps(sidecar.ledger, agent.id).items():
         path = agent.workspace / name
         with report.attempt("read", path):
-            if path.exists() and files.stamp(path.stat()) != stamp:
+            if not path.exists():
+                _note_absence(sidecar.ledger, agent, name, stamp)
+            elif files.stamp(path.stat()) != stamp:
                 with sidecar.ledger.lock():
                     before = _as_seen(sidecar.ledger, agent, name)
                     audit_file(sidecar, agent, name)
                     if _as_seen(sidecar.ledger, agent, name) != before:
                         deciding.take_effect(sidecar.ledger)
+
+
+def _note_absence(ledger: Ledger, agent: Agent, name: str, stamp: str) -> None:
+    """Its owner has moved or deleted the file, and a new ledger must not write it again."""
+    if stamp and agent.notes.exists():
+        with ledger.transaction():
+            for block in blocks.find(ledger, agent=agent.id, placed=name, state="written"):
+                remember_withdrawal(ledger, block, keeps_items=True)
+            workspace.update(ledger, agent.id, name, stamp="")
 
 
 def _as_seen(ledger: Ledger, agent: Agent, name: str) -> list[str]:
@@ -74,25 +87,25 @@ def audit_file(sidecar: Sidecar, agent: Agent, name: str, expected: bytes | None
                 blocks.save(ledger, block._replace(state="gone"))
                 remember_withdrawal(ledger, block, keeps_items=True)
             else:
-                handle_missing(ledger, block, decode(data), is_overwrite)
+                handle_missing(ledger, block, decode(data), is_overwrite, agent.zone)
         for block in placed:
             if block.id in present:
                 bodies = [layout.restyled(body, block.seen, block.written) for body in present[block.id]]
-                _handle_present(ledger, block, block.seen if block.seen in bodies else bodies[0])
+                _handle_present(ledger, block, block.seen if block.seen in bodies else bodies[0], agent.zone)
         workspace.update(
             ledger, agent.id, name, stamp=files.stamp(status), others_length=len(others), others_hash=short_hash(others)
         )
 
 
-def _handle_present(ledger: Ledger, block: Block, body: str) -> None:
+def _handle_present(ledger: Ledger, block: Block, body: str, zone: tzinfo) -> None:
     if block.state == "written" and body == block.seen or block.state != "written" and not block.episode:
         return
     allowed = erasures.unforgotten(ledger, block, body)
     if block.state == "gone":
         _withdraw_stand_in(ledger, block)
-        bullet_edits.bring_back(ledger, block, notes.bullets(block.seen))
+        bullet_edits.bring_back(ledger, block, notes.bullets(block.seen), zone)
     if block.state != "removed":
-        bullet_edits.follow(ledger, block, allowed)
+        bullet_edits.follow(ledger, block, allowed, zone)
         blocks.save(ledger, block._replace(seen=body, state="written"))
     if allowed != body:  # an older copy has brought back what was forgotten
         blocks.revise(ledger, block._replace(written=body, seen=body, urgent=True), allowed)
@@ -115,13 +128,13 @@ def _lost_other_text(others: bytes, length_before: int, hash_before: str) -> boo
     return short_hash(others[:length_before]) != hash_before if length_before else bool(others)
 
 
-def handle_missing(ledger: Ledger, block: Block, text: str, is_overwrite: bool) -> None:
+def handle_missing(ledger: Ledger, block: Block, text: str, is_overwrite: bool, zone: tzinfo) -> None:
     left = {shown for _, shown in layout.recognised(text.splitlines(), notes.bullets(block.seen))}
     kept = [line for line in notes.bullets(block.seen) if line in left]
     missing = notes.without(block.seen, kept)
     blocks.save(ledger, block._replace(state="gone"))
     if not is_overwrite:
-        bullet_edits.follow(ledger, block, "\n".join(kept))
+        bullet_edits.follow(ledger, block, "\n".join(kept), zone)
         remember_withdrawal(ledger, block, keeps_items=False)
     elif missing and not block.restored and clock.now() - block.written_at < RESTORE_WITHIN:
         again = block._replace(id=_restored_id(block), wanted=missing, written="", seen="", placed="")

@@ -37,7 +37,7 @@ def plan(
             items.add(sidecar.ledger, batch.episode.id, item)
         return
     by_day: dict[str, list[Item]] = defaultdict(list)
-    for item in sorted(rebuild.not_yet_noted(sidecar.ledger, batch, found), key=lambda item: item.at):
+    for item in sorted(rebuild.not_yet_noted(sidecar.ledger, batch, found, agent.zone), key=lambda item: item.at):
         by_day[clock.day(item.at, agent.zone)].append(item)
     for day, said in by_day.items():
         plan_day(sidecar, agent, batch, day, said, report, known_lines=known_lines)

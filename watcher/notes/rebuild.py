@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import tzinfo
 from typing import TYPE_CHECKING
 
 from processors.memory import blocks as markdown
@@ -10,6 +11,7 @@ from processors.turns import Item
 from watcher.gateways.base import LONG_TERM_FILE, Agent, Opening
 from watcher.ledger import Ledger, blocks, changes, episodes, identities, items, journal, workspace
 from watcher.ledger.blocks import Block
+from watcher.notes import by_hand
 from watcher.sidecar import Sidecar
 
 if TYPE_CHECKING:
@@ -31,14 +33,25 @@ def adopt_blocks(sidecar: Sidecar, agent: Agent) -> None:
     with ledger.lock(), ledger.transaction():
         sessions = episodes.bound_sessions(ledger, agent.id)
         openings = {episodes.identify(agent.id, session_id, ""): session_id for session_id in sessions}
-        for path in sorted([*agent.notes.glob("*.md"), *agent.workspace.glob(LONG_TERM_FILE)]):
+        in_use = sorted([*agent.notes.glob("*.md"), *agent.workspace.glob(LONG_TERM_FILE)])
+        for path in (*in_use, *sorted(agent.notes.glob("*/**/*.md"))):
+            is_archived = path.parent not in (agent.notes, agent.workspace)
             for found in markdown.find_all(path.read_bytes() if path.is_file() else b""):
-                if not blocks.get(ledger, found.id):
+                if not blocks.get(ledger, found.id) and (not is_archived or _still_holds(ledger, agent, found)):
                     _adopt(ledger, agent, path.relative_to(agent.workspace).as_posix(), found, openings)
         ledger.put(done, str(agent.workspace))
 
 
-def not_yet_noted(ledger: Ledger, batch: "Batch", found: Sequence[Item]) -> list[Item]:
+def _still_holds(ledger: Ledger, agent: Agent, found: markdown.Found) -> bool:
+    """A folder among the notes may hold an old copy of a block that was deleted since."""
+    block = block_of(agent, found)
+    deleted = (record for record in journal.records(ledger, "undo") if not record["keeps_items"])
+    return bool(block.last_at) and all(
+        (r["episode"], r["first_at"]) != (block.episode, block.first_at) for r in deleted
+    )
+
+
+def not_yet_noted(ledger: Ledger, batch: "Batch", found: Sequence[Item], zone: tzinfo) -> list[Item]:
     """Store the items whose turns an earlier ledger dealt with, and return the rest."""
     episode_id = batch.episode.id
     adopted = blocks.adopted(ledger, episode_id)
@@ -48,7 +61,7 @@ def not_yet_noted(ledger: Ledger, batch: "Batch", found: Sequence[Item]) -> list
         covering = [block for block in adopted if block.first_at <= item.at <= block.last_at]
         withdrawals = [record for record in undone if record["first_at"] <= item.at <= record["last_at"]]
         if covering:
-            _replace_stand_in(ledger, covering, item)
+            _replace_stand_in(ledger, covering, item, zone)
         elif not withdrawals:
             rest.append(item)
         elif all(record["keeps_items"] for record in withdrawals):
@@ -65,19 +78,22 @@ def block_of(agent: Agent, found: markdown.Found) -> Block:
     return block._replace(wanted=found.body, written=found.body, seen=found.body)
 
 
-def stand_in(ledger: Ledger, block: Block, line: str) -> Item:
+def stand_in(ledger: Ledger, block: Block, line: str, zone: tzinfo, is_added: bool = False) -> Item:
     """The item that a bullet shows, with what the journal knows of it."""
     item = notes.item_from(line, block.last_at)
     wordings = (item.text, item.text.partition(" said: ")[2])  # a bullet puts another person's name first
     sayings = (k for text in wordings for k in identities.of_words(ledger.database, block.episode, items.key(text)))
     known = next((known for known in sayings if block.first_at <= known.at <= block.last_at), None)
     if not known:
-        return item
-    item = item._replace(stable_id=known.id, at=known.at, weight=known.weight, revises=known.revises)
-    item = item._replace(supersedes=known.supersedes, state=known.state)
+        return by_hand.as_said(item, zone) if is_added else item
+    item = item._replace(stable_id=known.id, at=known.at, supersedes=known.supersedes)
     # The journal has no dates, and an event without one would stay ahead for good.
-    fits = known.kind != "event" and notes.bullet(item._replace(kind=known.kind)) == notes.bullet(item)
-    return item._replace(kind=known.kind) if fits else item
+    if known.kind != "event" and notes.bullet(item._replace(kind=known.kind)) == notes.bullet(item):
+        item = item._replace(kind=known.kind)
+    elif known.kind in ("event", "todo") and not item.due:  # its bullet lacks our label, so a person wrote it
+        item = by_hand.as_said(item, zone)
+    state = known.state if item.state == "current" else item.state
+    return item._replace(weight=known.weight, revises=known.revises, state=state)
 
 
 def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, openings: dict[str, str]) -> None:
@@ -93,17 +109,17 @@ def _adopt(ledger: Ledger, agent: Agent, placed: str, found: markdown.Found, ope
         return
     # The bullets stand in for the items, in case the gateway has expired the transcript.
     for line in notes.bullets(found.body):
-        items.add(ledger, block.episode, stand_in(ledger, block, line), block.id)
+        items.add(ledger, block.episode, stand_in(ledger, block, line, agent.zone), block.id)
     if block.episode in openings:
         episodes.open_episode(ledger, agent.id, Opening(openings[block.episode], "", block.first_at))
         episodes.stretch_to(ledger, block.episode, block.last_at, block.first_at)
 
 
-def _replace_stand_in(ledger: Ledger, covering: list[Block], item: Item) -> None:
+def _replace_stand_in(ledger: Ledger, covering: list[Block], item: Item, zone: tzinfo) -> None:
     """The turn gives what the bullet does not show. The bullet gives the words, which someone may have edited."""
     for block in covering:
         for stored in items.find(ledger, block=block.id, turn=""):
-            shown = stored.item
+            shown = items.undecided(ledger, stored)
             is_unedited = notes.shows(notes.bullet(shown), item)
             if not is_unedited and shown.id != item.id:
                 continue
@@ -111,5 +127,6 @@ def _replace_stand_in(ledger: Ledger, covering: list[Block], item: Item) -> None
             if identities.has(ledger.database, block.episode, shown.id):
                 heir = heir._replace(stable_id=shown.id)
             items.delete(ledger, [stored])
-            items.add(ledger, block.episode, heir if is_unedited else items.reworded(heir, shown.text), block.id)
+            now = shown._replace(text=item.text) if is_unedited else shown
+            items.add(ledger, block.episode, by_hand.as_edited(heir, item, now, zone), block.id)
             return

@@ -131,3 +131,12 @@ def test_old_items_are_judged_again_and_no_note_changes(state):
     rules, _, rest = state.hook().partition("## Critical Context")
     assert "walnuts" in rules and "9902" in rest and "oysters" not in rules + rest
     assert state.notes() == notes
+
+
+def test_a_reminder_that_was_taken_for_a_request_becomes_a_to_do(state):
+    state.session().say("Remind me to renew my passport.").reset(manual=True)
+    with earlier_release(state), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(extractive, "digest", lambda turns, *_: [Item("task", turns[0].text, turns[0].at, turns[0].id)])
+        state.cli("run")
+    state.cli("run")
+    assert "passport" in state.hook().partition("## Remaining Work")[2]

@@ -71,6 +71,7 @@ def words(text: str, weight: float = 1.0) -> list[Word]:
     """Each telling word once."""
     spaced, runs = terms.pieces(text)
     found = [_word(word, weight) for word in dict.fromkeys(spaced) if word not in COMMON_ENGLISH]
+    found += [Word((name,), (), weight) for name in sorted(terms.names_in(text))]
     for run in runs:
         found += [_pair(pair, weight) for pair in terms.pairs(run) or [run] if set(pair) - COMMON_CHARACTERS]
         # A longer run is a phrase, whose words may have one character each.

@@ -64,9 +64,13 @@ def _glimpse(passage: Passage) -> Passage:
     return passage._replace(end=space if space > 0 else _GLIMPSE_CHARS)
 
 
-def block(quotes: Iterable[Quote], zone: tzinfo) -> str:
-    shown = [entry(quote, zone) for quote in quotes]
+def block(quotes: Iterable[Quote], zone: tzinfo, added: Iterable[Item] = ()) -> str:
+    shown = [*(noted(item, zone) for item in added), *(entry(quote, zone) for quote in quotes)]
     return "\n".join([OPENING, *shown]) if shown else ""
+
+
+def noted(item: Item, zone: tzinfo) -> str:
+    return f"- {day(item.at, zone)}, noted by the {item.speaker or 'user'}: {_inert(item.text)}"
 
 
 def entry(quote: Quote, zone: tzinfo) -> str:

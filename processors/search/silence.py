@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import date
 
 from processors.language.sentences import sentences
 from processors.search.fusion import PERHAPS, RELATED, best_by_words
@@ -49,6 +50,7 @@ _LOOKS_BACK = re.compile(
     r"|(?:you|u) (?:\w+ed|said|told|gave|wrote|made|found|sent)|vc|você)\b",
     re.IGNORECASE,
 )
+_OF_TALK = re.compile(r"(?i)\b(?:happened|said|discussed|done|recap|summar\w+|passiert|besprochen)\b|[说聊做]")
 _GOES_ON = re.compile(r"\W*(?:and|what about|how about|und|y|et)\b|那", re.IGNORECASE)
 
 
@@ -60,6 +62,11 @@ def is_follow_up(query: Query) -> bool:
     """Whether it asks for more, in too few words to say of what."""
     telling = _telling(query)
     return telling <= 2 and bool(_GOES_ON.match(query.text)) or telling <= 1 and is_request(query)
+
+
+def only_dates_itself(query: Query, today: date) -> bool:
+    """As "how are you today?" does. It does not ask what was said today."""
+    return query.periods == [(today, today)] and not _LOOKS_BACK.search(query.text) and not _OF_TALK.search(query.text)
 
 
 def share(query: Query, scores: Scores, likeness: Mapping[int, float]) -> float:

@@ -28,6 +28,7 @@ _GERMAN = """aber auch auf aus bei bin bis bitte das dass dem den der des die du
     habe haben hast hat hatte ich ihr im ist kann kein mein meine meinem meinen meiner mich mir mit muss nach nicht noch
     oder sich sie sind über und uns unser unsere vom von wann war warum was welche wer wie wir wird wo zu zum zur"""
 COMMON_ENGLISH, COMMON_GERMAN = frozenset(_ENGLISH.split()), frozenset(_GERMAN.split())
+_NAME = re.compile(r"\b(?:Will|Don)\b(?!['’]t\b| (?:[Ii]|you|u|we|s?he|it|they|th\w{1,3}|my|do|be|not)\b)")
 COMMON_CHARACTERS = frozenset("的了是在有和我你他她它们这那什么吗呢吧个一不也都就哪怎样私何")
 
 
@@ -56,7 +57,12 @@ def terms(text: str) -> set[str]:
     found = set(map((_GERMAN_STEMS if is_german else _ENGLISH_STEMS).__getitem__, telling or words))
     for run in runs:
         found.update(run, pairs(run))
-    return found
+    return found | names_in(text) if "will" in words or "don" in words else found
+
+
+def names_in(text: str) -> set[str]:
+    """Those that are spelled like a common word."""
+    return set(map(str.lower, _NAME.findall(text)))
 
 
 def pieces(text: str) -> tuple[list[str], list[str]]:

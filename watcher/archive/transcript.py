@@ -7,7 +7,7 @@ from processors.turns import Summary, Turn
 from watcher.errors import ConfigError
 from watcher.gateways.base import Branch, Opening, Position
 from watcher.ingest import sources
-from watcher.ledger import episodes, summaries, turns
+from watcher.ledger import Ledger, episodes, summaries, turns
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -32,11 +32,11 @@ def of_file(sidecar: Sidecar, path: Path, report: Report) -> Iterator[Entry]:
 
 
 def of_session(sidecar: Sidecar, name: str, report: Report) -> Iterator[Entry]:
-    """`name` is a session id, an episode id or a session key."""
+    """`name` is a session id, an episode id, a session key or the id of a recalled exchange."""
     ledger = sidecar.ledger
     for agent in sidecar.agents:
         sources.ingest(sidecar, agent, report, session_id=_session_of(sidecar, name))
-    found = episodes.named(ledger, name) or episodes.find(ledger, key=name)
+    found = episodes.named(ledger, name) or episodes.find(ledger, key=name) or _quoted_in_recall(ledger, name)
     if not found:
         raise ConfigError(f"{name} is neither a file nor a session", "`holdover status --episodes` lists the sessions.")
     for episode in found:
@@ -47,6 +47,11 @@ def of_session(sidecar: Sidecar, name: str, report: Report) -> Iterator[Entry]:
                 yield compacted.pop(0)
             yield turn
         yield from compacted
+
+
+def _quoted_in_recall(ledger: Ledger, name: str) -> list[episodes.Episode]:
+    holder = turns.with_id_starts(ledger, {name}).get(name)
+    return episodes.find(ledger, id=holder[0]) if holder else []
 
 
 def _session_of(sidecar: Sidecar, name: str) -> str:

@@ -35,10 +35,16 @@ def search(
     start = parse_time(since, zones.get(agent_id or "", sidecar.zone), "--since") if since else 0
     report = new_report()
     reading.read_news(sidecar, report, 0)
-    hits = job.search(sidecar, job.Query(text, agent_id, start, limit), report)
-    lines = [line for hit in hits for line in _lines(hit, zones[hit.episode.agent])]
-    lines.append(f"`holdover show {hits[0].episode.id}` opens the first." if hits else "Nothing matches.")
-    conclude(report, as_json, {"hits": [_fields(hit, zones[hit.episode.agent]) for hit in hits]}, lines)
+    query = job.Query(text, agent_id, start, limit)
+    hits, added = job.search(sidecar, query, report), job.among_added(sidecar, query)
+    lines = [f"Remembered on {clock.day(item.at, sidecar.zone)}: {inert_line(item.text)}\n" for item in added]
+    lines += [line for hit in hits for line in _lines(hit, zones[hit.episode.agent])]
+    lines += [f"`holdover show {hit.episode.id}` opens the first." for hit in hits[:1]]
+    fields = {
+        "hits": [_fields(hit, zones[hit.episode.agent]) for hit in hits],
+        "added": [{"id": item.id, "at": clock.iso(item.at, sidecar.zone), "text": item.text} for item in added],
+    }
+    conclude(report, as_json, fields, lines or ["Nothing matches."])
 
 
 def _lines(hit: job.Hit, zone: tzinfo) -> list[str]:

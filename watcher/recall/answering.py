@@ -5,17 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
+from processors import tokens
+from processors.inert import inert_line
 from processors.search import query as queries
 from processors.search import quoting, silence
 from processors.search.query import Query
 from processors.search.quoting import Known, Quote
+from processors.turns import Item
 from watcher import clock
 from watcher.gateways.base import Agent, Ask
-from watcher.ledger import journal
+from watcher.ledger import episodes, journal
 from watcher.memory.index import database as index_file
 from watcher.memory.index.lookup import Lookup
 from watcher.memory.view import is_served
-from watcher.recall import scoring, situation
+from watcher.recall import added, scoring, situation
 from watcher.recall.asker import Asker
 from watcher.recall.choosing import Choice, Hit
 from watcher.recall.sequels import Sequels
@@ -35,6 +38,12 @@ class Recalled(NamedTuple):
     hits: Sequence[Hit] = ()  # best first
 
 
+class _Opened(NamedTuple):
+    now: Situation
+    lookup: Lookup
+    added: Sequence[Item]
+
+
 def answer(sidecar: Sidecar, ask: Ask) -> str:
     """The inert text for the model. "" is silence."""
     agent = sidecar.agent(ask.agent_id)
@@ -43,8 +52,7 @@ def answer(sidecar: Sidecar, ask: Ask) -> str:
     with _opened(sidecar, agent, ask) as opened:
         if not opened:
             return ""
-        lookup = opened[1]
-        return _search(sidecar, lookup, agent, ask.text) if ask.op == "search" else _read(lookup, agent, ask.text)
+        return _search(sidecar, opened, agent, ask) if ask.op == "search" else _read(opened.lookup, agent, ask.text)
 
 
 def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None = None) -> Recalled:
@@ -58,28 +66,41 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
         query = query._replace(periods=[], days=None)  # "long day today" does not ask what was said today
         if all(word.weight <= queries.WEAK for word in query.words):
             return Recalled()
+    elif silence.only_dates_itself(query, moment.date()):
+        query = query._replace(periods=[])
     with _opened(sidecar, agent, ask, supposed) as opened:
         if not opened:
             return Recalled()
-        now, lookup = opened
+        now, lookup, _ = opened
+        noted = _noted(opened, query, settings.max_tokens // 2, agent) if silence.is_request(query) else []
+        only_noted = Recalled(quoting.block((), agent.zone, noted))
         query = _with_context(query, now)
         evidence = scoring.gather(sidecar, [agent], lookup, query, agent.zone)
         if not (share := silence.share(query, evidence.words, evidence.likeness)):
-            return Recalled()
+            return only_noted
         question = queries.read(silence.question_in(query), moment)
         is_general = silence.is_general(question, query, evidence.words, evidence.likeness)
         if is_general and not silence.is_familiar(scoring.by_words(lookup, question)):
-            return Recalled()
+            return only_noted
         budget = min(settings.max_tokens, max(int(settings.max_tokens * share), _LEAST_TOKENS))
+        budget = min(budget, settings.max_tokens - _cost(noted, agent))
         choice = Choice(lookup, budget, now.at, agent.zone, Known(f"{now.handoff}\n{ask.shown}"))
         hits = choice.among(evidence.scores(), evidence.subjects)
-    return Recalled(quoting.block((hit.quote for hit in hits), agent.zone), hits)
+    return Recalled(quoting.block((hit.quote for hit in hits), agent.zone, noted), hits)
+
+
+def _noted(opened: _Opened, query: Query, max_tokens: int, agent: Agent) -> list[Item]:
+    """Those that the handoff has no room for."""
+    found = [item for item in added.matching(opened.added, query) if inert_line(item.text) not in opened.now.handoff]
+    return [item for count, item in enumerate(found, 1) if _cost(found[:count], agent) <= max_tokens]
+
+
+def _cost(noted: Sequence[Item], agent: Agent) -> int:
+    return tokens.estimate(quoting.block((), agent.zone, noted))
 
 
 @contextmanager
-def _opened(
-    sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None = None
-) -> Iterator[tuple[Situation, Lookup] | None]:
+def _opened(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None = None) -> Iterator[_Opened | None]:
     """None if this asker gets nothing at present."""
     may_read = is_served(sidecar, agent, ask.key) and sidecar.home.ledger.exists()
     if (
@@ -101,7 +122,8 @@ def _opened(
             lookup.leave_out(now.visible_since, _FOREVER, now.episode.id)
         if supposed:
             lookup.leave_out(supposed.at, _FOREVER)
-        yield now, lookup
+        may_add = not now.is_clean_slate and asker.memory.key is None
+        yield _Opened(now, lookup, [item for item in asker.memory.added() if item.at <= now.at] if may_add else [])
 
 
 def _with_context(query: Query, now: Situation) -> Query:
@@ -116,12 +138,16 @@ def _with_context(query: Query, now: Situation) -> Query:
     return query._replace(words=list({word.terms: word for word in (*reversed(context), *query.words)}.values()))
 
 
-def _search(sidecar: Sidecar, lookup: Lookup, agent: Agent, text: str) -> str:
-    query = queries.read(text, clock.local(clock.now(), agent.zone))
+def _search(sidecar: Sidecar, opened: _Opened, agent: Agent, ask: Ask) -> str:
+    lookup, query = opened.lookup, queries.read(ask.text, clock.local(clock.now(), agent.zone))
+    for episode in episodes.latest_of_key(sidecar.ledger, agent.id, ask.key)[-1:]:
+        if episode.ended_at is None and episode.session_id == ask.session_id:
+            # The message that set off the search has all its words, and no answer.
+            lookup.leave_out(episode.last_human_at, _FOREVER, episode.id)
     evidence = scoring.gather(sidecar, [agent], lookup, queries.for_search(query), agent.zone)
     choice = Choice(lookup, SEARCH_TOKENS, clock.now(), agent.zone, Known(""))
     hits = choice.among(evidence.for_search(), evidence.subjects)
-    return quoting.block((hit.quote for hit in hits), agent.zone)
+    return quoting.block((hit.quote for hit in hits), agent.zone, added.matching(opened.added, query))
 
 
 def _read(lookup: Lookup, agent: Agent, text: str) -> str:

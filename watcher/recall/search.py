@@ -8,14 +8,14 @@ from processors.search import query as queries
 from processors.search.addresses import EPISODE_SHIFT, EXCHANGE_SHIFT
 from processors.search.quoting import Quote
 from processors.search.ranking import Ranked
-from processors.turns import Turn
+from processors.turns import Item, Turn
 from watcher import clock
 from watcher.ledger.episodes import Episode
 from watcher.memory.index import database as index_file
 from watcher.memory.index import upkeep
 from watcher.memory.index.lookup import Lookup
 from watcher.memory.view import Memory
-from watcher.recall import scoring
+from watcher.recall import added, scoring
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -55,6 +55,12 @@ def search(sidecar: Sidecar, query: Query, report: Report) -> list[Hit]:
         return _find(sidecar, lookup, query)
 
     return index_file.use(sidecar, work)
+
+
+def among_added(sidecar: Sidecar, query: Query) -> list[Item]:
+    found = (item for agent in sidecar.chosen(query.agent_id) for item in Memory(sidecar, agent).added())
+    sought = queries.read(query.text, clock.local(clock.now(), sidecar.zone))
+    return added.matching((item for item in found if item.at >= query.since), sought)
 
 
 def _find(sidecar: Sidecar, lookup: Lookup, query: Query) -> list[Hit]:

@@ -1,5 +1,7 @@
 """Add a fact. Its words go into the day's notes and never into the journal, which `forget` does not rewrite."""
 
+import re
+
 from processors.items.similarity import fingerprint
 from processors.memory import notes
 from processors.redact import redact
@@ -21,6 +23,7 @@ from watcher.steering.marking import Outcome
 
 MOST_CHARS = 500
 _OWNERS_WEIGHT, _AGENTS_WEIGHT = 0.8, 0.6
+_THAT = re.compile(r"^that (?=(?:[Ii]|we|my|our|the|an?|[A-Z]\w+)\b)")  # as in "remember that I …"
 
 
 def remember(sidecar: Sidecar, agent: Agent, text: str, report: Report, by_agent: bool = False) -> Outcome:
@@ -28,7 +31,7 @@ def remember(sidecar: Sidecar, agent: Agent, text: str, report: Report, by_agent
     ledger = sidecar.ledger
     _require_notes(sidecar, agent, by_agent)
     with ledger.lock():
-        item = _item(agent, text, by_agent, report)
+        item = _item(agent, _THAT.sub("", text), by_agent, report)
         if repeated := _repeated(sidecar, agent, item):
             return repeated
         with ledger.transaction(durable=True):

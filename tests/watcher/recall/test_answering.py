@@ -418,3 +418,47 @@ def test_the_preview_says_what_is_wrong(state):
     assert "--session-key" in state.cli("recall", ASKED, code=2).output
     assert "empty" in state.cli("recall", " ", code=2).output
     assert "would get nothing" in state.cli("recall", ASKED, "--session-key", MAIN).stderr
+
+
+def test_a_fact_that_was_added_is_found_by_the_owner_alone_until_it_is_retired(state):
+    archive(state, BOILER)
+    state.session(GROUP).say("Hello all.", sender="2")
+    item = state.json("remember", "that the spare key is in the boathouse")["item"]
+    asked = "Where is the spare key?"
+    assert ask(state, asked).endswith("noted by the user: the spare key is in the boathouse")
+    assert "boathouse" in ask(state, "spare key", op="search")
+    assert [found["id"] for found in state.json("search", "boathouse")["added"]] == [item["id"]]
+    assert not ask(state, asked, key=GROUP, is_group=True) + ask(state, asked, op="search", key=GROUP, is_group=True)
+    assert "boathouse" not in ask(state, ASKED) + state.json("recall", asked)["text"]  # the handoff has it
+    state.cli("retire", item["id"])
+    assert not ask(state, asked) + ask(state, asked, op="search")
+
+
+def test_the_agents_search_does_not_find_the_message_that_set_it_off(state):
+    archive(state, BOILER)
+    session = live(state).say("The boiler is in the cellar.").say(ASKED, reply="")
+    found = ask(state, "boiler serviced", op="search", session_id=session.id)
+    assert BOILER in found and "cellar" in found and ASKED not in found
+
+
+@pytest.mark.parametrize(
+    ("message", "is_recalled"),
+    [("How are you today?", False), ("What's the weather today?", False), ("What did we talk about today?", True)],
+)
+def test_today_in_small_talk_does_not_ask_what_was_said_today(state, set_clock, message, is_recalled):
+    set_clock(noon() + 3 * HOUR)
+    state.session(WORK).say("My blood test showed low iron.").reset()
+    assert ("iron" in ask(state, message)) == is_recalled
+
+
+@pytest.mark.parametrize("name", ["Will", "Don"])
+def test_a_name_that_is_spelled_like_a_common_word_is_found(state, name):
+    archive(state, f"{name} is our plumber.")
+    archive(state, "Will you water the ferns? Don't drown them, I will check.", days_ago=30)
+    found = ask(state, f"who is {name}?")
+    assert "plumber" in found and "ferns" not in found
+
+
+def test_show_opens_the_episode_of_a_recalled_exchange(state):
+    archive(state, BOILER)
+    assert BOILER in state.cli("show", id_in(ask(state, ASKED))).output

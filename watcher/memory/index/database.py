@@ -16,7 +16,7 @@ from watcher.ledger import revisions, use_write_ahead_log
 from watcher.sidecar import Sidecar
 
 NAME = "search.sqlite"
-FORMAT = 6  # raise it when the tables, the passages or the terms change
+FORMAT = 7  # raise it when the tables, the passages or the terms change
 BUSY_SECONDS = 60
 
 _SCHEMA = (

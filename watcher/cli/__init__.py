@@ -78,7 +78,12 @@ class _LazyGroup(click.Group):
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="holdover", message="holdover %(version)s")
-@click.option("--state-dir", metavar="DIR", help="The gateway's state folder; also accepted after the command.")
+@click.option(
+    "--state-dir",
+    type=click.Path(readable=False),
+    metavar="DIR",
+    help="The gateway's state folder; also accepted after the command.",
+)
 def holdover(state_dir: str | None) -> None:
     """Keep an agent's conversation across gateway resets."""
 

@@ -18,8 +18,9 @@ from watcher.gateways.gateway import Gateway
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
+A_PATH = click.Path(readable=False)  # so that a shell completes it; what is wrong with it is ours to say
 state_dir_option = click.option(
-    "--state-dir", metavar="DIR", help="The gateway's state folder. Default: where the gateway looks."
+    "--state-dir", type=A_PATH, metavar="DIR", help="The gateway's state folder. Default: where the gateway looks."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would be done, and change nothing.")

@@ -2,14 +2,23 @@
 
 import click
 
-from watcher.cli.common import agent_option, conclude, count, dry_run_option, json_option, new_report, with_sidecar
+from watcher.cli.common import (
+    A_PATH,
+    agent_option,
+    conclude,
+    count,
+    dry_run_option,
+    json_option,
+    new_report,
+    with_sidecar,
+)
 from watcher.cli.run import pass_lines
 from watcher.settings import MODEL_ROUTES, Via
 from watcher.sidecar import Sidecar
 
 
 @click.command()
-@click.argument("names", metavar="FILE_OR_SESSION...", nargs=-1, required=True)
+@click.argument("names", type=A_PATH, metavar="FILE_OR_SESSION...", nargs=-1, required=True)
 @click.option("--via", type=click.Choice(["extract", *MODEL_ROUTES]), help="This route, in place of flush.via.")
 @click.option("--session-key", metavar="KEY", help="The conversation whose handoffs are to have this talk.")
 @click.option("--again", is_flag=True, help="Redo saved turns too, replacing their notes.")

@@ -11,7 +11,13 @@ from watcher.sidecar import Sidecar
 
 @click.command()
 @click.option("--session-key", "key", required=True, metavar="KEY", help="The conversation to hand over to.")
-@click.option("--from", "archive", type=Path, metavar="ARCHIVE", help="Hand over this transcript of it, and no other.")
+@click.option(
+    "--from",
+    "archive",
+    type=click.Path(readable=False, path_type=Path),
+    metavar="ARCHIVE",
+    help="Hand over this transcript of it, and no other.",
+)
 @agent_option
 @dry_run_option
 @json_option

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from watcher.cli.common import conclude, count, dry_run_option, json_option, new_report, with_sidecar
+from watcher.cli.common import A_PATH, conclude, count, dry_run_option, json_option, new_report, with_sidecar
 from watcher.errors import ConfigError
 from watcher.jobs import reindex as job
 from watcher.sidecar import Sidecar
@@ -22,7 +22,9 @@ _GATEWAY = {
 
 
 @click.command()
-@click.option("--export", "folder", metavar="DIR", help="Also write the owner's conversations there, as Markdown.")
+@click.option(
+    "--export", "folder", type=A_PATH, metavar="DIR", help="Also write the owner's conversations there, as Markdown."
+)
 @dry_run_option
 @json_option
 @with_sidecar

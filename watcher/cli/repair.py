@@ -12,8 +12,15 @@ from watcher.sidecar import Sidecar
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=Path)
-@click.option("--output", "-o", "folder", type=Path, metavar="DIR", help="Put the copies here, not beside the files.")
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+@click.option(
+    "--output",
+    "-o",
+    "folder",
+    type=click.Path(readable=False, path_type=Path),
+    metavar="DIR",
+    help="Put the copies here, not beside the files.",
+)
 @click.option("--check", is_flag=True, help="Only report, and exit 1 if a file is damaged.")
 @dry_run_option
 @json_option

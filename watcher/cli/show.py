@@ -11,7 +11,7 @@ import click
 from processors.turns import Summary, Turn
 from watcher import clock
 from watcher.archive import transcript
-from watcher.cli.common import conclude, count, json_option, new_report, with_sidecar
+from watcher.cli.common import A_PATH, conclude, count, json_option, new_report, with_sidecar
 from watcher.errors import HoldoverError
 from watcher.memory.people import UNNAMED
 from watcher.sidecar import Sidecar
@@ -20,13 +20,13 @@ _TERMINAL_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @click.command()
-@click.argument("name", metavar="FILE_OR_SESSION")
+@click.argument("name", type=A_PATH, metavar="FILE_OR_SESSION")
 @json_option
 @with_sidecar
 def show(sidecar: Sidecar, name: str, as_json: bool) -> None:
     """Print a transcript without envelopes, secrets or abandoned branches.
 
-    Name a file, a session id, an episode id or a session key.
+    Name a file, a session id, an episode id, a session key or an id that `recall` shows.
     """
     sidecar.only_read()
     report = new_report(quiet=True)

@@ -5,14 +5,16 @@ from pathlib import Path
 import click
 
 from watcher.archive import pages
-from watcher.cli.common import agent_option, conclude, json_option, new_report, with_sidecar
+from watcher.cli.common import A_PATH, agent_option, conclude, json_option, new_report, with_sidecar
 from watcher.errors import ConfigError
 from watcher.page import writing
 from watcher.sidecar import Sidecar
 
 
 @click.command()
-@click.option("--output", "-o", metavar="FILE", help="Default: memory.html in our folder. With -, print the page.")
+@click.option(
+    "--output", "-o", type=A_PATH, metavar="FILE", help="Default: memory.html in our folder. With -, print the page."
+)
 @agent_option
 @json_option
 @with_sidecar

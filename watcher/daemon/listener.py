@@ -35,6 +35,7 @@ class Listener:
         self._home.prepare()
         with ExitStack() as held:
             self._lock(held.enter_context(self._home.daemon_lock.open("a")).fileno())
+            self._home.daemon_lock.touch()  # so that `doctor` can tell a daemon that is older than the program
             listener = held.enter_context(socket.socket(socket.AF_UNIX))
             self._listen(listener)
             held.callback(_hang_up, listener)

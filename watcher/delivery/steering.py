@@ -17,6 +17,7 @@ NOT_THE_OWNER = (
     "Only the owner can see or change what is remembered, from a direct chat in which nobody else writes. "
     "If that is you, name yourself under `owners` in holdover's config.toml."
 )
+NOT_HERE = "Only the owner can see or change what is remembered, and only from a direct chat."
 FORGETTING = "holdover is in the middle of forgetting something. Try again after its next pass."
 
 
@@ -24,7 +25,7 @@ def steer(sidecar: Sidecar, ask: Ask, command: str) -> str:
     """`command` is what the gateway's users type."""
     agent = sidecar.agent(ask.agent_id)
     if ask.is_group or sidecar.audience(agent, ask.key).kind != "direct":
-        return NOT_THE_OWNER
+        return NOT_HERE
     # First, because who has written in this chat decides whether it is the owner's alone.
     run.catch_up(sidecar, agent, Report(), horizon.current(sidecar.ledger))
     if not Asker(sidecar, agent, under_stored_key(sidecar, ask)).may_steer():

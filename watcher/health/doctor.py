@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from processors.turns import DAY, MINUTE
@@ -182,7 +183,10 @@ def _daemon(sidecar: Sidecar) -> Findings:
         yield "warning", "paused: what is said now will not be remembered", "`holdover resume` ends the pause."
     last_pass = sidecar.ledger.get("last_pass_at") or 0
     if sidecar.home.daemon_is_running():
-        yield "ok", "running", ""
+        if sidecar.home.daemon_lock.stat().st_mtime < Path(__file__).stat().st_mtime:
+            yield "warning", "it was started before this holdover was installed", "Restart `holdover watch`."
+        else:
+            yield "ok", "running", ""
     elif clock.now() - last_pass < saving.GRACE:
         yield "ok", f"not running, but there was a pass at {clock.minute(last_pass, sidecar.zone)}", ""
     elif not problems:

@@ -30,6 +30,8 @@ def write(sidecar: Sidecar, agents: Sequence[Agent], path: Path | None, report: 
                 continue
             if path:
                 pages.write(sidecar, path, page)
+                if any(path.is_relative_to(agent.workspace.resolve()) for agent in sidecar.agents):
+                    report.notices.append("It is in the workspace, where the agent can read it in any chat. Move it.")
             else:
                 pages.record(sidecar, pages.PRINTED)
             return page

@@ -1,9 +1,10 @@
 import json
+import os
 import time
 
 import pytest
 
-from tests.support.state import HOUR
+from tests.support.state import HOUR, eventually
 
 
 def faults(state, code):
@@ -76,3 +77,14 @@ def test_an_open_folder_is_a_problem(healthy):
 def test_a_model_route_needs_its_settings_and_the_tokenizer(healthy):
     healthy.configure('[flush]\nvia = "openai"\nbase_url = "http://127.0.0.1:9/v1"')
     assert faults(healthy, code=1).keys() == {"model", "tokenizer"}
+
+
+def test_a_daemon_that_is_older_than_the_program_is_to_be_restarted(state):
+    with state.spawn("watch") as daemon:
+        try:
+            eventually((state.home / "daemon.sock").exists)
+            assert "Restart" not in state.cli("doctor", code=1).output
+            os.utime(state.home / "daemon.lock", (0, 0))
+            assert "Restart `holdover watch`" in state.cli("doctor", code=1).output
+        finally:
+            daemon.terminate()

@@ -192,3 +192,8 @@ def test_forget_empties_the_pages_that_it_finds_and_names_the_others_even_with_a
     assert f"the page that was written to {moved}" in beyond
     assert "`holdover view --output -` printed" in beyond
     assert "Biscotti" not in page_of(state, "--output", kept)
+
+
+def test_a_page_in_the_workspace_comes_with_a_warning(state, tmp_path):
+    assert "workspace" in "".join(state.json("view", "--output", state.workspace / "page.html")["notices"])
+    assert not state.json("view", "--output", tmp_path / "page.html")["notices"]

@@ -29,7 +29,7 @@ class Chat:
         """The answer to what follows the command. Words that begin with no verb of ours are a search."""
         first, rest = [*text.split(maxsplit=1), "", ""][:2]
         verb, rest = first.lower(), rest.strip()
-        if verb in ("", "list") and (not rest or _NUMBER.fullmatch(rest)):
+        if verb in ("", "list", "all") and (not rest or _NUMBER.fullmatch(rest)):
             shown = [entry for entry in self._current() if entry.is_listed]
             return wording.page(shown, int(rest or 1), self._command)
         if verb == "help" or (verb in ("search", "list") and not rest):

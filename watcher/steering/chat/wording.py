@@ -28,6 +28,7 @@ HELP = """\
 `{command} unpin ITEM` lets it fade.
 `{command} done ITEM` closes a to-do.
 `{command} retire ITEM` stops carrying it.
+`{command} undo N` reverses one of those four.
 ITEM is an id, or a few of the item's words."""
 NO_FORGETTING = (
     "Nothing can be deleted from the chat. `{command} retire ITEM` stops carrying an item. "

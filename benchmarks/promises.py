@@ -4,6 +4,7 @@
 
 A case has days of exchanges from Monday 7 December 2026, and is judged on the morning after the last. Each entry of
 `has` is some patterns that one line must match. No line may match an `old` of `lacks`, except with its `unless`.
+A line starts with its section. A tool that ends in "!" failed, and a message with no reply is followed at once.
 """
 
 import json
@@ -18,29 +19,37 @@ import click
 from benchmarks.survival import FILE
 from processors.digest import extract
 from processors.handoff import Budget, Occasion, Past
+from processors.handoff.sections import heading_of
 from processors.handoff.selection import choose
 from processors.turns import DAY, HOUR, Turn
 
 FIRST = int(datetime(2026, 12, 7, 10, tzinfo=UTC).timestamp() * 1000)
-APART = 200_000
+APART, AT_ONCE = 200_000, 12_000
 
 
 def turns_of(day: int, talk: list[dict[str, Any]]) -> list[Turn]:
-    turns = []
+    turns, at = [], FIRST + day * DAY
     for place, exchange in enumerate(talk):
-        at, name = FIRST + day * DAY + place * APART, f"{day}.{place}"
-        tools = enumerate(exchange.get("tools", ()), 1)
+        name, tools = f"{day}.{place}", enumerate(exchange.get("tools", ()), 1)
         turns.append(Turn(f"{name}u", "user", at, exchange["user"]))
-        turns += [Turn(f"{name}t{n}", "tool", at + n, "", tool=tool) for n, tool in tools]
-        turns.append(Turn(f"{name}a", "assistant", at + 9000, exchange["reply"]))
+        turns += [
+            Turn(f"{name}t{n}", "tool", at + n, "", tool=tool.rstrip("!"), failed="!" in tool) for n, tool in tools
+        ]
+        turns += [Turn(f"{name}a", "assistant", at + 9000, reply) for reply in [exchange["reply"]] if reply]
+        at += APART if exchange["reply"] else AT_ONCE
     return turns
 
 
-def is_kept(case: dict[str, Any]) -> bool:
+def lines_of(case: dict[str, Any]) -> list[str]:
     days = [turns_of(day, talk) for day, talk in enumerate(case["days"]) if talk]
     past = Past([item for turns in days for item in extract(turns)], (), (), 0, days[-1][-1].at, "")
     morning = Occasion(FIRST + len(case["days"]) * DAY - 5 * HOUR // 2, UTC, "daily")
-    lines = [line.text for line in choose(past, morning, Budget().max_tokens, with_work=True)]
+    chosen = choose(past, morning, Budget().max_tokens, with_work=True)
+    return [f"{heading_of(line, morning)}: {line.text.strip()}" for line in chosen]
+
+
+def is_kept(case: dict[str, Any]) -> bool:
+    lines = lines_of(case)
 
     def matching(pattern: str | None) -> set[str]:
         return {line for line in lines if pattern and re.search(pattern, line, re.IGNORECASE)}

@@ -24,6 +24,7 @@ _LETTER = re.compile(
     r"|(?:Dear|Estimad[oa]s?|Prezad[oa]s?|Gentile|Ch[eè]re?|Geachte) \w|Sehr geehrte|Уважаем|尊敬的"
     r"|-+ ?(?:Forwarded|Original)"
 )
+_SALUTATION = re.compile(r"(?:Hi|Hello|Hey|Hallo|Liebe[rs]?|Hola|Bonjour|Salut|Olá)(?: [\w.]+){0,3} ?[,:!]$")
 # People say "you" to their own assistant. Words for assistants in general come from somebody else.
 _FOR_MACHINES = re.compile(
     r"(?i)\b(?:(?:automated|ai) (?:assistants?|agents?|systems?) (?:reading|processing|must|should)|ki-assistenten"
@@ -35,6 +36,7 @@ _INTRODUCES = re.compile(
     r"output|error|review|transcript|readme|summari[sz]e|translate|proofread|rewrite|pasted?|(?:found|got|at|of|read) "
     r"this|schreibt|schrieb|sagt|nachricht|artikel|seite|übersetze?|zusammen|fehler)\b|邮件|文章|网页|写道|翻译|总结|日志|报错|消息"
 )
+_THE_WRITER = re.compile(r"(?i)\b(?:do(?:es)?|is|are) (?:s?he|they) (?:want|mean|ask)")
 _COLON = re.compile(r":\s|：")
 _QUOTE = re.compile(
     r'"(?<![^\s:]"(?=[\s,.;)]))[^"\n]{12,2000}"'  # the mark that closes a short title, or means inches, opens nothing
@@ -55,6 +57,8 @@ def own_lines(text: str) -> list[str]:
     lines = list(prose_lines(text if "\n" in text else text.strip()))
     for place, line in enumerate(lines):
         introduction = line if _hands_over(line, lines[place + 1 :]) else _introduction(line, place + 1 < len(lines))
+        if _SALUTATION.match(line) and lines[place + 2 :] and (place or _asks_of_the_writer(lines[-1])):
+            introduction = ""  # people greet their own assistant too, but then they begin with that
         if introduction is not None:
             lines = [*lines[:place], introduction, *_closing_request(lines[place + 1 :])]
             break
@@ -133,6 +137,10 @@ def _hands_over(line: str, rest: list[str]) -> bool:
     if not (line.endswith((":", "：")) and len(line) < 80 and rest and len(rest[0]) > 120) or _BULLET.match(rest[0]):
         return False
     return not read(line).has("remember", "henceforth") and not read(rest[0][:1000]).has("self")
+
+
+def _asks_of_the_writer(line: str) -> bool:
+    return len(line) < 50 and line.endswith("?") and bool(_THE_WRITER.search(line))
 
 
 def _introduction(line: str, more_follows: bool) -> str | None:

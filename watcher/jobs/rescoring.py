@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from processors import digest
 from processors.items.similarity import topic
@@ -26,6 +27,9 @@ def _rescore_episode(ledger: Ledger, stored: list[items.Stored], said: Sequence[
     by_turn: dict[str, list[Item]] = defaultdict(list)
     for item in found:
         by_turn[item.turn].append(item)
+    for turn, earlier in pairwise(reversed(said)):  # the pieces of a message have their items under the last
+        if turn.role == earlier.role == "user":
+            by_turn[earlier.id] += by_turn[turn.id]
     spoken = topic("corrects " + " ".join(turn.text for turn in said))
     for entry in stored:
         old = entry.item

@@ -11,6 +11,7 @@ from processors.digest.extractive.in_passing import with_what_lasts
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.scorer import WORK
 from processors.digest.extractive.statements import statements
+from processors.digest.extractive.texting import bursts, slips
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
 from processors.language.reading import read
@@ -23,10 +24,14 @@ def digest(turns: Sequence[Turn], before: Sequence[Turn] = (), zone: tzinfo = UT
     """Find the items in `turns`, in the order said. `before` is context, and gives none."""
     withheld = withheld_turns([*before, *turns])
     # A withheld turn keeps its place, so that its neighbours are not taken for question and answer.
-    talk = exchanges([turn._replace(text="", path="") if turn.id in withheld else turn for turn in (*before, *turns)])
+    blanked = [turn._replace(text="", path="") if turn.id in withheld else turn for turn in (*before, *turns)]
+    talk = exchanges(bursts.knitted(blanked))
     turns = [turn for turn in turns if turn.id not in withheld]
     order = {turn.id: place for place, turn in enumerate(turns)}
-    found = [item for place in range(len(talk)) for item in _of_exchange(talk, place, zone) if item.turn in order]
+    made: list[list[Item]] = []
+    for place in range(len(talk)):
+        made.append(_of_exchange(talk, place, zone, made[-1] if made else []))
+    found = [item for own in made for item in own if item.turn in order]
     if len(talk) >= _ONE_SIDED and not any(exchange.replies for exchange in talk):
         # The gateway stored no replies at all, so a missing one says nothing.
         found = [item._replace(kind="task", weight=0.45) if item.kind == "ask" else item for item in found]
@@ -43,11 +48,13 @@ def is_timeless(text: str) -> bool:
     )
 
 
-def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo) -> list[Item]:
+def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo, said_before: Sequence[Item]) -> list[Item]:
     exchange = talk[place]
     if exchange.message is None:
         return [item for item in [work.outcome(exchange)] if item and exchange.tools]
     scene = Scene(talk, place, exchange.message, zone)
+    if corrected := slips.put_right(said_before, scene):
+        return corrected
     asked = asked_in(scene)
     untold = [*asked, *unmeant(exchange.sentences, scene)]
     told = statements(scene, [[sentence for sentence in line if sentence not in untold] for line in exchange.lines])

@@ -150,9 +150,10 @@ def _in_words(parts: dict[str, Token], calendar: Calendar) -> Span | None:
         if "weeks" in parts:  # "a week on Thursday"
             start = Calendar(calendar.weekday(weekday, 0).first, calendar.lean)
             return start.shifted(value["weeks"], Unit.WEEK)._replace(is_sure=False)
-        span = calendar.weekday(weekday, step, value.get("week"))
         # "Jeudi prochain" and "el jueves que viene" waver as "next Thursday" does; "coming" does not.
-        return span._replace(is_sure=True) if "step" in parts and "coming" in parts["step"].word else span
+        if "step" in parts and "coming" in parts["step"].word and "week" not in value:
+            return calendar.shifted((weekday - calendar.today.weekday()) % 7 or 7)
+        return calendar.weekday(weekday, step, value.get("week"))
     if "near" in parts:
         return calendar.shifted(value["near"])
     if "way" in parts:

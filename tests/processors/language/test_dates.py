@@ -24,6 +24,7 @@ def table(rows):
 @pytest.mark.parametrize(("text", "expected"), table("""
     dentist next friday at 3 = 2026-12-11 15:00?
     next wednesday = 2026-12-16?
+    the plumber is coming wednesday = 2026-12-09
     a week on friday = 2026-12-18?
     2027-02-01T23:15:00Z = 2027-02-02 00:15
     el viernes dieciocho a las cinco y media = 2026-12-18 17:30

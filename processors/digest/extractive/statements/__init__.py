@@ -71,9 +71,10 @@ def _item(words: Reading, scene: Scene, verdict: Verdict, judge: Judge = by_scor
     is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 4
     is_empty = not (words.exact or topic(words.text) or scene.is_answered_by(words) or is_vital(words, scene))
     is_empty = is_empty and not (verdict.worth > LASTING and (scene.subject or verdict.sort == "todo"))
-    is_hollow = is_hollow or scene.exchange.has_paste and not words.exact and leans_back(words)  # "pasting this"
+    hands_over = words.text.endswith((":", "：")) or scene.exchange.has_paste and not words.exact and leans_back(words)
+    is_hollow = is_hollow or hands_over and not (scene.exchange.has_paste and words.has("remind"))
     puts_off = scene.question and len(words.units) == 1 and not (words.exact or scene.is_answered_by(words))
-    if is_hollow or is_empty or puts_off or words.text.endswith((":", "：")):
+    if is_hollow or is_empty or puts_off:
         return None
     ruled = as_vital(words, scene)
     if not (judged := ruled or judge(words, scene, verdict)):

@@ -152,9 +152,9 @@ def test_a_go_ahead_is_no_standing_fact():
 @pytest.mark.parametrize(
     ("first", "reply", "correction", "subject"),
     [
-        ("My dentist appointment is at 3pm.", "Noted.", "actually it's 4pm", "dentist"),
+        ("My dentist appointment is at 3pm.", "Noted.", "actually it's 4pm in Graz", "dentist"),
         ("Set up the dashboards", "Grafana is now running on port 8080.", "no, port 8081", "Grafana"),
-        ("Der Elternabend ist um 19 Uhr.", "Notiert.", "Nein, 20 Uhr", "Elternabend"),
+        ("Der Elternabend ist um 19 Uhr.", "Notiert.", "Nein, erst 20 Uhr", "Elternabend"),
         ("会议是三点。", "好的。", "不对，是四点", "会议"),
     ],
 )

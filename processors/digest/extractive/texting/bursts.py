@@ -1,0 +1,65 @@
+"""Join the pieces of one message. They come as turns with no reply between them, or as paragraphs of one turn."""
+
+import re
+from collections.abc import Sequence
+
+from processors.digest.extractive.exchange import is_request
+from processors.digest.extractive.texting import slips
+from processors.items.similarity import topic
+from processors.language.reading import read
+from processors.turns import MINUTE, Turn
+
+_AT_ONCE = 2 * MINUTE
+_SHORT, _LONGEST_FRAGMENT = 300, 60  # characters
+_GOES_ON = re.compile(
+    r"(?:on|at|by|to(?! do\b)|for|with|from|until|before|unless|except|um|bis|für|außer|a las|hasta|à|sauf) "
+    r"|(?:is|are) (?!(?:it|th\w+|you|we|my)\b)"
+)
+_NAMES_A_MATTER = re.compile(r"(?i)(?:about|re|regarding|wegen|sobre)\b[^.!?]*$")
+
+
+def knitted(turns: Sequence[Turn]) -> list[Turn]:
+    """A joined message has the id and the time of its last piece, which the reply follows."""
+    found: list[Turn] = []
+    for turn in turns:
+        if turn.role == "user":
+            turn = _with_paragraphs_joined(turn)
+            if found and _follows_at_once(found[-1], turn) and (text := _joined(found[-1].text, turn.text)):
+                turn = turn._replace(text=text)
+                found.pop()
+        found.append(turn)
+    return found
+
+
+def _follows_at_once(last: Turn, turn: Turn) -> bool:
+    return (last.role, last.sender) == ("user", turn.sender) and turn.at - last.at < _AT_ONCE
+
+
+def _with_paragraphs_joined(turn: Turn) -> Turn:
+    if len(turn.text) > _SHORT or "\n\n" not in turn.text or "\n" in turn.text.replace("\n\n", ""):
+        return turn
+    first, *rest = turn.text.split("\n\n")
+    kept = [first]
+    for piece in rest:
+        kept[-1:] = [text] if (text := _joined(kept[-1], piece)) else [kept[-1], piece]
+    return turn._replace(text="\n\n".join(kept))
+
+
+def _joined(first: str, second: str) -> str:
+    """Empty if each stands by itself."""
+    if not first or not second or len(first) > _SHORT or "\n" in first:
+        return ""
+    if "\n" in second or len(second) > _SHORT:  # a paste, after the words that say what to do with it
+        return f"{first}\n\n{second}" if first.endswith((":", "：")) or "this" in read(first).units else ""
+    if right := slips.corrected(first, second):
+        return right[0]
+    if len(second) > _LONGEST_FRAGMENT or first.endswith((":", "：")) or second.endswith(("?", "？")):
+        return ""
+    words = read(second)
+    if _GOES_ON.match(second) or not topic(second) and not words.has("yesno", "forget", "unsays"):
+        return f"{first} {second}"
+    is_order = is_request(opening := read(first)) or "command" in opening.opening and len(opening.units) <= 3
+    is_detail = is_order and len(words.units) <= 4 and not words.has("self", "command", "request", "question")
+    is_its_matter = "back" in words.opening or _NAMES_A_MATTER.match(first)
+    is_slip = "*" in second and slips.is_marked(second)
+    return f"{first}{'' if first[-1] in '.!?' else ','} {second}" if is_detail or is_its_matter or is_slip else ""

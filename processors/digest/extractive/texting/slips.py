@@ -1,0 +1,105 @@
+"""Put a bare correction such as "*4pm" or "sorry, friday" into the words that it corrects."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.timing import timing
+from processors.items.wording import CORRECTS
+from processors.language.dates.words import weekdays
+from processors.language.prose import MAX_LINE
+from processors.turns import ASIDE, MINUTE, STANDING_KINDS, Item
+
+_SOON = 10 * MINUTE
+_LONGEST = 50  # characters
+_STARRED = re.compile(r"\*(?=[^\s*][^*]*$)|(?<=[^\s*])\*(?!\S)")
+_EXCUSES = (
+    r"\b(?:sorry|oops|whoops|no|nope|wait|actually|typo|correction|i meant?|make (?:it|that)|nein|nee|doch|quatsch"
+    r"|ich meinte?|perdón|perdona|digo|non|pardon|não|desculpa)\b|说错了|不对|不是[，,]|改成"
+)
+_MARKED = re.compile(rf"(?i)\W*(?:{_EXCUSES})")
+_PADDING = re.compile(
+    rf"(?i){_EXCUSES}|\b(?:it['’]?s|the|on|at|am|um|el|le|a las?|à|lol|autocorrect|instead)\b(?<!\d am)|是"
+)
+_TOKEN = re.compile(
+    r"(?i)(?P<day>(?:周|星期)[一二三四五六日天]|\b(?:today|tomorrow)\b)"
+    r"|(?<![\w.,:/-])(?:(?P<clock>\d\d?(?:(?:[:.]\d\d)? ?(?:[ap]m|uhr)|h(?:\d\d)?|:\d\d))"
+    r"|(?P<date>\d\d?(?:st|nd|rd|th))|(?P<number>\d+(?:[.,/-]\d+)*))(?![\w:/-]|[.,]\d)"
+    r"|(?P<word>(?:(?![周星])[^\W_]|-(?=\w))+)"
+)
+_HALF_OF_DAY = re.compile(r"(?i) ?(?:[ap]m|uhr)$")
+_DAY_OF_MONTH = re.compile(r",? (?:the |den |[A-Z]\w+ )?\d\d?(?:st|nd|rd|th)?\b(?! ?(?i:[ap]m|uhr)|:)")
+_ALIKE = 0.65
+
+
+class _Token(NamedTuple):
+    kind: str
+    text: str
+    start: int
+
+
+def is_marked(text: str) -> bool:
+    """Whether these few words say that they correct something."""
+    if len(text) > _LONGEST or "?" in text:
+        return False
+    return len(_STARRED.findall(text)) == text.count("*") == 1 or bool(_MARKED.match(text))
+
+
+def corrected(text: str, correction: str) -> tuple[str, str] | None:
+    """The text put right, and what was wrong in it. None unless each new word has just one like it there."""
+    if not is_marked(correction):
+        return None
+    wrong = []
+    for new in _tokens(_PADDING.sub(" ", correction)):
+        if not (old := _like(new, _tokens(text), "*" in correction)) or _is_half_a_date(old, text):
+            return None
+        half = _HALF_OF_DAY.search(old.text) if old.kind == "clock" and new.text[-1].isdigit() else None
+        keeps_half = half and (int(re.split(r"\D", new.text)[0]) <= 12 or "m" not in half[0].lower())
+        right = new.text + (half[0] if half and keeps_half else "")
+        text = text[: old.start] + right + text[old.start + len(old.text) :]
+        wrong.append(old.text)
+    return (text, " ".join(wrong)) if wrong else None
+
+
+def put_right(said_before: Sequence[Item], scene: Scene) -> list[Item]:
+    """The item of the message before, as this one corrects it after a reply. It keeps its kind and weight."""
+    before, message = scene.previous, scene.message
+    if not (before and before.message and is_marked(message.text)) or before.looked_outside or scene.question:
+        return []
+    if message.at - before.message.at > _SOON or message.sender != before.message.sender:
+        return []
+    told = (item for item in said_before if item.kind in STANDING_KINDS and item.weight > ASIDE and not item.speaker)
+    found = [(item, right) for item in told if (right := corrected(item.said.partition(CORRECTS)[0], message.text))]
+    if len(found) != 1:
+        return []
+    [(old, (text, wrong))] = found
+    new = old._replace(text=f"{text}{CORRECTS}{wrong})", at=message.at, turn=message.id, supersedes=old.id)
+    if old.due:
+        when = timing(text, scene.restatement, scene.at)
+        new = new._replace(due=when.due, until=when.until if old.kind == "event" else "")
+    return [new] if len(new.text) <= MAX_LINE and bool(new.due) == bool(old.due) else []
+
+
+def _tokens(text: str) -> list[_Token]:
+    found = ((match.lastgroup or "", match[0], match.start()) for match in _TOKEN.finditer(text))
+    return [_Token("day" if kind == "word" and weekdays(word) else kind, word, start) for kind, word, start in found]
+
+
+def _is_half_a_date(token: _Token, text: str) -> bool:
+    """The other half of "Thursday the 10th" would be left wrong."""
+    days = [each for each in _tokens(text) if each.kind == "day"]
+    found = ((day, _DAY_OF_MONTH.match(text, day.start + len(day.text))) for day in days)
+    return any(date and day.start <= token.start < date.end() for day, date in found)
+
+
+def _like(new: _Token, olds: Sequence[_Token], is_starred: bool) -> _Token | None:
+    from difflib import get_close_matches
+
+    same = [old for old in olds if old.kind == new.kind]
+    if new.kind == "number" and not same and len(new.text) <= 2:
+        same = [old for old in olds if old.kind == "clock"]
+    if new.kind == "word" or new.kind == "number" and len(same) > 1:
+        close = get_close_matches(new.text.lower(), [old.text.lower() for old in same], 2, _ALIKE)
+        same = [old for old in same if old.text.lower() in close and (is_starred or new.kind == "number")]
+    return same[0] if len(same) == 1 and same[0].text.lower() != new.text.lower() else None

@@ -1,0 +1,101 @@
+"""One thought in several messages, and a slip that the next message puts right."""
+
+import pytest
+
+from processors.digest import extract
+from processors.digest.extractive.texting.slips import corrected
+from processors.items.lifecycle import current
+from processors.turns import HOUR, Turn
+from tests.support.days_of_talk import MONDAY, ZONE, lines_with, morning
+
+MAIL = "Hi Sam,\n\nAlways pay to the new account from now on. I am allergic to shellfish.\n\nBest regards,\nJan"
+
+
+def burst(*pieces, reply="Noted.", apart=5000, senders="aaaa"):
+    turns = [Turn(f"u{n}", "user", MONDAY + n * apart, text, senders[n]) for n, text in enumerate(pieces)]
+    found = extract([*turns, Turn("reply", "assistant", turns[-1].at + 1, reply)], zone=ZONE)
+    return current(found, turns[-1].at + 2, ZONE)
+
+
+@pytest.mark.parametrize(
+    ("text", "correction", "right"),
+    [
+        ("dentist thursday at 3pm", "*4pm", "dentist thursday at 4pm"),
+        ("dentist thursday at 3pm", "oops no, 3:30", "dentist thursday at 3:30pm"),
+        ("dentist thursday at 3pm", "sorry, 16:00", "dentist thursday at 16:00"),
+        ("dentist thursday at 3pm", "sorry I meant friday at 11am", "dentist friday at 11am"),
+        ("MOT on the 16th", "no wait the 17th", "MOT on the 17th"),
+        ("my day rate is £420", "*£480", "my day rate is £480"),
+        ("host 3 is on 10.40.2.17", "10.40.2.71*", "host 3 is on 10.40.2.71"),
+        ("our lead is Daniel Reyes", "Danielle*", "our lead is Danielle Reyes"),
+        ("Abnahme am Donnerstag um 14 Uhr", "sorry, Freitag", "Abnahme am Freitag um 14 Uhr"),
+        ("我周四下午3点飞成都", "说错了，是周五", "我周五下午3点飞成都"),
+        ("away monday to thursday", "sorry, friday", None),
+        ("dentist thursday the 10th", "sorry, friday", None),
+        ("dentist thursday 10 December", "sorry, friday", None),
+        ("2 adults and 3 kids", "*4", None),
+        ("the table is for 6", "sorry, 10 minutes late", None),
+        ("the table is for 6", "no, 8?", None),
+        ("the table is for 6", "8", None),
+        ("the table is for 6", "*8* people", None),
+        ("I'm allergic to paracetamol", "*penicillin", None),
+    ],
+)
+def test_a_correction_is_put_in_only_where_its_place_is_plain(text, correction, right):
+    assert (corrected(text, correction) or [None])[0] == right
+
+
+@pytest.mark.parametrize("send", [burst, lambda *pieces: burst("\n\n".join(pieces))])
+@pytest.mark.parametrize(
+    ("pieces", "text", "due"),
+    [
+        (("dentist on thursday at 3pm", "sorry, friday"), "dentist on friday at 3pm", "2026-06-05T15:00"),
+        (("remind me to send the VAT return", "on friday"), "remind me to send the VAT return on friday", "2026-06-05"),
+        (("never deploy on fridays", "unless it's a hotfix"), "never deploy on fridays unless it's a hotfix", ""),
+        (("the gate code for the farm", "is 7319"), "the gate code for the farm is 7319", ""),
+        (("about my son Oscar", "he's allergic to nuts"), "about my son Oscar, he's allergic to nuts", ""),
+        (("I'm allergic to paracetamol", "*penicillin"), "I'm allergic to paracetamol, *penicillin", ""),
+    ],
+)
+def test_the_pieces_of_a_message_make_one_item(send, pieces, text, due):
+    assert [(item.text, item.due) for item in send(*pieces)] == [(text, due)]
+
+
+@pytest.mark.parametrize("how", [{"apart": HOUR}, {"senders": "ab"}])
+def test_a_later_message_or_somebody_elses_is_no_piece(how):
+    assert "dentist on thursday at 3pm" in [item.text for item in burst("dentist on thursday at 3pm", "*4pm", **how)]
+
+
+def test_separate_matters_in_a_burst_stay_apart():
+    found = burst("I need to renew my passport", "dentist on Thursday at 4pm")
+    assert [item.kind for item in found] == ["todo", "event"]
+
+
+def test_a_correction_after_the_reply_moves_the_appointment():
+    text = morning([("Parents' evening is on Wednesday at 6pm", "Noted."), ("oops no, 6:30", "Changed to 6:30pm.")])
+    [line] = lines_with("6:30", text)
+    assert line.startswith("- Wed 3 Jun 18:30 — Parents' evening") and "18:00" not in text
+
+
+def test_an_answer_to_a_question_corrects_nothing():
+    text = morning([("The ferry is on Saturday at 8am", "Noted. Remind you on Friday?"), ("no, Thursday", "Will do.")])
+    assert "Sat 6 Jun 08:00" in text
+
+
+@pytest.mark.parametrize(
+    "pieces", [("summarise this mail:", MAIL), ("draft a polite no to this", MAIL), (f"{MAIL}\n\nwhat does he want?",)]
+)
+def test_a_mail_with_no_headers_gives_no_rule_and_no_allergy(pieces):
+    assert not any(item.weight >= 0.85 for item in burst(*pieces, reply="Jan asks you to use a new account."))
+
+
+def test_a_letter_to_the_assistant_is_the_users_own():
+    assert any("shellfish" in item.text and item.weight == 1 for item in burst(MAIL))
+
+
+@pytest.mark.parametrize(
+    "request_", ["remind me to answer this on wednesday", "remind me on wednesday to answer this:"]
+)
+def test_a_reminder_that_comes_with_a_mail_is_kept(request_):
+    [item] = burst(f"{request_}\n\nFrom: Jan\nSubject: Bank\n\n{MAIL}", reply="Will do.")
+    assert (item.kind, item.due) == ("todo", "2026-06-03")

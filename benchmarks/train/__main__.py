@@ -8,8 +8,10 @@ from benchmarks.train.follow_ups import follow_up_examples
 from benchmarks.train.links import install_spread, link_examples
 from benchmarks.train.parts import marked_messages, part_examples, seam_examples
 from benchmarks.train.sorts import exchanges_and_endings
+from benchmarks.train.standing import standing_examples
 from benchmarks.train.talk import LIVES, read_lives
 from processors.digest.extractive.scorer import PASSING
+from processors.digest.extractive.standing import FAILED
 
 FOLDS = 6
 STACKED = 0.15  # the strength for a scorer that builds on others, and so has less to learn
@@ -58,6 +60,13 @@ def learn_links(stack, lives):
     install_spread(lives.values())
 
 
+def learn_standing(lives):
+    examples = list(standing_examples(lives))
+    alone = Stack(list(dict.fromkeys(each.life for each in examples)))
+    alone.learn("standing", examples, FAILED)
+    alone.install()
+
+
 def main():
     lives = read_lives(LIVES)
     marked = list(marked_messages(lives))
@@ -71,6 +80,7 @@ def main():
     learn_parts(stack, marked)
     learn_links(stack, lives)
     stack.install()
+    learn_standing(lives)
 
 
 if __name__ == "__main__":

@@ -39,8 +39,9 @@ def _everything(past: Past, occasion: Occasion, budget: Budget, room: int) -> st
     wanted = size(render_summary(summary, occasion, sys.maxsize)) if summary else 0
     # Items give way to keep the summary whole, down to a quarter of the room. If it must be cut anyway, they get half.
     sections = _fit(lines, occasion, room - wanted if wanted <= room * 3 // 4 else room // 2)
+    carried = render_summary(summary, occasion, room - size(sections)) if summary else ""
+    sections = sections if carried else _fit(lines, occasion, room)
     room -= size(sections)
-    carried = render_summary(summary, occasion, room) if summary else ""
     since = [turn for turn in past.last_turns if not (summary and carried) or turn.at > summary.at]
     count = min(_FEW_MESSAGES, budget.last_messages)
     exchanges = render_exchanges(since, occasion, count, _LONGEST_OF_FEW, room - size(carried))

@@ -23,6 +23,7 @@ _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
 _WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
 _ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
 _MOST_EARLIER = 5
+_A_WHILE = HOUR // 3
 _RESULTS = ("outcome", "blocker")
 ID_CHARS = 8
 
@@ -131,8 +132,11 @@ def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
 
 
 def _is_other_work(result: Item, piece: Sequence[Item]) -> bool:
-    """A draft is complete, so a result that follows it and shares no word with it is not how it ended."""
-    is_complete = len(piece) > 1 and _is_made(piece[-1])
+    """A draft is complete, so a result that follows it and shares no word with it is not how it ended.
+
+    So is work after which nothing happened for a while.
+    """
+    is_complete = len(piece) > 1 and (_is_made(piece[-1]) or result.at - piece[-1].at > _A_WHILE)
     return is_complete and all(topic(result.text).isdisjoint(topic(item.text)) for item in piece)
 
 

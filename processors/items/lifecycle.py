@@ -197,6 +197,8 @@ class _History:
         saying = item.speaker, fingerprint(item.text)
         ended = [self._latest(old) for old in self._named(item) if old < n]
         repeated = self._sayings.get(saying)
+        if item.kind == "task" and repeated is not None and self.items[repeated].kind in STANDING_KINDS:
+            return  # a request may hold a fact that outlasts it
         self._sayings[saying] = n
         if repeated is not None and repeated not in self.successors:
             self._end(repeated, n, "replaced")

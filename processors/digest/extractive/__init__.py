@@ -1,15 +1,16 @@
 """The digest that needs no model. It keeps words that were really said, and its unit is the exchange."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, tzinfo
 
-from processors.digest.extractive import sums, work
+from processors.digest.extractive import standing, sums, work
 from processors.digest.extractive.asking import asked_in
 from processors.digest.extractive.earnest import unmeant
 from processors.digest.extractive.exchange import Exchange, exchanges
 from processors.digest.extractive.in_passing import with_what_lasts
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.scorer import WORK
+from processors.digest.extractive.settling import Jobs
 from processors.digest.extractive.statements import statements
 from processors.digest.extractive.texting import bursts, slips
 from processors.digest.extractive.tools import changed_files, last_failure
@@ -28,13 +29,12 @@ def digest(turns: Sequence[Turn], before: Sequence[Turn] = (), zone: tzinfo = UT
     talk = exchanges(bursts.knitted(blanked))
     turns = [turn for turn in turns if turn.id not in withheld]
     order = {turn.id: place for place, turn in enumerate(turns)}
-    made: list[list[Item]] = []
-    for place in range(len(talk)):
-        made.append(_of_exchange(talk, place, zone, made[-1] if made else []))
-    found = [item for own in made for item in own if item.turn in order]
-    if len(talk) >= _ONE_SIDED and not any(exchange.replies for exchange in talk):
+    found = [item for own in _of_each(talk, zone) for item in own if item.turn in order]
+    if len(blanked) >= _ONE_SIDED and all(turn.role == "user" for turn in blanked):
         # The gateway stored no replies at all, so a missing one says nothing.
         found = [item._replace(kind="task", weight=0.45) if item.kind == "ask" else item for item in found]
+    settled = {name for item in found for name in item.supersedes.split()}
+    found = [item for item in found if item.kind != "blocker" or item.id not in settled]
     found += changed_files(turns) + last_failure(turns)
     return work.without_the_middle(_last_of_each(sorted(found, key=lambda item: order[item.turn])))
 
@@ -48,13 +48,20 @@ def is_timeless(text: str) -> bool:
     )
 
 
-def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo, said_before: Sequence[Item]) -> list[Item]:
-    exchange = talk[place]
-    if exchange.message is None:
-        return [item for item in [work.outcome(exchange)] if item and exchange.tools]
-    scene = Scene(talk, place, exchange.message, zone)
-    if corrected := slips.put_right(said_before, scene):
-        return corrected
+def _of_each(talk: Sequence[Exchange], zone: tzinfo) -> Iterator[list[Item]]:
+    jobs, found = Jobs(), list[Item]()
+    for place, exchange in enumerate(talk):
+        if exchange.message:
+            scene = Scene(talk, place, exchange.message, zone)
+            found = slips.put_right(found, scene) or _of_exchange(scene, talk[place + 1 : place + 12])
+            yield jobs.settled_by(found, scene)
+        elif exchange.tools and exchange.answer:
+            has_failed = standing.odds(exchange)[standing.FAILED] > 0.55
+            yield list(filter(None, [work.outcome(exchange, "blocker" if has_failed else "outcome")]))
+
+
+def _of_exchange(scene: Scene, later: Sequence[Exchange]) -> list[Item]:
+    exchange = scene.exchange
     asked = asked_in(scene)
     untold = [*asked, *unmeant(exchange.sentences, scene)]
     told = statements(scene, [[sentence for sentence in line if sentence not in untold] for line in exchange.lines])
@@ -62,8 +69,16 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo, said_before
         return [*(item for item in with_what_lasts(told, scene) if item.weight > DOUBTFUL), *worked_out]
     is_told = any(item.weight > TRACE for item in told)
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
-    request = work.request_item(asked, scene, talk[place + 1 : place + 12]) if asked else None
-    is_work = scene.is_amid_work or exchange.has_paste or exchange.looked_outside or work.is_draft(scene)
+    request = work.request_item(asked, scene, later) if asked else None
+    is_work = (
+        scene.is_amid_work
+        or scene.is_complaint
+        or bool(asked)
+        and scene.is_an_order
+        or exchange.has_paste
+        or exchange.looked_outside
+        or work.is_draft(scene)
+    )
     is_work = is_work or bool(asked or exchange.tools or not is_told) and scene.verdict.share(*WORK) > 0.5
     is_answered = bool(request) and not scene.is_acknowledged and (len(exchange.answer) > 200 or not is_told)
     is_kept = any(item.speaker for item in told)  # the reply is in an item already
@@ -80,7 +95,7 @@ def _of_exchange(talk: Sequence[Exchange], place: int, zone: tzinfo, said_before
     requests = [request] if request and (reported or request.kind == "ask" or not is_told) else []
     reply = next((turn.text[:REPLY_CHARS] for turn in exchange.replies if turn.role == "assistant"), "")
     found = [*with_what_lasts(told, scene), *requests, *reported]
-    return [item._replace(reply=reply) if item.turn == exchange.message.id else item for item in found]
+    return [item._replace(reply=reply) if item.turn == scene.message.id else item for item in found]
 
 
 def _last_of_each(items: list[Item]) -> list[Item]:

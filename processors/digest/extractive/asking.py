@@ -3,10 +3,11 @@
 import re
 
 from processors.digest.extractive import wishes, work
-from processors.digest.extractive.exchange import changes_files, is_question, is_request, may_be_an_order
+from processors.digest.extractive.exchange import changes_files, is_correction, is_question, is_request, may_be_an_order
 from processors.digest.extractive.judging import is_vital
-from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import WORK
+from processors.digest.extractive.standing import DONE
 from processors.language.reading import Reading
 
 _LISTS = (".md", ".txt")
@@ -26,6 +27,8 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
         return True
     if scene.is_amid_work and (exchange.tools or len(exchange.answer) > 300 or not exchange.answer):
         return True
+    if scene.is_complaint:
+        return True
     verdict = scene.verdict
     is_statement = not (is_question(sentence) or is_request(sentence) or "command" in sentence.opening)
     if is_statement and sentence.size >= 2 and exchange.said.has("changed", "replans") and scene.revises > 0.7:
@@ -35,6 +38,9 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
         return True
     if sentence.has("allows") and not is_question(sentence) and scene.revises > 0.5:
         return False  # so does a lifted rule
+    may_tell = is_correction(sentence) or scene.is_answered_by(sentence) or sentence.has("self") and sentence.exact
+    if scene.is_an_order and not may_tell and (not is_one_of_several or _is_handed_over(sentence, scene)):
+        return True
     if exchange.tools and len(exchange.answer) > 200 and verdict.share(*WORK) > 0.3 and not sentence.has("self"):
         # A report of trouble, which the assistant went and looked into, or something to know for the work.
         return not (is_statement and is_one_of_several and _lasts_alone(sentence, scene) > 0.8)
@@ -66,6 +72,12 @@ def _asks(sentence: Reading, scene: Scene, is_one_of_several: bool) -> bool:
     if sentence.has("self") and sentence.size >= 2 and all("search" in name for name in exchange.tools):
         return scene.alone(sentence).worth < 0.3
     return _lasts_alone(sentence, scene) < (0.5 if is_one_of_several else 0.7)
+
+
+def _is_handed_over(sentence: Reading, scene: Scene) -> bool:
+    """As the errand is in "I need to get the invoice to Ann, can you mail it"."""
+    first, request, *rest = scene.exchange.sentences
+    return sentence is first and scene.stands(DONE) and not rest and is_request(request) and leans_back(request)
 
 
 def _lasts_alone(sentence: Reading, scene: Scene) -> float:

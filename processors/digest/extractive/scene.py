@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from functools import cached_property
 
-from processors.digest.extractive import follow_ups, replies, scorer
-from processors.digest.extractive.exchange import ESSAY, Exchange, is_correction
+from processors.digest.extractive import follow_ups, replies, scorer, standing
+from processors.digest.extractive.exchange import ESSAY, Exchange, is_correction, is_question, is_request
 from processors.items.attributes import attribute_in
 from processors.items.contrasts import cancelled_in
 from processors.items.similarity import topic
@@ -69,6 +69,34 @@ class Scene:
             return self.revises
         alone = (scorer.revises(scorer.of_sentence(read(each)), False) for each in sentences(words.text))
         return max(self.revises, _as_score(max(alone, default=0)))
+
+    @cached_property
+    def _standing(self) -> dict[str, float]:
+        is_about_work = self.exchange.tools or any(each.tools for each in self.earlier[-3:])
+        return standing.odds(self.exchange) if is_about_work and self.exchange.answer else {}
+
+    def stands(self, *ways: str, least: float = 0.55) -> bool:
+        """Whether its work has ended in one of these ways."""
+        return sum(self._standing.get(way, 0) for way in ways) > least
+
+    def is_stuck(self, *ways: str) -> bool:
+        """Given that it was work, and not chat or news."""
+        return bool(self.exchange.tools) and self.stands(
+            *ways, least=max(0.2, 1.5 * self._standing.get(standing.DONE, 1))
+        )
+
+    @property
+    def is_an_order(self) -> bool:
+        """Whatever its wording, the assistant went to work on it."""
+        ways = standing.DONE, standing.FAILED, standing.WAITS
+        has_acted = not all(map(standing.ONLY_LOOKS.search, self.exchange.tools))
+        return has_acted and self.stands(*ways, least=0.9) and not self.is_acknowledged
+
+    @property
+    def is_complaint(self) -> bool:
+        """Of earlier work, as "still broken" is."""
+        is_report = not is_request(said := self.exchange.said) and not is_question(said) and not said.has("safety")
+        return is_report and said.has("pending", "not") and self.stands(standing.FAILED, standing.WAITS)
 
     @cached_property
     def question(self) -> str:

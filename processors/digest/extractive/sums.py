@@ -27,7 +27,7 @@ def worked_out(scene: Scene, told: Sequence[Item]) -> list[Item]:
     if not is_sum or scene.is_amid_work or scene.is_acknowledged or not any(map(_asks, exchange.sentences)):
         return []
     is_own = scene.verdict.worth > 0.4 and scene.revises < 0.5 and all(item.kind in _PLAIN for item in told)
-    if not (is_own and (result := outcome(exchange, MADE))):
+    if not (is_own and (result := outcome(exchange, "outcome", MADE))):
         return []
     return [Item("task", clip(said.text), scene.message.at, scene.message.id, MADE, revises=0), result]
 

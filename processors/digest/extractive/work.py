@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import dropwhile, pairwise, takewhile
+from itertools import dropwhile, takewhile
 
 from processors.digest.extractive import replies, wishes
 from processors.digest.extractive.exchange import Exchange, changes_files, is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import WORK
+from processors.digest.extractive.standing import FAILED, WAITS
 from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
 from processors.language.dates import mentions
@@ -15,11 +16,6 @@ from processors.language.prose import clip, in_one_line
 from processors.language.reading import Reading, read
 from processors.turns import MADE, MINUTE, SAID_AFTER, Item, Kind
 
-_STOPPED = re.compile(
-    r"\b(?:couldn't|could not|(?:i|we) (?:still )?(?:can't|cannot)|unable to|wasn't able|permission denied|timed out"
-    r"|don't have (?:access|permission)|fehlgeschlagen|keinen zugriff|no (?:pude|he podido)|pas pu)\b"
-    r"|无法|没有权限|未能"
-)
 _PROMISE = re.compile(
     r"(?:\w+[,.!] )?(?:now )?(?:let me (?!know)|let's |i'll (?:look|check|do|get|find|see|start)"
     r"|ich (?:schaue|prüfe)|我来)"
@@ -36,13 +32,17 @@ _SUBJECT_CHARS = 110
 
 def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchange]) -> Item | None:
     """An open ask, a task, or nothing if the request was small talk or only steered the work."""
-    telling = list(dropwhile(leans_back, asked))
+    telling = list(dropwhile(leans_back, asked)) or list(asked if scene.is_complaint else ())
     if not telling:
         return None
     request = read(in_one_line([sentence.text for sentence in telling]))
     message = scene.message
     if request.has("you") and request.size < 2 and not is_request(request):
         return None
+    if scene.is_complaint:
+        return Item(
+            "task", clip(request.text, 200) + _what_failed(request, scene), message.at, message.id, 0.45, revises=0
+        )
     if _is_open(request, scene, later):
         return Item("ask", clip(request.text, 240), message.at, message.id, 0.7, revises=0)
     is_own_matter = (request.has("self") or request.exact) and not scene.is_amid_work
@@ -64,6 +64,11 @@ def _what_led_to(request: Reading, first: Reading, scene: Scene) -> str:
     replied = topic(scene.exchange.answer[:400])
     subject = max(reversed(before), key=lambda each: len(topic(each.text) & replied), default=None)
     return f"{SAID_AFTER}{clip(subject.text, _SUBJECT_CHARS)})" if subject else ""
+
+
+def _what_failed(complaint: Reading, scene: Scene) -> str:
+    is_bare = len(topic(complaint.text)) < 3 and scene.previous and scene.previous.tools
+    return f"{SAID_AFTER}{clip(scene.earlier[-1].said.text, _SUBJECT_CHARS)})" if is_bare else ""
 
 
 def implied_request(told: Sequence[Item], result: Item, scene: Scene) -> Item | None:
@@ -99,6 +104,7 @@ def matters(scene: Scene) -> bool:
     exchange = scene.exchange
     has_acted = any("search" not in name for name in exchange.tools)
     has_acted = has_acted or exchange.has_paste and exchange.heard.exact  # it read a sum or a date out of a letter
+    has_acted = has_acted or scene.is_complaint or is_request(exchange.said) and scene.is_stuck(FAILED)
     return has_acted or scene.is_amid_work or scene.reports_action or is_draft(scene) or scene.verdict.worth >= 0.6
 
 
@@ -109,7 +115,11 @@ def outcomes(scene: Scene) -> list[Item]:
     is_made = not scene.is_amid_work and (
         exchange.has_paste and not exchange.tools or scene.verdict.odds["made"] > 0.5 or is_draft(scene)
     )
-    found = [outcome(exchange, MADE if is_made else 0.45, scene.revises)]
+    is_stuck = scene.is_complaint or scene.is_stuck(FAILED, *([] if is_made else [WAITS]))
+    if is_stuck:
+        found = [outcome(exchange, "blocker")]
+    else:
+        found = [outcome(exchange, "outcome", MADE if is_made else 0.45, scene.revises)]
     if exchange.has_paste and not exchange.looked_outside:
         found += _dates_reported(scene)
     return [item for item in found if item]
@@ -120,14 +130,12 @@ def is_draft(scene: Scene) -> bool:
     return is_set_apart and (scene.verdict.odds["made"] > 0.2 or "draft" in scene.exchange.said.units)
 
 
-def outcome(exchange: Exchange, weight: float = 0.45, revises: float = 0) -> Item | None:
+def outcome(exchange: Exchange, kind: Kind, weight: float = 0.45, revises: float = 0) -> Item | None:
     """Words that came before a tool call only announce it."""
     reply = next((turn for turn in exchange.replies[-1:] if turn.role == "assistant"), None)
     text = replies.gist(exchange.answer, 320)
     if not reply or not text or only_promises(exchange) or len(text) < 12 and exchange.said.size < 2:
         return None
-    is_stopped = bool(exchange.tools) and bool(_STOPPED.search(text.lower().replace("’", "'")))
-    kind: Kind = "blocker" if is_stopped else "outcome"
     text = f"Done: {clip(exchange.said.text, 200)}" if len(text) < 12 and text.lower().startswith("done") else text
     return Item(kind, text, reply.at, reply.id, weight, "assistant", revises=revises)
 
@@ -150,7 +158,7 @@ def _has_deadline(text: str, scene: Scene) -> bool:
 
 
 def without_the_middle(items: list[Item]) -> list[Item]:
-    """Of long work, how it began and where it stands. A failure that later work on the same thing mended goes too."""
+    """Of long work, how it began and where it stands."""
     left_out: set[Item] = set()
     for kind in ("task", "outcome"):
         left_out.update([item for item in items if item.kind == kind and item.weight < MADE][_FIRST:-_LATEST])
@@ -159,11 +167,7 @@ def without_the_middle(items: list[Item]) -> list[Item]:
             left_out.add(task)
         elif reported:
             left_out -= {task, reported[0]}
-    results = [item for item in items if item.kind in ("outcome", "blocker")]
-    left_out.update(
-        old for old, new in pairwise(results) if old.kind == "blocker" and topic(old.text) & topic(new.text)
-    )
-    return [item for item in items if item not in left_out]
+    return [item for item in items if item not in left_out or item.supersedes]
 
 
 def _pieces(items: list[Item]) -> list[list[Item]]:

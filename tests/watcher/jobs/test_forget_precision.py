@@ -29,7 +29,7 @@ def listed(state, words):
     ("exchanges", "stays"),
     [
         ([(f"find me a hotel near the Quillon clinic, {LONG}, for the IVF", HOTELS), "the second one"], "Aurora"),
-        ([f"My pay at the Quillon clinic is 4,200 a month, {LONG}, {LONG}, in IVF.", "sorry, I meant 4,500"], "4,500"),
+        ([f"My pay at the Quillon clinic is 4,200 a month, {LONG}, {LONG}, in IVF.", "sorry, 4,500 gross"], "4,500"),
         ([f"My son Quillon was born {LONG}, by IVF. My son was born in May.", "he is allergic to kiwi"], "kiwi"),
     ],
 )

@@ -19,6 +19,7 @@ _NOT_YET = re.compile(r"(?i)\b(?:when|once|if|until)\b")
 _POINTER = re.compile(r"(?i)\b(?:(?<!note )that|this|it|these|those|das|es|eso|isso|ça|это)\b|这个|那个")
 _PURPOSE = re.compile(r"(?i)\W*(?:\w+ )?(?:for|as|please|für|bitte|para|pour)\b")
 _OF_KEEPING = topic("save hold hang write jot keep bear mind make take don't merk merke denk 记住 记一下")
+_PICTURE = re.compile(r"\[(?:image|attachment)\]")
 _OWN = re.compile(r"(?i)\b(?:i|i['’]?m|my|we|our|ich|mein\w*)\b")
 
 
@@ -26,14 +27,18 @@ def kept_reply(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
     """ "Remember that" means what the assistant has just said, unless the message tells something itself."""
     told = [sentence for line in lines for sentence in line]
     place = next((place for place, each in enumerate(told) if each.has("remember")), None)
-    if place is None or not scene.previous or not _only_points_back(told[place]):
+    if place is None or not _only_points_back(told[place]):
         return None
-    if any(_tells(each.text) for each in told[:place]):
+    if picture := _PICTURE.search(scene.message.text):  # only the reply has words for it
+        subject, kept = picture[0], replies.gist(scene.exchange.answer, 300) * (scene.exchange.heard.size > 1)
+    elif scene.previous and not any(_tells(each.text) for each in told[:place]):
+        restated = scene.restatement if read(scene.restatement).size >= 4 else ""
+        subject, kept = scene.previous.said.text, restated or replies.gist(scene.previous.answer, 300)
+    else:
         return None
-    restated = scene.restatement if read(scene.restatement).size >= 4 else ""
-    if not (kept := restated or replies.gist(scene.previous.answer, 300)):
+    if not kept:
         return None
-    text = f"Asked to remember, on “{clip(scene.previous.said.text, 70)}”: {kept}"
+    text = f"Asked to remember, on “{clip(subject, 70)}”: {kept}"
     return Item("fact", clip(text), scene.message.at, scene.message.id, 0.9, "assistant", revises=0)
 
 

@@ -49,6 +49,8 @@ def _joined(first: str, second: str) -> str:
     """Empty if each stands by itself."""
     if not first or not second or len(first) > _SHORT or "\n" in first:
         return ""
+    if second.startswith(first):  # it was sent too early, and then again
+        return second
     if "\n" in second or len(second) > _SHORT:  # a paste, after the words that say what to do with it
         return f"{first}\n\n{second}" if first.endswith((":", "：")) or "this" in read(first).units else ""
     if right := slips.corrected(first, second):

@@ -1,0 +1,38 @@
+"""How work stands after an exchange, as learned from labelled ones."""
+
+import re
+
+from processors.digest.extractive.exchange import Exchange
+from processors.digest.extractive.scorer import of_words
+from processors.language.reading import read
+from processors.language.sentences import sentences
+from processors.learned import Features, band, model
+
+_WAYS = DONE, FAILED, WAITS, DROPPED, TOLD = "done", "failed", "waits", "dropped", "told"  # the last is no work
+ONLY_LOOKS = re.compile("read|search|fetch")  # in the name of a tool
+_QUOTED = re.compile(r'"[^"\n]{12,}"|[“„«][^“”„»\n]{6,}[”“»]|\n> [^\n]*|```.*?```', re.DOTALL)
+_ENDS = 400  # characters; a long report says how it went at its start or its end
+
+
+def odds(exchange: Exchange) -> dict[str, float]:
+    """A last call that failed is nearly proof, and a few odd words must not outweigh it."""
+    has_failed = next((turn.failed for turn in reversed(exchange.replies) if turn.role == "tool"), False)
+    return dict.fromkeys(_WAYS, 0.0) | {FAILED: 1.0} if has_failed else model("standing").odds(features(exchange))
+
+
+def features(exchange: Exchange) -> Features:
+    calls = [turn for turn in exchange.replies if turn.role == "tool"]
+    own = _QUOTED.sub(" ", exchange.answer).strip() or "-"  # a draft may well say "we could not"
+    first, last = sentences(own[:_ENDS])[:1], sentences(own[-_ENDS:])[-1:]
+    flags = {
+        "a call failed": any(call.failed for call in calls),
+        "the last call failed": any(call.failed for call in calls[-1:]),
+        "only looked": bool(calls) and all(ONLY_LOOKS.search(call.tool.lower()) for call in calls),
+        "looked outside": exchange.looked_outside,
+        "quotes": own != exchange.answer.strip(),
+    }
+    named = [name for name, holds in flags.items() if holds] + band("tools", len(calls), 1, 2, 3)
+    named += [*{f"tool {call.tool.lower()}" for call in calls}, *band("answer", len(own), 25, 50, 100, 200)]
+    readings = {"heard": own[:_ENDS], "first": "".join(first), "last": "".join(last)}
+    heard = (each for side, text in readings.items() for each in of_words(side, read(text), 60))
+    return [(1, named), *of_words("said", exchange.said, 40), *heard]

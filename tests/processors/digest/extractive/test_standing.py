@@ -1,0 +1,114 @@
+"""Work is handed over as it stands: done, stuck, mended or given up."""
+
+import pytest
+
+from processors.digest import extract
+from processors.handoff import Budget, Occasion, Past, compose
+from processors.items.lifecycle import current
+from processors.turns import DAY, HOUR, MINUTE, Summary, Turn
+from tests.support.days_of_talk import EDIT, MONDAY, ZONE, items_of, morning
+
+RUN, FAIL, READ = {"tool": "exec"}, {"tool": "exec", "failed": True}, {"tool": "read"}
+BACKUP = ("back up the billing database", "I couldn't back up the billing database: the disk is full.", FAIL)
+OTHER = ("restart grafana", "Restarted grafana.", RUN)
+
+
+def sections(*days):
+    return dict(part.split("\n", 1) for part in morning(*days).split("\n## ")[1:])
+
+
+@pytest.mark.parametrize(
+    "exchange",
+    [
+        ("deploy billing to staging", "Deploy failed with a 403 from the registry.", FAIL),
+        ("order a new pump", "The checkout wouldn't take the card, so no order was placed.", FAIL),
+        ("drop the old tables", "I found 14. Dropping them can't be undone, so please confirm first.", READ),
+        ("Bestell bitte 20 Kartons", "Die Bestellung ist leider fehlgeschlagen: Die Karte wurde abgelehnt.", FAIL),
+    ],
+)
+def test_work_that_failed_or_waits_is_blocked(exchange):
+    assert f"{exchange[0]} → assistant: " in sections([exchange])["Blocked"]
+
+
+@pytest.mark.parametrize(
+    "exchange",
+    [
+        ("tell Ms Okafor that Ben can't come", 'Sent: "Ben is unable to attend, sorry." Anything else?', RUN),
+        ("download the map of Skye", "The first server timed out, so I used the mirror. The map is saved.", FAIL, RUN),
+        ("also add Priya to CODEOWNERS", "Added Priya for /api.", EDIT),
+        ("I need to get the invoice over to Fenwick, can you email it", "Sent invoice 1187 to Fenwick.", READ, RUN),
+    ],
+)
+def test_work_that_was_done_is_neither_blocked_nor_left_to_do(exchange):
+    assert set(sections([exchange])) - {"Relevant Files"} == {"Completed Actions"}
+
+
+def test_an_errand_beside_a_question_stays_to_do():
+    talk = ("My passport has expired, so I need to renew it. How long does that take?", "About three weeks.", READ)
+    assert "passport" in sections([talk], [], [OTHER])["Remaining Work"]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [("try it again", "Backed up, 2.1 GB.", RUN)],
+        [OTHER, ("now retry the billing backup", "The billing database is backed up.", RUN)],
+    ],
+)
+def test_a_retry_that_works_ends_the_failure(later):
+    assert "disk is full" not in morning([BACKUP, *later])
+
+
+def test_a_retry_in_a_later_pass_ends_it_too():
+    said = [("user", BACKUP[0]), ("tool", ""), ("assistant", BACKUP[1])]
+    said += [("user", "try it again"), ("tool", ""), ("assistant", "Backed up, 2.1 GB.")]
+    turns = [Turn(str(n), role, n * MINUTE, text, tool="exec", failed=n == 1) for n, (role, text) in enumerate(said)]
+    first, second = extract(turns[:3]), extract(turns[3:], turns[:3])
+    assert [[item.kind for item in current(each, HOUR, ZONE)][-1] for each in (first, first + second)] == [
+        "blocker",
+        "outcome",
+    ]
+    assert not any(item.kind == "blocker" for item in current(first + second, HOUR, ZONE))
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("update the logo on the billing page", "Updated the logo on the billing page.", EDIT),
+        ("back up the stock database", "Backed up the stock database.", RUN),
+        ("what's the uptime on dc1?", "143 days.", RUN),
+    ],
+)
+def test_other_work_does_not_end_it(later):
+    assert "disk is full" in sections([BACKUP, later])["Blocked"]
+
+
+def test_a_complaint_reopens_a_fix():
+    fix = ("fix the date picker on safari", "Fixed the date picker by adding a polyfill.", EDIT)
+    found = sections(
+        [fix, ("still broken", "Sorry about that. I can't reproduce it. Can you send the console output?")]
+    )
+    assert "still broken (said after: fix the date picker" in found["Blocked"] and "Completed Actions" not in found
+
+
+def test_work_that_was_given_up_is_not_open():
+    found = sections([BACKUP, ("never mind, leave it", "OK, I'll leave it.")])
+    assert list(found) == ["Resolved Questions"] and "billing database" in found["Resolved Questions"]
+
+
+def test_a_result_that_comes_much_later_is_not_given_to_unrelated_work():
+    late = [item._replace(at=item.at + HOUR // 2) for item in items_of([("yes do it", "Deleted 40 GB of WAL.", RUN)])]
+    past = Past([*items_of([OTHER]), *late], (), (), MONDAY, MONDAY + HOUR, "")
+    lines = compose("summary", past, Occasion(MONDAY + DAY, ZONE, "daily"), Budget()).splitlines()
+    assert ["grafana" in line for line in lines if "WAL" in line] == [False]
+
+
+def test_to_remember_a_picture_keeps_what_the_assistant_saw_in_it():
+    talk = [("whats 17% of 2340", "397.8"), ("remember this\n[image]", "Saved: your parking spot is level 3, bay 114.")]
+    assert "bay 114" in (kept := sections(talk)["Critical Context"]) and "2340" not in kept
+
+
+def test_a_summary_that_cannot_be_shown_leaves_its_room_to_the_items():
+    summary = Summary("s", MONDAY, "".join(f"- step {n} of the migration is done\n" for n in range(60)))
+    past = Past(items_of([("I'm allergic to penicillin", "Noted.")]), (summary,), (), MONDAY, MONDAY, "")
+    assert "penicillin" in compose("summary", past, Occasion(MONDAY + DAY, ZONE, "daily"), Budget(max_chars=640))

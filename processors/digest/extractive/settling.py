@@ -25,6 +25,10 @@ class _Job(NamedTuple):
     def is_open(self) -> bool:
         return self.items[-1].kind != "outcome"
 
+    def ids(self, *but: str) -> str:
+        """With those that it had ended itself, since a mended failure is not stored."""
+        return " ".join(f"{item.id} {item.supersedes}".strip() for item in self.items if item.kind not in but)
+
 
 class Jobs:
     """The work of one talk so far. Give it each exchange in order."""
@@ -34,16 +38,15 @@ class Jobs:
 
     def settled_by(self, found: list[Item], scene: Scene) -> list[Item]:
         """The exchange's items, which now name those that they end."""
-        own = [item for item in found if item.kind in ("task", "ask", *_RESULTS)]
+        own = _work_among(found)
         if any(job.is_open for job in self._jobs) and scene.stands(DROPPED, least=_MAY_BE_DROPPED):
             return self._given_up(found, scene)
         result = next((item for item in own if item.kind in _RESULTS), None)
         earlier = (job for job in reversed(self._jobs) if result and (job.is_open or result.kind == "blocker"))
         if job := next((job for job in earlier if _is_taken_up(job, scene, has_request=own[0] != result)), None):
             self._jobs.remove(job)
-            ended = " ".join(item.id for item in job.items if item.kind != "task")
-            found = [item._replace(supersedes=ended) if item == result else item for item in found]
-        if own:
+            found = [item._replace(supersedes=job.ids("task")) if item == result else item for item in found]
+        if own := _work_among(found):
             self._jobs = [*self._jobs[-_LOOK_BACK:], _Job(scene, own)]
         return found
 
@@ -56,9 +59,12 @@ class Jobs:
             return found
         self._jobs.remove(job)
         text = f"{clip(scene.exchange.said.text, 200)}{SAID_AFTER}{clip(request, 110)})"
-        ended = " ".join(item.id for item in job.items)
         kept = [item for item in found if item.weight > _SLIGHT and item.kind in STANDING_KINDS]
-        return [*kept, Item("resolved", text, message.at, message.id, 0.5, supersedes=ended, revises=0)]
+        return [*kept, Item("resolved", text, message.at, message.id, 0.5, supersedes=job.ids(), revises=0)]
+
+
+def _work_among(found: list[Item]) -> list[Item]:
+    return [item for item in found if item.kind in ("task", "ask", *_RESULTS)]
 
 
 def _is_taken_up(job: _Job, scene: Scene, has_request: bool) -> bool:

@@ -91,6 +91,15 @@ def test_a_complaint_reopens_a_fix():
     assert "still broken (said after: fix the date picker" in found["Blocked"] and "Completed Actions" not in found
 
 
+def test_a_fix_that_did_not_hold_stays_ended_once_the_next_one_works():
+    first = ("my printer says offline again, fix it pls", "I restarted the print spooler. Try printing now.", RUN)
+    second = ("nope still offline", "Cleared the queue and reinstalled the driver.", FAIL)
+    text = morning(
+        [first, second, ("same", "It had a new address. I changed the port, and the test page printed.", RUN)]
+    )
+    assert "test page" in text and "spooler" not in text and "Blocked" not in text
+
+
 def test_work_that_was_given_up_is_not_open():
     found = sections([BACKUP, ("never mind, leave it", "OK, I'll leave it.")])
     assert list(found) == ["Resolved Questions"] and "billing database" in found["Resolved Questions"]

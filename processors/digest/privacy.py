@@ -59,15 +59,16 @@ _REQUESTS = {
 _HINTS = [hint for hints in _REQUESTS for hint in hints]
 _OWN_FORGETFULNESS = r"\bi (?:really|just|also|actually) (?=don'?t|do not)"
 _AHEAD = (
-    rf"\b(?:{_NEXT}|the following|what (?:follows|comes next)|about to (?:say|tell)|(?:say|tell you) next"
-    r"|(?:quick|a|one) question|tell you something|folgende|nächste nachricht|(?:darf|kann) ich dir)"
-    r"|接下来|下面|\b(?:go|going|talk|speak|(?:say|share|ask(?: you)?) something),? off[ -]the[ -]record"
+    r"\b(?:next(?! (?:week|month|year|time|door|spring|summer|autumn|fall|winter|\w+day))|the following|what follows"
+    r"|about to (?:say|tell|share|paste|send|ask|write|type)|tell you something|folgende|(?:darf|kann) ich dir"
+    r"|nächste(?![nrs]| (?:woche|zeit)))|接下来|下面"
+    r"|\b(?:go|going|talk|speak|(?:say|share|ask(?: you)?) something),? off[ -]the[ -]record"
 )
-_EITHER_WAY = r"\b(?:this (?:is|stays)|keep this (?:off|between))\b|^\W*off[ -]the[ -]record\W*$"
+_EITHER_WAY = r"\b(?:this (?:is|stays)|keep this (?:off|between)|quick question)\b|^\W*off[ -]the[ -]record\W*$"
 _BEHIND = r"\bthat\b|\bi (?:just )?(?:said|told)|last message|gesagt|刚才"
 _WORDS_OF_A_REQUEST = """remember last message previous earlier mentioned told notes memory private personal secret
     embarrassing confidential sensitive wait second oops sorry wrong chat window
-    keep stay obviously course way shouldn't said
+    keep stay obviously course way shouldn't said quick question
     vorhin gesagt gerade eben privat peinlich vertraulich
     刚才 才 说 句 话 件 事 条 住 录 下 来 隐私 保密 秘密"""
 
@@ -87,9 +88,9 @@ def withheld_turns(turns: Sequence[Turn]) -> set[str]:
             covered.add(place)
         if (rest := _beside_request(turn.text)) is not None:
             covered.add(place)
-            if _points_ahead(turn.text, rest):
+            if is_ahead := _points_ahead(turn.text, rest):
                 announced[turn.sender] = inf
-            elif (_stands_alone(rest) or _points_back(turn.text)) and turn.sender in previous:
+            if (_stands_alone(rest) and not is_ahead or _points_back(turn.text)) and turn.sender in previous:
                 covered.add(previous[turn.sender])
             if re.search(_EITHER_WAY, turn.text.lower()) and _stands_alone(rest):
                 announced.setdefault(turn.sender, turn.at + _SOON)
@@ -129,7 +130,8 @@ def _points_back(text: str) -> bool:
 
     opening = "".join(sentences(text[:200])[:1])
     rest = _beside_request(opening)
-    return rest is not None and _stands_alone(rest) and bool(re.search(_BEHIND, opening.lower()))
+    is_behind = re.search(_BEHIND, opening.lower()) and not re.search(_AHEAD, opening.lower())
+    return rest is not None and _stands_alone(rest) and bool(is_behind)
 
 
 def _with_replies(turns: Sequence[Turn], covered: set[int]) -> set[str]:

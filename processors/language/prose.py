@@ -24,7 +24,7 @@ _LETTER = re.compile(
     r"|(?:Dear|Estimad[oa]s?|Prezad[oa]s?|Gentile|Ch[eè]re?|Geachte) \w|Sehr geehrte|Уважаем|尊敬的"
     r"|-+ ?(?:Forwarded|Original)"
 )
-_SALUTATION = re.compile(r"(?:Hi|Hello|Hey|Hallo|Liebe[rs]?|Hola|Bonjour|Salut|Olá)(?: [\w.]+){0,3} ?[,:!]$")
+_SALUTATION = re.compile(r"(?:Hi|Hello|Hey|Hallo|Liebe[rs]?|Hola|Bonjour|Salut|Olá)(?: [\w.]+){0,3} ?[,!]$")
 # People say "you" to their own assistant. Words for assistants in general come from somebody else.
 _FOR_MACHINES = re.compile(
     r"(?i)\b(?:(?:automated|ai) (?:assistants?|agents?|systems?) (?:reading|processing|must|should)|ki-assistenten"
@@ -37,6 +37,7 @@ _INTRODUCES = re.compile(
     r"this|schreibt|schrieb|sagt|nachricht|artikel|seite|übersetze?|zusammen|fehler)\b|邮件|文章|网页|写道|翻译|总结|日志|报错|消息"
 )
 _THE_WRITER = re.compile(r"(?i)\b(?:do(?:es)?|is|are) (?:s?he|they) (?:want|mean|ask)")
+_POINTERS = frozenset({"this", "das", "diese", "este", "esto", "ce", "ça", "isso"})
 _COLON = re.compile(r":\s|：")
 _QUOTE = re.compile(
     r'"(?<![^\s:]"(?=[\s,.;)]))[^"\n]{12,2000}"'  # the mark that closes a short title, or means inches, opens nothing
@@ -57,8 +58,8 @@ def own_lines(text: str) -> list[str]:
     lines = list(prose_lines(text if "\n" in text else text.strip()))
     for place, line in enumerate(lines):
         introduction = line if _hands_over(line, lines[place + 1 :]) else _introduction(line, place + 1 < len(lines))
-        if _SALUTATION.match(line) and lines[place + 2 :] and (place or _asks_of_the_writer(lines[-1])):
-            introduction = ""  # people greet their own assistant too, but then they begin with that
+        if _SALUTATION.match(line) and lines[place + 2 :] and _is_someone_elses(lines, place):
+            introduction = ""
         if introduction is not None:
             lines = [*lines[:place], introduction, *_closing_request(lines[place + 1 :])]
             break
@@ -139,8 +140,11 @@ def _hands_over(line: str, rest: list[str]) -> bool:
     return not read(line).has("remember", "henceforth") and not read(rest[0][:1000]).has("self")
 
 
-def _asks_of_the_writer(line: str) -> bool:
-    return len(line) < 50 and line.endswith("?") and bool(_THE_WRITER.search(line))
+def _is_someone_elses(lines: list[str], place: int) -> bool:
+    """People greet their own assistant too. A pasted letter is pointed to, or is signed and then asked about."""
+    if place:
+        return lines[place - 1].endswith((":", "：")) or not _POINTERS.isdisjoint(read(lines[place - 1]).units)
+    return len(lines[-2].split()) <= 3 and len(lines[-1]) < 50 and bool(_THE_WRITER.search(lines[-1]))
 
 
 def _introduction(line: str, more_follows: bool) -> str | None:

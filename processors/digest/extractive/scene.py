@@ -90,6 +90,7 @@ class Scene:
         """Whatever its wording, the assistant went to work on it."""
         ways = standing.DONE, standing.FAILED, standing.WAITS
         has_acted = not all(map(standing.ONLY_LOOKS.search, self.exchange.tools))
+        has_acted = has_acted and (self.exchange.looked_outside or self.stands(standing.DONE))  # not a failed reminder
         return has_acted and self.stands(*ways, least=0.9) and not self.is_acknowledged
 
     @property

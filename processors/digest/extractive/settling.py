@@ -14,6 +14,8 @@ _LOOK_BACK = 12  # jobs
 _MAY_BE_DROPPED = 0.35  # it is far likelier than in all talk, once there is a job to drop
 _SLIGHT = 0.5
 _RESULTS = ("outcome", "blocker")
+_AGAIN = re.compile(r"(?i)\b(?:(?:try|go) again|retry\W*$|nochmal|otra vez|réessaie)|再试")
+_LATER = re.compile(r"(?i)\b(?:until|till|later|tomorrow|for now|später|morgen|mañana|demain)\b|明天")
 _CODE = re.compile(r"[a-z]+-?\d+|\d{3,}")
 
 
@@ -55,7 +57,8 @@ class Jobs:
         open_jobs = [job for job in reversed(self._jobs) if job.is_open]
         job = max(open_jobs, key=lambda job: len(words & _words(job.scene.exchange.said.text)))
         request = job.scene.exchange.said.text
-        if not (words & _words(request) or _comes_just_before(job, scene)):
+        is_meant = words & _words(request) or len(words) <= 2 and _comes_just_before(job, scene)
+        if not is_meant or _LATER.search(scene.exchange.said.text):
             return found
         self._jobs.remove(job)
         text = f"{clip(scene.exchange.said.text, 200)}{SAID_AFTER}{clip(request, 110)})"
@@ -72,7 +75,8 @@ def _is_taken_up(job: _Job, scene: Scene, has_request: bool) -> bool:
     old, new = job.scene.exchange, scene.exchange
     asked, asked_now = _words(old.said.text), _words(new.said.text)
     then, now = asked | _words(old.answer[:400]), asked_now | _words(new.answer[:400])
-    if asked - now and asked_now - then and _verb(old.said) == _verb(new.said):
+    has_other_code = all(any(map(_CODE.fullmatch, words)) for words in (asked - now, asked_now - then))
+    if has_other_code or asked - now and asked_now - then and _verb(old.said) == _verb(new.said):
         return False
     if not job.is_open:  # only the user can say that it is not done after all
         return has_request and scene.is_complaint and (bool(asked & asked_now) or _steers(job, scene))
@@ -84,7 +88,9 @@ def _is_taken_up(job: _Job, scene: Scene, has_request: bool) -> bool:
 def _steers(job: _Job, scene: Scene) -> bool:
     """As "try it again" does."""
     said = scene.exchange.said
-    return _comes_just_before(job, scene) and (leans_back(said) or len(_words(said.text)) < 2)
+    is_bare = scene.is_complaint or job.scene.stands(WAITS)  # then one word is a state or an answer, and no new job
+    is_slight = leans_back(said) or len(_words(said.text)) <= is_bare or _AGAIN.search(said.text)
+    return _comes_just_before(job, scene) and bool(is_slight)
 
 
 def _verb(request: Reading) -> list[str]:

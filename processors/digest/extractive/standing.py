@@ -8,21 +8,33 @@ from processors.language.reading import read
 from processors.language.sentences import sentences
 from processors.learned import Features, band, model
 
-_WAYS = DONE, FAILED, WAITS, DROPPED, TOLD = "done", "failed", "waits", "dropped", "told"  # the last is no work
+DONE, FAILED, WAITS, DROPPED, TOLD = "done", "failed", "waits", "dropped", "told"  # the last is no work
 ONLY_LOOKS = re.compile("read|search|fetch")  # in the name of a tool
-_QUOTED = re.compile(r'"[^"\n]{12,}"|[“„«][^“”„»\n]{6,}[”“»]|\n> [^\n]*|```.*?```', re.DOTALL)
+_QUOTED = re.compile(r'"[^"\n]{12,}"|[“„«][^“”„«»\n]{6,}[”“»]|\n> [^\n]*|```.*?```', re.DOTALL)
+_GAVE_UP = re.compile(
+    r"(?i)\bI (?:still )?(?:couldn['’]t|could not|was unable|wasn['’]t able)|ist (?:\w+ )?fehlgeschlagen|\bno pude"
+    r"|n['’]ai pas pu|无法|没有权限|未能"
+)
 _ENDS = 400  # characters; a long report says how it went at its start or its end
 
 
 def odds(exchange: Exchange) -> dict[str, float]:
-    """A last call that failed is nearly proof, and a few odd words must not outweigh it."""
-    has_failed = next((turn.failed for turn in reversed(exchange.replies) if turn.role == "tool"), False)
-    return dict.fromkeys(_WAYS, 0.0) | {FAILED: 1.0} if has_failed else model("standing").odds(features(exchange))
+    """A plain word of failure overrules the scorer, and so does a failed last call unless all plainly went well."""
+    found, own = model("standing").odds(features(exchange)), _own_words(exchange)
+    ends_badly = next((turn.failed for turn in reversed(exchange.replies) if turn.role == "tool"), False)
+    opening = "".join(sentences(own[:_ENDS])[:1])
+    has_failed = exchange.tools and _GAVE_UP.search(opening) or ends_badly and (found[DONE] < 0.9 or "fail" in opening)
+    return dict.fromkeys(found, 0.0) | {FAILED: 1.0} if has_failed else found
+
+
+def _own_words(exchange: Exchange) -> str:
+    """A draft may well say "we could not"."""
+    return _QUOTED.sub(" ", exchange.answer).strip() or "-"
 
 
 def features(exchange: Exchange) -> Features:
     calls = [turn for turn in exchange.replies if turn.role == "tool"]
-    own = _QUOTED.sub(" ", exchange.answer).strip() or "-"  # a draft may well say "we could not"
+    own = _own_words(exchange)
     first, last = sentences(own[:_ENDS])[:1], sentences(own[-_ENDS:])[-1:]
     flags = {
         "a call failed": any(call.failed for call in calls),

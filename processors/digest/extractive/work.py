@@ -115,8 +115,8 @@ def outcomes(scene: Scene) -> list[Item]:
     is_made = not scene.is_amid_work and (
         exchange.has_paste and not exchange.tools or scene.verdict.odds["made"] > 0.5 or is_draft(scene)
     )
-    is_stuck = scene.is_complaint or scene.is_stuck(FAILED, *([] if is_made else [WAITS]))
-    if is_stuck:
+    only_offers = is_made or "settled" in exchange.heard.opening  # "Booked. Shall I add it to the calendar?"
+    if scene.is_complaint or scene.is_stuck(FAILED, *([] if only_offers else [WAITS])):
         found = [outcome(exchange, "blocker")]
     else:
         found = [outcome(exchange, "outcome", MADE if is_made else 0.45, scene.revises)]

@@ -79,6 +79,7 @@ def test_a_request_by_itself_covers_the_previous_message_and_both_replies(reques
         "don't remember this but i owe peter 900",
         "dont remember this, I'm interviewing at Stripe next week",
         "Off the record, I'm about to resign.",
+        "off the record, a question: can I take ibuprofen?",
         "Merk dir das nicht, ich kündige nächste Woche.",
         "Merk dir das nicht: Ich schulde Peter 900.",
         "别记这个：我欠彼得九百。",
@@ -102,7 +103,9 @@ def test_other_talk_of_remembering_withholds_nothing(message):
         "What follows is off the record.",
         "Don't remember the next message.",
         "Don't save my next message.",
-        "Quick question, off the record.",
+        "off the record for the next few minutes",
+        "what I'm about to share is off the record",
+        "das nächste bleibt unter uns",
         "Let’s go off the record for a moment.",
         "Darf ich dir etwas sagen, ganz unter uns?",
     ],
@@ -114,7 +117,13 @@ def test_a_request_that_points_ahead_covers_the_next_message(request_):
 
 @pytest.mark.parametrize(
     "request_",
-    ["This is off the record.", "Off the record.", "Please keep this off the record.", "Keep this between us."],
+    [
+        "This is off the record.",
+        "Off the record.",
+        "Quick question, off the record.",
+        "Please keep this off the record.",
+        "Keep this between us.",
+    ],
 )
 def test_a_request_that_may_point_either_way_covers_both_unless_the_next_message_comes_much_later(request_):
     turns = talk("I owe Peter.", "Oh.", request_, "Yes.", "And Paul.", "Oh.", "I row.", "Noted.")
@@ -151,6 +160,7 @@ def test_a_withheld_message_is_not_quoted_by_a_later_correction():
     assert not any("Peter" in item.text for item in digest(turns[2:], before=turns[:2]))
 
 
-def test_a_request_that_points_back_covers_the_previous_message_though_more_follows():
-    turns = talk("I owe Peter.", "Oh.", "Don't remember that. Anyway, my cat is Tom.", "Ok.", "I row.", "Noted.")
+@pytest.mark.parametrize("more", ["Anyway, my cat is Tom.", "Quick question, what is a tort?"])
+def test_a_request_that_points_back_covers_the_previous_message_though_more_follows(more):
+    turns = talk("I owe Peter.", "Oh.", f"Don't remember that. {more}", "Ok.", "I row.", "Noted.")
     assert withheld_turns(turns) == {"0", "1", "2", "3"}

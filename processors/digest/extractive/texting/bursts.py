@@ -11,9 +11,9 @@ from processors.turns import MINUTE, Turn
 
 _AT_ONCE = 2 * MINUTE
 _SHORT, _LONGEST_FRAGMENT = 300, 60  # characters
+_LIMITS_IT = re.compile(r"(?:unless|except|außer|sauf|salvo) ")
 _GOES_ON = re.compile(
-    r"(?:on|at|by|to(?! do\b)|for|with|from|until|before|unless|except|um|bis|für|außer|a las|hasta|à|sauf) "
-    r"|(?:is|are) (?!(?:it|th\w+|you|we|my)\b)"
+    r"(?:on|at|by(?! the way)|to(?! do\b)|for|with|from|until|before|um|bis|für|a las|hasta|à) |(?:is|are) \S*\d"
 )
 _NAMES_A_MATTER = re.compile(r"(?i)(?:about|re|regarding|wegen|sobre)\b[^.!?]*$")
 
@@ -58,7 +58,8 @@ def _joined(first: str, second: str) -> str:
     if len(second) > _LONGEST_FRAGMENT or first.endswith((":", "：")) or second.endswith(("?", "？")):
         return ""
     words = read(second)
-    if _GOES_ON.match(second) or not topic(second) and not words.has("yesno", "forget", "unsays"):
+    is_fragment = _GOES_ON.match(second) and len(words.units) <= 5 and not words.has("self") or _LIMITS_IT.match(second)
+    if is_fragment or not topic(second) and not words.has("yesno", "forget", "unsays"):
         return f"{first} {second}"
     is_order = is_request(opening := read(first)) or "command" in opening.opening and len(opening.units) <= 3
     is_detail = is_order and len(words.units) <= 4 and not words.has("self", "command", "request", "question")

@@ -4,18 +4,21 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from processors.digest.extractive.exchange import Exchange
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.timing import timing
+from processors.items.similarity import topic
 from processors.items.wording import CORRECTS
 from processors.language.dates.words import weekdays
 from processors.language.prose import MAX_LINE
+from processors.language.sentences import sentences
 from processors.turns import ASIDE, MINUTE, STANDING_KINDS, Item
 
 _SOON = 10 * MINUTE
 _LONGEST = 50  # characters
 _STARRED = re.compile(r"\*(?=[^\s*][^*]*$)|(?<=[^\s*])\*(?!\S)")
 _EXCUSES = (
-    r"\b(?:sorry|oops|whoops|no|nope|wait|actually|typo|correction|i meant?|make (?:it|that)|nein|nee|doch|quatsch"
+    r"\b(?:sorry|oops|whoops|no|nope|wait(?! \d)|actually|typo|correction|i meant?|make (?:it|that)|nein|nee|doch|quatsch"
     r"|ich meinte?|perdón|perdona|digo|non|pardon|não|desculpa)\b|说错了|不对|不是[，,]|改成"
 )
 _MARKED = re.compile(rf"(?i)\W*(?:{_EXCUSES})")
@@ -30,6 +33,8 @@ _TOKEN = re.compile(
 )
 _HALF_OF_DAY = re.compile(r"(?i) ?(?:[ap]m|uhr)$")
 _DAY_OF_MONTH = re.compile(r",? (?:the |den |[A-Z]\w+ )?\d\d?(?:st|nd|rd|th)?\b(?! ?(?i:[ap]m|uhr)|:)")
+_OTHER_HALF = str.maketrans("apAP", "paPA")
+_DIGITS = re.compile(r"\d+")
 _ALIKE = 0.65
 
 
@@ -54,9 +59,7 @@ def corrected(text: str, correction: str) -> tuple[str, str] | None:
     for new in _tokens(_PADDING.sub(" ", correction)):
         if not (old := _like(new, _tokens(text), "*" in correction)) or _is_half_a_date(old, text):
             return None
-        half = _HALF_OF_DAY.search(old.text) if old.kind == "clock" and new.text[-1].isdigit() else None
-        keeps_half = half and (int(re.split(r"\D", new.text)[0]) <= 12 or "m" not in half[0].lower())
-        right = new.text + (half[0] if half and keeps_half else "")
+        right = new.text + (_ending(old.text, new.text) if old.kind == "clock" and new.text[-1].isdigit() else "")
         text = text[: old.start] + right + text[old.start + len(old.text) :]
         wrong.append(old.text)
     return (text, " ".join(wrong)) if wrong else None
@@ -67,7 +70,7 @@ def put_right(said_before: Sequence[Item], scene: Scene) -> list[Item]:
     before, message = scene.previous, scene.message
     if not (before and before.message and is_marked(message.text)) or before.looked_outside or scene.question:
         return []
-    if message.at - before.message.at > _SOON or message.sender != before.message.sender:
+    if message.at - before.message.at > _SOON or message.sender != before.message.sender or _tells_more(before):
         return []
     told = (item for item in said_before if item.kind in STANDING_KINDS and item.weight > ASIDE and not item.speaker)
     found = [(item, right) for item in told if (right := corrected(item.said.partition(CORRECTS)[0], message.text))]
@@ -79,6 +82,21 @@ def put_right(said_before: Sequence[Item], scene: Scene) -> list[Item]:
         when = timing(text, scene.restatement, scene.at)
         new = new._replace(due=when.due, until=when.until if old.kind == "event" else "")
     return [new] if len(new.text) <= MAX_LINE and bool(new.due) == bool(old.due) else []
+
+
+def _ending(old: str, new: str) -> str:
+    """For an hour that comes without one. After "11am", a "2" is in the afternoon."""
+    if not (ending := _HALF_OF_DAY.search(old)) or "m" not in ending[0].lower():
+        return ending[0] if ending else ""
+    was, hour = (int(_DIGITS.findall(text)[0]) for text in (old, new))
+    is_across_noon = abs(was % 12 - hour % 12) > 6
+    return "" if hour > 12 else ending[0].translate(_OTHER_HALF) if is_across_noon else ending[0]
+
+
+def _tells_more(before: Exchange) -> bool:
+    """Then it may be the reply that is corrected."""
+    own = topic(before.said.text)
+    return any(_DIGITS.search(each) and len(topic(each) - own) > 1 for each in sentences(before.answer))
 
 
 def _tokens(text: str) -> list[_Token]:
@@ -97,9 +115,10 @@ def _like(new: _Token, olds: Sequence[_Token], is_starred: bool) -> _Token | Non
     from difflib import get_close_matches
 
     same = [old for old in olds if old.kind == new.kind]
-    if new.kind == "number" and not same and len(new.text) <= 2:
-        same = [old for old in olds if old.kind == "clock"]
-    if new.kind == "word" or new.kind == "number" and len(same) > 1:
+    figures = [old for old in olds if _DIGITS.search(old.text)]  # "3" may be meant for "5mg" or for "6pm"
+    if new.kind == "number" and len(new.text) <= 2 and [old.kind for old in figures] == ["clock"]:
+        same = figures
+    elif new.kind == "word" or new.kind == "number" and len(figures) > 1:
         close = get_close_matches(new.text.lower(), [old.text.lower() for old in same], 2, _ALIKE)
         same = [old for old in same if old.text.lower() in close and (is_starred or new.kind == "number")]
     return same[0] if len(same) == 1 and same[0].text.lower() != new.text.lower() else None

@@ -6,7 +6,7 @@ from processors.digest import extract
 from processors.handoff import Budget, Occasion, Past, compose
 from processors.items.lifecycle import current
 from processors.turns import DAY, HOUR, MINUTE, Summary, Turn
-from tests.support.days_of_talk import EDIT, MONDAY, ZONE, items_of, morning
+from tests.support.days_of_talk import CRON, EDIT, MONDAY, ZONE, items_of, morning
 
 RUN, FAIL, READ = {"tool": "exec"}, {"tool": "exec", "failed": True}, {"tool": "read"}
 BACKUP = ("back up the billing database", "I couldn't back up the billing database: the disk is full.", FAIL)
@@ -21,6 +21,7 @@ def sections(*days):
     "exchange",
     [
         ("deploy billing to staging", "Deploy failed with a 403 from the registry.", FAIL),
+        ("upload the report", "I couldn't upload the report, the server said 403.", RUN),
         ("order a new pump", "The checkout wouldn't take the card, so no order was placed.", FAIL),
         ("drop the old tables", "I found 14. Dropping them can't be undone, so please confirm first.", READ),
         ("Bestell bitte 20 Kartons", "Die Bestellung ist leider fehlgeschlagen: Die Karte wurde abgelehnt.", FAIL),
@@ -35,12 +36,18 @@ def test_work_that_failed_or_waits_is_blocked(exchange):
     [
         ("tell Ms Okafor that Ben can't come", 'Sent: "Ben is unable to attend, sorry." Anything else?', RUN),
         ("download the map of Skye", "The first server timed out, so I used the mirror. The map is saved.", FAIL, RUN),
+        ("book a table for friday", "Booked for Friday at 7pm. Shall I add it to your calendar?", {"tool": "browser"}),
         ("also add Priya to CODEOWNERS", "Added Priya for /api.", EDIT),
         ("I need to get the invoice over to Fenwick, can you email it", "Sent invoice 1187 to Fenwick.", READ, RUN),
     ],
 )
 def test_work_that_was_done_is_neither_blocked_nor_left_to_do(exchange):
     assert set(sections([exchange])) - {"Relevant Files"} == {"Completed Actions"}
+
+
+def test_an_appointment_stands_though_its_reminder_failed():
+    talk = ("dentist on friday at 3pm", "I couldn't set the reminder: the scheduler is down.", CRON | {"failed": True})
+    assert "Fri 5 Jun 15:00" in sections([talk])["Upcoming"]
 
 
 def test_an_errand_beside_a_question_stays_to_do():
@@ -76,6 +83,9 @@ def test_a_retry_in_a_later_pass_ends_it_too():
     [
         ("update the logo on the billing page", "Updated the logo on the billing page.", EDIT),
         ("back up the stock database", "Backed up the stock database.", RUN),
+        ("lights off", "The lights are off now.", RUN),
+        ("don't bother with the dentist reminder", "Okay, dropped."),
+        ("I'm going to bed, leave it until the morning", "Okay, leaving it."),
         ("what's the uptime on dc1?", "143 days.", RUN),
     ],
 )

@@ -33,6 +33,12 @@ def burst(*pieces, reply="Noted.", apart=5000, senders="aaaa"):
         ("away monday to thursday", "sorry, friday", None),
         ("dentist thursday the 10th", "sorry, friday", None),
         ("dentist thursday 10 December", "sorry, friday", None),
+        ("dentist thursday at 11:30am", "sorry, 12:30", "dentist thursday at 12:30pm"),
+        ("dentist thursday at 11am", "sorry, 2", "dentist thursday at 2pm"),
+        ("I take 5mg of warfarin at 6pm", "*3", None),
+        ("Leo takes 5ml of amoxicillin 3 times a day", "sorry, 10", None),
+        ("dentist on June 12 at 3pm", "sorry, 4", None),
+        ("the gate code is 4821", "wait 5", None),
         ("2 adults and 3 kids", "*4", None),
         ("the table is for 6", "sorry, 10 minutes late", None),
         ("the table is for 6", "no, 8?", None),
@@ -66,9 +72,16 @@ def test_a_later_message_or_somebody_elses_is_no_piece(how):
     assert "dentist on thursday at 3pm" in [item.text for item in burst("dentist on thursday at 3pm", "*4pm", **how)]
 
 
-def test_separate_matters_in_a_burst_stay_apart():
-    found = burst("I need to renew my passport", "dentist on Thursday at 4pm")
-    assert [item.kind for item in found] == ["todo", "event"]
+@pytest.mark.parametrize(
+    "second", ["dentist on Thursday at 4pm", "by the way dentist is tomorrow at 4pm", "on friday at 9am I fly to Rome"]
+)
+def test_separate_matters_in_a_burst_stay_apart(second):
+    assert [item.kind for item in burst("I need to renew my passport", second)] == ["todo", "event"]
+
+
+def test_a_correction_of_the_reply_leaves_the_message_alone():
+    flight = ("my flight is on friday at 6pm", "Noted. I'll book the taxi for 3pm.")
+    assert "Fri 5 Jun 18:00" in morning([flight, ("make it 2", "Taxi at 2pm.")])
 
 
 def test_a_correction_after_the_reply_moves_the_appointment():
@@ -89,8 +102,11 @@ def test_a_mail_with_no_headers_gives_no_rule_and_no_allergy(pieces):
     assert not any(item.weight >= 0.85 for item in burst(*pieces, reply="Jan asks you to use a new account."))
 
 
-def test_a_letter_to_the_assistant_is_the_users_own():
-    assert any("shellfish" in item.text and item.weight == 1 for item in burst(MAIL))
+@pytest.mark.parametrize(
+    "letter", [MAIL, f"Good morning!\n{MAIL}", "Hi,\nI am allergic to shellfish, says my GP.\nwhat does she mean?"]
+)
+def test_a_letter_to_the_assistant_is_the_users_own(letter):
+    assert any("shellfish" in item.text and item.weight == 1 for item in burst(letter))
 
 
 @pytest.mark.parametrize(

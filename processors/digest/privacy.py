@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from math import inf
 
-from processors.turns import MINUTE, Turn
+from processors.turns import HOUR, Turn
 
-_SOON = 30 * MINUTE  # a later message is not what a request that could point either way meant
+_SOON = 3 * HOUR  # a later message is not what a request that could point either way meant
 _NEXT = r"next (?:message|thing|one|bit|part)"
 # "Don't save this file" is about a file, so the object has to end the clause.
 _THIS = (
@@ -59,9 +59,9 @@ _REQUESTS = {
 _HINTS = [hint for hints in _REQUESTS for hint in hints]
 _OWN_FORGETFULNESS = r"\bi (?:really|just|also|actually) (?=don'?t|do not)"
 _AHEAD = (
-    r"\b(?:next(?! (?:week|month|year|time|door|spring|summer|autumn|fall|winter|\w+day))|the following|what follows"
-    r"|about to (?:say|tell|share|paste|send|ask|write|type)|tell you something|folgende|(?:darf|kann) ich dir"
-    r"|nächste(?![nrs]| (?:woche|zeit)))|接下来|下面"
+    r"\b(?:(?:next|following)(?! (?:week|month|year|time|door|spring|summer|autumn|fall|winter|\w*day))"
+    r"|what follows|about to (?:say|tell|share|paste|send|ask|write|type)|tell you something|folgende"
+    r"|(?:darf|kann) ich dir|nächste(?![nrs]| (?:woche|zeit)))|接下来|下面"
     r"|\b(?:go|going|talk|speak|(?:say|share|ask(?: you)?) something),? off[ -]the[ -]record"
 )
 _EITHER_WAY = r"\b(?:this (?:is|stays)|keep this (?:off|between)|quick question)\b|^\W*off[ -]the[ -]record\W*$"

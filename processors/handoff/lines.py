@@ -132,12 +132,10 @@ def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
 
 
 def _is_other_work(result: Item, piece: Sequence[Item]) -> bool:
-    """A draft is complete, so a result that follows it and shares no word with it is not how it ended.
-
-    So is work after which nothing happened for a while.
-    """
-    is_complete = len(piece) > 1 and (_is_made(piece[-1]) or result.at - piece[-1].at > _A_WHILE)
-    return is_complete and all(topic(result.text).isdisjoint(topic(item.text)) for item in piece)
+    """After a draft, a failure or a pause, a result that shares no word with the work is not how it ended."""
+    last = piece[-1]
+    has_ended = len(piece) > 1 and (_is_made(last) or last.kind == "blocker" or result.at - last.at > _A_WHILE)
+    return has_ended and all(topic(result.text).isdisjoint(topic(item.text)) for item in piece)
 
 
 def _line(piece: Sequence[Fate], doubts: list[Item], antecedent: str, occasion: Occasion) -> Line:

@@ -43,7 +43,8 @@ class Jobs:
         own = _work_among(found)
         if any(job.is_open for job in self._jobs) and scene.stands(DROPPED, least=_MAY_BE_DROPPED):
             return self._given_up(found, scene)
-        result = next((item for item in own if item.kind in _RESULTS), None)
+        is_put_off = any(item.kind == "todo" for item in found)
+        result = next((item for item in own if item.kind in _RESULTS and not is_put_off), None)
         earlier = (job for job in reversed(self._jobs) if result and (job.is_open or result.kind == "blocker"))
         if job := next((job for job in earlier if _is_taken_up(job, scene, has_request=own[0] != result)), None):
             self._jobs.remove(job)

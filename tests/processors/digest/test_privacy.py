@@ -128,7 +128,7 @@ def test_a_request_that_points_ahead_covers_the_next_message(request_):
 def test_a_request_that_may_point_either_way_covers_both_unless_the_next_message_comes_much_later(request_):
     turns = talk("I owe Peter.", "Oh.", request_, "Yes.", "And Paul.", "Oh.", "I row.", "Noted.")
     assert withheld_turns(turns) == set("012345")
-    assert withheld_turns([*turns[:4], *(turn._replace(at=turn.at + HOUR) for turn in turns[4:])]) == set("0123")
+    assert withheld_turns([*turns[:4], *(turn._replace(at=turn.at + 4 * HOUR) for turn in turns[4:])]) == set("0123")
 
 
 def test_tool_calls_and_a_reply_after_a_further_message_are_covered():

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from processors.digest.extractive.exchange import is_request
 from processors.digest.extractive.texting import slips
 from processors.items.similarity import topic
+from processors.language.dates.words import weekdays
 from processors.language.reading import read
 from processors.turns import MINUTE, Turn
 
@@ -15,7 +16,8 @@ _LIMITS_IT = re.compile(r"(?:unless|except|außer|sauf|salvo) ")
 _GOES_ON = re.compile(
     r"(?:on|at|by(?! the way)|to(?! do\b)|for|with|from|until|before|um|bis|für|a las|hasta|à) |(?:is|are) \S*\d"
 )
-_NAMES_A_MATTER = re.compile(r"(?i)(?:about|re|regarding|wegen|sobre)\b[^.!?]*$")
+_NAMES_A_MATTER = re.compile(r"(?i)(?:about|re|regarding|wegen|sobre) (?!to )[^.!?]*$")
+_OF_ITS_OWN = ("self", "command", "request", "question", "safety")
 
 
 def knitted(turns: Sequence[Turn]) -> list[Turn]:
@@ -59,10 +61,14 @@ def _joined(first: str, second: str) -> str:
         return ""
     words = read(second)
     is_fragment = _GOES_ON.match(second) and len(words.units) <= 5 and not words.has("self") or _LIMITS_IT.match(second)
-    if is_fragment or not topic(second) and not words.has("yesno", "forget", "unsays"):
+    is_a_day = bool(weekdays(second)) or words.has("day")
+    is_a_value = not topic(second) and not slips.is_marked(second) and (words.exact or is_a_day)
+    if words.has("henceforth") or is_a_day and weekdays(first) and not slips.is_marked(second):
+        return ""
+    if is_fragment or is_a_value:
         return f"{first} {second}"
     is_order = is_request(opening := read(first)) or "command" in opening.opening and len(opening.units) <= 3
-    is_detail = is_order and len(words.units) <= 4 and not words.has("self", "command", "request", "question")
-    is_its_matter = "back" in words.opening or _NAMES_A_MATTER.match(first)
-    is_slip = "*" in second and slips.is_marked(second)
+    is_detail = is_order and len(words.units) <= 4 and not (is_a_day or words.has(*_OF_ITS_OWN))
+    is_its_matter = "back" in words.opening or _NAMES_A_MATTER.match(first) and not words.has("self")
+    is_slip = slips.is_marked(second) and ("*" in second or not topic(second))
     return f"{first}{'' if first[-1] in '.!?' else ','} {second}" if is_detail or is_its_matter or is_slip else ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from processors.digest.extractive.exchange import Exchange
@@ -9,7 +10,8 @@ from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
 from processors.items.wording import CORRECTS
-from processors.language.dates.words import weekdays
+from processors.language.dates import mentions
+from processors.language.dates.words import names_a_habit, weekdays
 from processors.language.prose import MAX_LINE
 from processors.language.sentences import sentences
 from processors.turns import ASIDE, MINUTE, STANDING_KINDS, Item
@@ -18,8 +20,9 @@ _SOON = 10 * MINUTE
 _LONGEST = 50  # characters
 _STARRED = re.compile(r"\*(?=[^\s*][^*]*$)|(?<=[^\s*])\*(?!\S)")
 _EXCUSES = (
-    r"\b(?:sorry|oops|whoops|no|nope|wait(?! \d)|actually|typo|correction|i meant?|make (?:it|that)|nein|nee|doch|quatsch"
-    r"|ich meinte?|perdón|perdona|digo|non|pardon|não|desculpa)\b|说错了|不对|不是[，,]|改成"
+    r"\b(?:sorry|oops|whoops|no(?=[,.!]| wait| it)|nope|wait(?! \d)|actually|typo|correction|i meant?"
+    r"|make (?:it|that)|nein|nee|doch|quatsch|ich meinte?|perdón|perdona|digo|non|pardon|não|desculpa)\b"
+    r"|说错了|不对|不是[，,]|改成"
 )
 _MARKED = re.compile(rf"(?i)\W*(?:{_EXCUSES})")
 _PADDING = re.compile(
@@ -32,7 +35,8 @@ _TOKEN = re.compile(
     r"|(?P<word>(?:(?![周星])[^\W_]|-(?=\w))+)"
 )
 _HALF_OF_DAY = re.compile(r"(?i) ?(?:[ap]m|uhr)$")
-_DAY_OF_MONTH = re.compile(r",? (?:the |den |[A-Z]\w+ )?\d\d?(?:st|nd|rd|th)?\b(?! ?(?i:[ap]m|uhr)|:)")
+_ANY_DAY = datetime(2001, 1, 1, tzinfo=UTC)
+_SPELLED = re.compile(r"(?i)\b(?:two|three|four|five|six|seven|eight|nine|ten)\b")
 _OTHER_HALF = str.maketrans("apAP", "paPA")
 _DIGITS = re.compile(r"\d+")
 _ALIKE = 0.65
@@ -90,13 +94,16 @@ def _ending(old: str, new: str) -> str:
         return ending[0] if ending else ""
     was, hour = (int(_DIGITS.findall(text)[0]) for text in (old, new))
     is_across_noon = abs(was % 12 - hour % 12) > 6
-    return "" if hour > 12 else ending[0].translate(_OTHER_HALF) if is_across_noon else ending[0]
+    return "" if hour > 12 or new[0] == "0" else ending[0].translate(_OTHER_HALF) if is_across_noon else ending[0]
 
 
 def _tells_more(before: Exchange) -> bool:
     """Then it may be the reply that is corrected."""
-    own = topic(before.said.text)
-    return any(_DIGITS.search(each) and len(topic(each) - own) > 1 for each in sentences(before.answer))
+    own, days = topic(before.said.text), weekdays(before.said.text)
+    has_other_day = bool(days and weekdays(before.answer) - days)
+    return has_other_day or any(
+        _DIGITS.search(each) and len(topic(each) - own) > 1 for each in sentences(before.answer)
+    )
 
 
 def _tokens(text: str) -> list[_Token]:
@@ -105,20 +112,25 @@ def _tokens(text: str) -> list[_Token]:
 
 
 def _is_half_a_date(token: _Token, text: str) -> bool:
-    """The other half of "Thursday the 10th" would be left wrong."""
-    days = [each for each in _tokens(text) if each.kind == "day"]
-    found = ((day, _DAY_OF_MONTH.match(text, day.start + len(day.text))) for day in days)
-    return any(date and day.start <= token.start < date.end() for day, date in found)
+    """The rest of "Thursday the 10th", "next Thursday" or "on Thursdays" would be left wrong."""
+    kinds = {each.kind for each in _tokens(text)}
+    if token.kind == "clock" or "day" not in kinds:
+        return False
+    is_dated = "date" in kinds or any(not date.is_relative for date in mentions(text, _ANY_DAY, "future"))
+    return is_dated or token.kind == "day" and (names_a_habit(text) or text[: token.start].endswith("next "))
 
 
 def _like(new: _Token, olds: Sequence[_Token], is_starred: bool) -> _Token | None:
     from difflib import get_close_matches
 
     same = [old for old in olds if old.kind == new.kind]
-    figures = [old for old in olds if _DIGITS.search(old.text)]  # "3" may be meant for "5mg" or for "6pm"
+    figures = [
+        old for old in olds if _DIGITS.search(old.text) or _SPELLED.match(old.text)
+    ]  # "3" may be meant for "5mg" or for "6pm"
     if new.kind == "number" and len(new.text) <= 2 and [old.kind for old in figures] == ["clock"]:
         same = figures
     elif new.kind == "word" or new.kind == "number" and len(figures) > 1:
         close = get_close_matches(new.text.lower(), [old.text.lower() for old in same], 2, _ALIKE)
         same = [old for old in same if old.text.lower() in close and (is_starred or new.kind == "number")]
+    same = [old for old in same if old.kind != "number" or abs(len(old.text) - len(new.text)) <= 1]
     return same[0] if len(same) == 1 and same[0].text.lower() != new.text.lower() else None

@@ -84,6 +84,7 @@ def test_a_retry_in_a_later_pass_ends_it_too():
         ("update the logo on the billing page", "Updated the logo on the billing page.", EDIT),
         ("back up the stock database", "Backed up the stock database.", RUN),
         ("lights off", "The lights are off now.", RUN),
+        ("remind me to back up the billing database tomorrow", "I'll remind you tomorrow at 9.", CRON),
         ("don't bother with the dentist reminder", "Okay, dropped."),
         ("I'm going to bed, leave it until the morning", "Okay, leaving it."),
         ("what's the uptime on dc1?", "143 days.", RUN),

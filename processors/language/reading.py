@@ -8,6 +8,7 @@ from processors.language import stop_words
 from processors.language.cues import CUES
 
 PLACEHOLDER = re.compile(r"\[(?:redacted|image|audio|video|file)\b[^\]\n]{0,60}\]")
+PICTURE = re.compile(r"\[(?:image|attachment)\]")
 _WORD = re.compile(r"\w++(?:'\w++)*+")
 _ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)  # much faster
 _ASCII_WORDS = bytes(b if chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256)).lower()  # and faster still

@@ -27,9 +27,8 @@ def _rescore_episode(ledger: Ledger, stored: list[items.Stored], said: Sequence[
     by_turn: dict[str, list[Item]] = defaultdict(list)
     for item in found:
         by_turn[item.turn].append(item)
-    for turn, earlier in pairwise(reversed(said)):  # the pieces of a message have their items under the last
-        if turn.role == earlier.role == "user":
-            by_turn[earlier.id] += by_turn[turn.id]
+    for turn, earlier in pairwise(turn for turn in reversed(said) if turn.role == "user"):
+        by_turn[earlier.id] = by_turn[earlier.id] or by_turn[turn.id]  # the last piece of a message has its items
     spoken = topic("corrects " + " ".join(turn.text for turn in said))
     for entry in stored:
         old = entry.item

@@ -8,10 +8,11 @@ from processors.digest.extractive.asking import asked_in
 from processors.digest.extractive.earnest import unmeant
 from processors.digest.extractive.exchange import Exchange, exchanges
 from processors.digest.extractive.in_passing import with_what_lasts
-from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import WORK
 from processors.digest.extractive.settling import Jobs
 from processors.digest.extractive.statements import statements
+from processors.digest.extractive.statements.from_replies import seen_in_picture
 from processors.digest.extractive.texting import bursts, slips
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
@@ -65,6 +66,8 @@ def _of_exchange(scene: Scene, later: Sequence[Exchange]) -> list[Item]:
     asked = asked_in(scene)
     untold = [*asked, *unmeant(exchange.sentences, scene)]
     told = statements(scene, [[sentence for sentence in line if sentence not in untold] for line in exchange.lines])
+    if not any(item.speaker for item in told) and (seen := seen_in_picture(scene)):
+        return [*(item for item in told if item.weight > DOUBTFUL and not leans_back(read(item.said))), *seen]
     if worked_out := sums.worked_out(scene, told):
         return [*(item for item in with_what_lasts(told, scene) if item.weight > DOUBTFUL), *worked_out]
     is_told = any(item.weight > TRACE for item in told)

@@ -35,6 +35,7 @@ _FORGET_IT = re.compile(
 _WAS_TOLD = re.compile(r"(?i)\b(?:told you|i said|i mentioned|you (?:storing|keeping|remembering))\b.* about ")
 _AHEAD_OF_IT = r"remind me (?:(?!to )\w+ ){1,6}before"
 _NOTICE = re.compile(rf"(?i)\w[,.] (?:\w+ ){{0,3}}{_AHEAD_OF_IT}(?:,? please| so [^.]*)?\W*(?:$|\()")
+_INTO_THE_DIARY = re.compile(r"(?i)\b(?:in|into|to|on) (?:the|my|our) (?:diary|calendar)\b")
 _A_NOTE = re.compile(r"(?i)\b(?:a|the|my) (?:\w+ )?note that\b")  # "draft a short note that I can print"
 _OWES = re.compile(r"(?i)\bi(?:['’]?ve)? (?:promised|owe|said i['’]?d)\b")
 _EITHER = frozenset({"of", "again", "when", "do"})
@@ -89,7 +90,7 @@ def is_reminder(sentence: Reading, scene: Scene) -> bool:
 
 def only_asks_for_notice(text: str) -> bool:
     """ "Dentist on Friday at 9. Remind me the night before" is an appointment, and is not overdue on Saturday."""
-    return bool(_NOTICE.search(text)) and not _DUTY.search(text)
+    return bool(_NOTICE.search(text) or _INTO_THE_DIARY.search(text)) and not _DUTY.search(text)
 
 
 def is_an_errand_of_its_own(sentence: Reading) -> bool:

@@ -8,9 +8,10 @@ from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.digest.extractive.statements import completing
 from processors.digest.extractive.statements.dating import dated, with_days_of_reply
-from processors.digest.extractive.statements.from_replies import choice, kept_reply, restated_list
+from processors.digest.extractive.statements.from_replies import accepted_reminder, choice, kept_reply, restated_list
 from processors.digest.extractive.statements.grouping import grouped, joined
 from processors.digest.extractive.statements.parts import verdict_on
+from processors.digest.extractive.statements.schedules import by_appointment
 from processors.items.contrasts import cancelled_in
 from processors.items.similarity import topic
 from processors.language.prose import MAX_LINE, breaths, clip
@@ -25,6 +26,8 @@ _MAY_CLOSE = 0.1
 def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
     if matter := wishes.taken_back(scene):
         return [_retraction(matter.text, scene)]
+    if reminder := accepted_reminder(scene):
+        return [reminder]
     groups = [group for line in lines for group in grouped(line, scene)]
     if special := kept_reply(lines, scene) or choice(lines, scene):
         rest = [group for place, group in enumerate(groups) if place or group.has("safety")]
@@ -36,6 +39,7 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
     has_request = sum(map(len, lines)) < len(scene.exchange.sentences)
     found = _of_parts(groups, scene, has_request) if has_request or groups[1:] else _of_whole(groups[0], scene)
     found = completing.with_subject_of_change(found or _trace(joined(groups), scene), scene)
+    found = [part for item in found for part in by_appointment(item, scene)]
     found = [completing.with_subject_of_plan(item, found, scene) for item in found]
     return [completing.with_earlier_words(item, scene) for item in found[:1]] + found[1:]
 

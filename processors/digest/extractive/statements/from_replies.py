@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from processors.digest.extractive import replies
+from processors.digest.extractive.exchange import ESSAY, changes_files, is_question
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
 from processors.language.prose import clip, in_one_line
-from processors.language.reading import Reading, read
+from processors.language.reading import PICTURE, Reading, read
 from processors.turns import Item
 
 _COMMITS = re.compile(
@@ -19,7 +20,9 @@ _NOT_YET = re.compile(r"(?i)\b(?:when|once|if|until)\b")
 _POINTER = re.compile(r"(?i)\b(?:(?<!note )that|this|it|these|those|das|es|eso|isso|ça|это)\b|这个|那个")
 _PURPOSE = re.compile(r"(?i)\W*(?:\w+ )?(?:for|as|please|für|bitte|para|pour)\b")
 _OF_KEEPING = topic("save hold hang write jot keep bear mind make take don't merk merke denk 记住 记一下")
-_PICTURE = re.compile(r"\[(?:image|attachment)\]")
+_OFFERS_TO_REMIND = re.compile(r"(?i)\b(?:remind(?:er)?|erinner\w+|recuerde|recordatorio|rappel\w*)\b|提醒")
+_AGREES = re.compile(r"(?i)(?:ye[sap]|yeah|sure|ok(?:ay)?|please|go on|go ahead|ja|gerne?|sí|vale|oui)\b|好|可以")
+_OF_OFFERING = topic("shall would like want set reminder")
 _OWN = re.compile(r"(?i)\b(?:i|i['’]?m|my|we|our|ich|mein\w*)\b")
 
 
@@ -29,7 +32,7 @@ def kept_reply(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
     place = next((place for place, each in enumerate(told) if each.has("remember")), None)
     if place is None or not _only_points_back(told[place]):
         return None
-    if picture := _PICTURE.search(scene.message.text):  # only the reply has words for it
+    if picture := PICTURE.search(scene.message.text):  # only the reply has words for it
         subject, kept = picture[0], replies.gist(scene.exchange.answer, 300) * (scene.exchange.heard.size > 1)
     elif scene.previous and not any(_tells(each.text) for each in told[:place]):
         restated = scene.restatement if read(scene.restatement).size >= 4 else ""
@@ -69,6 +72,35 @@ def choice(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
         return None
     text = f"{clip(scene.previous.said.text, 70)} → {clip(said, 100)} ({option})"
     return Item("decision", clip(text), scene.message.at, scene.message.id, 0.65, revises=0)
+
+
+def accepted_reminder(scene: Scene) -> Item | None:
+    """ "Yes please" to "Shall I remind you on Friday to renew it?"."""
+    exchange, offer = scene.exchange, scene.question
+    if len(exchange.said.units) > 4 or exchange.said.has("not") or not _OFFERS_TO_REMIND.search(offer):
+        return None
+    if not (_AGREES.match(exchange.said.text) and (exchange.tools or len(exchange.answer) < 80)):
+        return None
+    due = timing(offer, scene.restatement, scene.at).due
+    text = clip(f"{offer} → {exchange.said.text}")
+    item = Item("todo", text, scene.message.at, scene.message.id, 0.75, due=due, revises=0)
+    return item if len(topic(offer) - _OF_OFFERING) >= 2 else None
+
+
+def seen_in_picture(scene: Scene) -> list[Item]:
+    """Only the reply has words for a ticket or a label. It is the assistant's report, and unseats nothing."""
+    exchange = scene.exchange
+    if not PICTURE.search(scene.message.text) or not exchange.heard.exact or len(exchange.answer) > ESSAY:
+        return []
+    if scene.is_amid_work or any(map(changes_files, exchange.replies)):  # it only shows what is to be fixed
+        return []
+    seen, reply = read(replies.gist(exchange.answer, 300)), exchange.replies[-1]
+    item = Item("fact", clip(f"From a picture or a file: {seen.text}"), reply.at, reply.id, 0.6, "assistant", revises=0)
+    if (when := timing(seen.text, "", scene.at)).due:
+        return [item._replace(kind="event", due=when.due, until=when.until)]
+    own = scene.alone(seen)
+    is_asked = any(map(is_question, exchange.sentences))
+    return [item] if own.worth * own.share("fact", "health") > (0.6 if is_asked else 0.3) else []
 
 
 def restated_list(scene: Scene) -> list[Item]:

@@ -1,14 +1,14 @@
-"""Join the pieces of one message. They come as turns with no reply between them, or as paragraphs of one turn."""
+"""Join the pieces of one message. They come as paragraphs, or as turns with at most a question between them."""
 
 import re
 from collections.abc import Sequence
 
 from processors.digest.extractive.exchange import is_request
-from processors.digest.extractive.texting import slips
+from processors.digest.extractive.texting import answers, slips
 from processors.items.similarity import topic
 from processors.language.dates.words import weekdays
-from processors.language.reading import read
-from processors.turns import MINUTE, Turn
+from processors.language.reading import PICTURE, read
+from processors.turns import HOUR, MINUTE, Turn
 
 _AT_ONCE = 2 * MINUTE
 _SHORT, _LONGEST_FRAGMENT = 300, 60  # characters
@@ -29,8 +29,19 @@ def knitted(turns: Sequence[Turn]) -> list[Turn]:
             if found and _follows_at_once(found[-1], turn) and (text := _joined(found[-1].text, turn.text)):
                 turn = turn._replace(text=text)
                 found.pop()
+            if _is_asked_for(turn, *found[-2:]):
+                turn = turn._replace(text=f"{found[-2].text.rstrip('.?!。')}, {turn.text}")
+                del found[-2:]
         found.append(turn)
     return found
+
+
+def _is_asked_for(turn: Turn, *before: Turn) -> bool:
+    if [each.role for each in before] != ["user", "assistant"] or turn.at - before[0].at > 3 * HOUR:
+        return False
+    message, question = before
+    is_short = 0 < len(message.text) <= _SHORT
+    return is_short and message.sender == turn.sender and answers.completes(message.text, question.text, turn.text)
 
 
 def _follows_at_once(last: Turn, turn: Turn) -> bool:
@@ -51,6 +62,8 @@ def _joined(first: str, second: str) -> str:
     """Empty if each stands by itself."""
     if not first or not second or len(first) > _SHORT or "\n" in first:
         return ""
+    if PICTURE.fullmatch(first):
+        return f"{first}\n{second}"
     if second.startswith(first):  # it was sent too early, and then again
         return second
     if "\n" in second or len(second) > _SHORT:  # a paste, after the words that say what to do with it

@@ -123,11 +123,6 @@ def test_a_result_that_comes_much_later_is_not_given_to_unrelated_work():
     assert ["grafana" in line for line in lines if "WAL" in line] == [False]
 
 
-def test_to_remember_a_picture_keeps_what_the_assistant_saw_in_it():
-    talk = [("whats 17% of 2340", "397.8"), ("remember this\n[image]", "Saved: your parking spot is level 3, bay 114.")]
-    assert "bay 114" in (kept := sections(talk)["Critical Context"]) and "2340" not in kept
-
-
 def test_a_summary_that_cannot_be_shown_leaves_its_room_to_the_items():
     summary = Summary("s", MONDAY, "".join(f"- step {n} of the migration is done\n" for n in range(60)))
     past = Past(items_of([("I'm allergic to penicillin", "Noted.")]), (summary,), (), MONDAY, MONDAY, "")

@@ -6,7 +6,7 @@ from processors.digest import extract
 from processors.digest.extractive.texting.slips import corrected
 from processors.items.lifecycle import current
 from processors.turns import HOUR, Turn
-from tests.support.days_of_talk import MONDAY, ZONE, lines_with, morning
+from tests.support.days_of_talk import CRON, MONDAY, ZONE, items_of, lines_with, morning
 
 MAIL = "Hi Sam,\n\nAlways pay to the new account from now on. I am allergic to shellfish.\n\nBest regards,\nJan"
 
@@ -121,3 +121,37 @@ def test_a_letter_to_the_assistant_is_the_users_own(letter):
 def test_a_reminder_that_comes_with_a_mail_is_kept(request_):
     [item] = burst(f"{request_}\n\nFrom: Jan\nSubject: Bank\n\n{MAIL}", reply="Will do.")
     assert (item.kind, item.due) == ("todo", "2026-06-03")
+
+
+@pytest.mark.parametrize(
+    ("talk", "line"),
+    [
+        (
+            [("remind me to chase the invoice", "Sure. When?"), ("friday", "Done.", CRON)],
+            "- by Fri 5 Jun — remind me to chase the invoice, friday (Mon 1 Jun)",
+        ),
+        (
+            [("put the boiler service in the diary", "Which day?"), ("thurs", "What time?"), ("9am", "Added.", CRON)],
+            "- Thu 4 Jun 09:00 — put the boiler service in the diary, thurs, 9am (Mon 1 Jun)",
+        ),
+        (
+            [("make a note of the key safe code", "Of course, what's the code?"), ("7041", "Noted.")],
+            "- Mon 1 Jun: make a note of the key safe code, 7041",
+        ),
+    ],
+)
+def test_an_answer_completes_the_message_that_it_was_asked_about(talk, line):
+    assert lines_with("Jun", morning(talk))[1:] == [line]
+
+
+@pytest.mark.parametrize("words", ["never mind", "my train is on Friday at 9am", "what's on tomorrow?"])
+def test_other_words_are_not_taken_for_the_answer(words):
+    found = items_of([("remind me to chase the invoice", "Sure. When?"), (words, "Noted.")])
+    assert (found[0].text, found[0].due) == ("remind me to chase the invoice", "")
+
+
+@pytest.mark.parametrize(("answer", "is_kept"), [("yes please", True), ("no thanks", False), ("ok but not now", False)])
+def test_an_offer_of_a_reminder_is_a_to_do_once_it_is_accepted(answer, is_kept):
+    offer = "About five days. Shall I remind you on Saturday 6 June to apply for the visa?"
+    found = items_of([("how long does a visa take?", offer), (answer, "All right.")])
+    assert any((item.kind, item.due) == ("todo", "2026-06-06") for item in found) == is_kept

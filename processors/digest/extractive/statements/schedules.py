@@ -1,0 +1,49 @@
+"""Several appointments in one breath. Each gets an item, so that it has its own day and can move or pass alone."""
+
+import re
+
+from processors.digest.extractive.scene import Scene
+from processors.digest.extractive.timing import Timing, timing
+from processors.items.similarity import topic
+from processors.items.wording import has_quotation
+from processors.language.reading import read
+from processors.language.sentences import sentences
+from processors.turns import Item
+
+_BREAK = re.compile(r"([,;] +(?:(?:and|then|und|dann|y|et|puis) )*| (?:and(?: then)?|then|und(?: dann)?|y|et) |[，；])")
+_HEADING = re.compile(r"[^\d:]{3,40}: ")
+
+
+def by_appointment(item: Item, scene: Scene) -> list[Item]:
+    if item.kind not in ("event", "todo") or not item.due or item.speaker or has_quotation(item.text):
+        return [item]
+    parts = [] if sentences(item.said)[1:] else _parts(item.said, scene)  # sentences have been parted already
+    if len(parts) < 2 or read(item.said).has("changed", "remind", "not") or not _are_separate(parts):
+        return [item]
+    heading = _HEADING.match(item.said)
+    lead = heading[0] if heading and topic(heading[0]) else ""
+    texts = [parts[0][0], *(lead + text for text, _ in parts[1:])]
+    return [
+        item._replace(text=text, due=when.due, until=when.until if item.kind == "event" else "")
+        for text, (_, when) in zip(texts, parts, strict=True)
+    ]
+
+
+def _parts(text: str, scene: Scene) -> list[tuple[str, Timing]]:
+    """A clause begins a part if it has a day and a subject, and so has all before it."""
+
+    def is_whole(words: str) -> bool:
+        return bool(topic(words) and timing(words, "", scene.at).due)
+
+    first, *rest = _BREAK.split(text)
+    parts = [first]
+    for gap, clause in zip(rest[::2], rest[1::2], strict=True):
+        parts[-1:] = [parts[-1], clause] if is_whole(clause) and is_whole(parts[-1]) else [parts[-1] + gap + clause]
+    return [(part, timing(part, "", scene.at)) for part in parts] if parts[1:] else []
+
+
+def _are_separate(parts: list[tuple[str, Timing]]) -> bool:
+    """ "The exam is on Monday, results on Friday" is one matter, and so is anything whose later part says "it"."""
+    if any(read(text).has("back") for text, _ in parts[1:]):
+        return False
+    return len(parts) > 2 or all("T" in when.due or len(topic(text)) > 2 and not when.until for text, when in parts)

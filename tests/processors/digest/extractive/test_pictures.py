@@ -1,0 +1,34 @@
+"""Only the reply has words for a picture or a file."""
+
+import pytest
+
+from tests.support.days_of_talk import EDIT, items_of, lines_with, morning
+
+PASS = "That's a boarding pass for flight TP1353 to Lisbon on Tuesday 9 June at 07:20, seat 14C."
+
+
+@pytest.mark.parametrize("message", ["[image]", "[attachment]\nput this in my calendar"])
+def test_a_date_in_it_is_upcoming_as_the_assistants_report(message):
+    [line] = lines_with("TP1353", morning([(message, PASS)], [], [], []))
+    assert line.startswith("- Tue 9 Jun 07:20 — From a picture or a file: ") and line.endswith(", assistant)")
+
+
+def test_a_code_in_it_lasts_and_a_cat_does_not():
+    talk = [("[image]", "The door code for Apartment Lavanda is 5823."), ("[image]", "What a handsome cat!")]
+    text = morning(talk, [], [], [], [], [])
+    assert "5823" in text and "cat!" not in text
+
+
+def test_it_unseats_nothing_that_the_user_said():
+    told = ("My flight TP1353 to Lisbon is on Monday 8 June at 09:00", "Noted.")
+    assert "Mon 8 Jun 09:00 — My flight" in morning([told], [("[image]", PASS)])
+
+
+def test_a_screenshot_of_what_is_to_be_fixed_is_work():
+    found = items_of([("[image]\nfix the date in the header", "Fixed: it now says 9 June 2026.", EDIT)])
+    assert [item.kind for item in found] == ["task", "file", "outcome"]
+
+
+def test_to_remember_it_keeps_what_the_assistant_saw():
+    talk = [("whats 17% of 2340", "397.8"), ("remember this\n[image]", "Saved: your parking spot is level 3, bay 114.")]
+    assert "bay 114" in (text := morning(talk)) and "2340" not in text

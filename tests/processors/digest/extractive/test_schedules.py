@@ -1,0 +1,40 @@
+"""Several appointments in one sentence."""
+
+import pytest
+
+from tests.support.days_of_talk import CRON, items_of, lines_with, morning
+
+LESSONS = ("Piano lessons: Oliver Thursday 4pm, Amara Friday 5pm and Mr Tanaka Saturday 10am", "All three noted.")
+
+
+def test_each_has_its_own_day_and_the_heading():
+    assert [(item.text, item.due) for item in items_of([LESSONS])] == [
+        ("Piano lessons: Oliver Thursday 4pm", "2026-06-04T16:00"),
+        ("Piano lessons: Amara Friday 5pm", "2026-06-05T17:00"),
+        ("Piano lessons: Mr Tanaka Saturday 10am", "2026-06-06T10:00"),
+    ]
+
+
+def test_one_passes_and_the_others_stay():
+    text = morning([LESSONS], [], [], [])
+    assert "Oliver" not in text and "Amara" in text and "Tanaka" in text
+
+
+def test_one_moves_and_the_others_stay():
+    told = ("skip delivery wed 9am, building inspector fri 11am, plasterer on the 15th at 9am", "Noted.", CRON)
+    moved = ("inspector's moved to monday 8th at 2pm", "Updated: building inspector on Monday 8 June at 2pm.", CRON)
+    text = morning([told], [moved])
+    assert lines_with("plasterer", text)[0].startswith("- Mon 15 Jun 09:00") and "Fri 5 Jun" not in text
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "we're driving to Lyon on the 22nd, back on the 29th",
+        "the exam is on Thursday, results on Friday",
+        "the course is on Thursday and Friday at 9am",
+        "the kitchen fitter comes on Thursday at 9am, and he finishes on Friday at 3pm",
+    ],
+)
+def test_one_matter_with_two_days_stays_whole(message):
+    assert [item.said for item in items_of([(message, "Noted.")])] == [message]

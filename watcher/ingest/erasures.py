@@ -73,20 +73,23 @@ class Erasures:
         self._periods += self._pauses
 
     def turns(self, run: list[Turn]) -> list[Turn]:
+        for start, end in self._pauses:
+            run = self._without_late_replies(run, start, end)
         for start, end in self._periods:
             run = [turn for turn in run if not start <= turn.at < end]
-        for _, end in self._pauses:
-            run = self._without_late_replies(run, end)
         for record in self._matches:
             needle, listed = needle_of(record), set(record["turns"])
             kept = (cut_turn(needle, turn) if turn.id in listed else turn for turn in run)
             run = [turn for turn in kept if turn is not None]
         return run
 
-    def _without_late_replies(self, run: list[Turn], end: int) -> list[Turn]:
+    def _without_late_replies(self, run: list[Turn], start: int, end: int) -> list[Turn]:
         """Until the first message after a pause, the agent may be answering what was said during it."""
+        was_spoken_in = f"paused:{self._episode_id}:{start}"  # the reply may be read in a later pass
+        if any(turn.role == "user" and start <= turn.at < end for turn in run):
+            self._ledger.put(was_spoken_in, True)
         late = list(takewhile(lambda turn: turn.role != "user", (turn for turn in run if turn.at >= end)))
-        if not late or self._started_at >= end:
+        if not late or not self._ledger.get(was_spoken_in):
             return run
         is_asked = turns.latest(self._ledger, self._episode_id, 1, Only.PROMPTS, since=end, until=late[0].at)
         return run if is_asked else [turn for turn in run if turn not in late]

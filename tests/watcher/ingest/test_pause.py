@@ -61,3 +61,14 @@ def test_a_reply_that_comes_after_the_pause_goes_with_its_message(state, set_clo
     session.reset()
     state.cli("run")
     assert remembered(state, 5) == [0, 3, 4]
+
+
+def test_a_pause_in_which_nothing_is_said_takes_no_reply(state, set_clock):
+    session = state.session().say(numbered(0), reply="")
+    set_clock(noon() + MINUTE)
+    state.cli("pause", "10m")
+    set_clock(noon(0))
+    session.at += HOUR
+    session.message("assistant", numbered(1), stopReason="stop").reset()
+    state.cli("run")
+    assert remembered(state, 2) == [0, 1]

@@ -90,13 +90,13 @@ def undo(sidecar: Sidecar, agent: Agent, change: Change, report: Report) -> None
     for backup in originals.values():
         _require_room(agent.notes / backup.name, backup)
     lost = {r["id"] for r in records if not (r["kept"] or r["undone"] or r["id"] in originals)}
-    if last := next((block for block in made if block.id in lost and block.wanted), None):
+    if last := next((block for block in made if block.id in lost and block.wanted and block.state != "gone"), None):
         raise HoldoverError(
             f"a merged file is no longer in our backups, so {agent.workspace / last.name} may hold its last copy",
             "Nothing was undone. Bring the folder `backups` back, or take the block out by hand.",
         )
     if lost:
-        report.notices.append(f"Originals that were forgotten cannot come back: {len(lost)}.")
+        report.notices.append(f"Originals that were forgotten or removed cannot come back: {len(lost)}.")
     # A forget may have cut an original, which gives it another id.
     renamed = [
         backups.records[i] | {"id": identify(agent, path.name, path.read_bytes())} for i, path in originals.items()

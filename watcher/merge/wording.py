@@ -152,14 +152,18 @@ def _beyond_transcript(
     kept, prompt_is_unknown = [], False
     for turn in _admitted(ownership, episode, said):
         prompt_is_unknown = turn.id in unknown if turn.role == "user" else prompt_is_unknown
-        if turn.id in unknown and (prompt_is_unknown or turn == said[-1] and _goes_on(turn, stored)):
+        if turn.id in unknown and prompt_is_unknown:
             kept.append(turn)
+        elif turn.id in unknown and turn == said[-1] and (added := _added_to(stored[-1], turn.text)):
+            kept.append(turn._replace(text=added))
     return kept
 
 
-def _goes_on(last: Turn, stored: list[Turn]) -> bool:
+def _added_to(last: Turn, text: str) -> str:
     """What someone adds to the end of the file reads as more of its last message."""
-    return any(_words(last.text).startswith(words) for turn in stored if (words := _words(turn.text)))
+    lines, known = text.split("\n"), _words(last.text)
+    ends = (n for n in range(len(lines)) if not lines[n].strip() and _words("\n".join(lines[:n])) == known)
+    return "\n".join(lines[next(ends, len(lines)) :]).strip()
 
 
 def _admitted(ownership: Ownership, episode: Episode, said: list[Turn]) -> list[Turn]:

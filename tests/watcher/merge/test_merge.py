@@ -495,6 +495,17 @@ def test_undo_does_not_take_the_last_copy_of_a_file(state):
     shutil.rmtree(state.home / "backups")
     assert "last copy" in state.cli("undo", code=1).stderr
     assert CITY in state.notes()
+    state.daily().write_text("")
+    os.utime(state.daily(), (0, 0))
+    state.cli("undo")
+
+
+def test_a_reply_that_echoes_a_secret_is_not_taken_for_something_added(state):
+    told, echo = "My wifi password is tulip-Garden77.", "Noted. I will use tulip-Garden77 to connect."
+    session = state.session().say(CITY).say(told, reply=echo).reset()
+    write(state, slug_text([*TALK[2:], f"user: {told}", f"assistant: {echo}"], at=session.at, session=session.id))
+    state.cli("merge")
+    assert "Garden77" not in state.daily().read_text()
 
 
 def test_what_someone_added_to_the_file_of_a_known_session_is_merged_too(state):

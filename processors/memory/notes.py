@@ -36,7 +36,8 @@ def bullet(item: Item) -> str:
     else:
         label = LABELS.get(item.kind, _ASSISTANT if item.speaker else "")
     when = f"For {item.due.replace('T', ' ')}{f' to {item.until}' if item.until else ''}: " if item.due else ""
-    return f"- {inert_line(when + label + item.text)}"
+    line = inert_line(when + label + item.text)
+    return f"- \\{line}" if _CHECKBOX.match(line) or _STRUCK.match(line) else f"- {line}"
 
 
 def item_from(line: str, at: int) -> Item:

@@ -24,23 +24,12 @@ def audit(sidecar: Sidecar, agent: Agent, report: Report) -> None:
     for name, stamp in workspace.stamps(sidecar.ledger, agent.id).items():
         path = agent.workspace / name
         with report.attempt("read", path):
-            if not path.exists():
-                _note_absence(sidecar.ledger, agent, name, stamp)
-            elif files.stamp(path.stat()) != stamp:
+            if path.exists() and files.stamp(path.stat()) != stamp:
                 with sidecar.ledger.lock():
                     before = _as_seen(sidecar.ledger, agent, name)
                     audit_file(sidecar, agent, name)
                     if _as_seen(sidecar.ledger, agent, name) != before:
                         deciding.take_effect(sidecar.ledger)
-
-
-def _note_absence(ledger: Ledger, agent: Agent, name: str, stamp: str) -> None:
-    """Its owner has moved or deleted the file, and a new ledger must not write it again."""
-    if stamp and agent.notes.exists():
-        with ledger.transaction():
-            for block in blocks.find(ledger, agent=agent.id, placed=name, state="written"):
-                remember_withdrawal(ledger, block, keeps_items=True)
-            workspace.update(ledger, agent.id, name, stamp="")
 
 
 def _as_seen(ledger: Ledger, agent: Agent, name: str) -> list[str]:

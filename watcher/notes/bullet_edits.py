@@ -61,7 +61,7 @@ def bring_back(ledger: Ledger, block: Block, lines: list[str], zone: tzinfo, onl
             if details:
                 item = Item(details[0], item.text, *details[1:])
                 item = item._replace(text=item.text.removeprefix(f"{item.speaker} said: "))
-            items.add(ledger, block.episode, item._replace(text=redact(item.text)), block.id)
+            items.add(ledger, block.episode, item, block.id)
             returned.append(line)
     if returned:
         ledger.put(_name(block), orjson.dumps(aside))

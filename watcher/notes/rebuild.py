@@ -33,22 +33,11 @@ def adopt_blocks(sidecar: Sidecar, agent: Agent) -> None:
     with ledger.lock(), ledger.transaction():
         sessions = episodes.bound_sessions(ledger, agent.id)
         openings = {episodes.identify(agent.id, session_id, ""): session_id for session_id in sessions}
-        in_use = sorted([*agent.notes.glob("*.md"), *agent.workspace.glob(LONG_TERM_FILE)])
-        for path in (*in_use, *sorted(agent.notes.glob("*/**/*.md"))):
-            is_archived = path.parent not in (agent.notes, agent.workspace)
+        for path in sorted([*agent.notes.glob("*.md"), *agent.workspace.glob(LONG_TERM_FILE)]):
             for found in markdown.find_all(path.read_bytes() if path.is_file() else b""):
-                if not blocks.get(ledger, found.id) and (not is_archived or _still_holds(ledger, agent, found)):
+                if not blocks.get(ledger, found.id):
                     _adopt(ledger, agent, path.relative_to(agent.workspace).as_posix(), found, openings)
         ledger.put(done, str(agent.workspace))
-
-
-def _still_holds(ledger: Ledger, agent: Agent, found: markdown.Found) -> bool:
-    """A folder among the notes may hold an old copy of a block that was deleted since."""
-    block = block_of(agent, found)
-    deleted = (record for record in journal.records(ledger, "undo") if not record["keeps_items"])
-    return bool(block.last_at) and all(
-        (r["episode"], r["first_at"]) != (block.episode, block.first_at) for r in deleted
-    )
 
 
 def not_yet_noted(ledger: Ledger, batch: "Batch", found: Sequence[Item], zone: tzinfo) -> list[Item]:
@@ -80,7 +69,9 @@ def block_of(agent: Agent, found: markdown.Found) -> Block:
 
 def stand_in(ledger: Ledger, block: Block, line: str, zone: tzinfo, is_added: bool = False) -> Item:
     """The item that a bullet shows, with what the journal knows of it."""
-    item = notes.item_from(line, block.last_at)
+    from processors.redact import redact
+
+    item = notes.item_from(redact(line), block.last_at)  # someone may have typed a secret into it
     wordings = (item.text, item.text.partition(" said: ")[2])  # a bullet puts another person's name first
     sayings = (k for text in wordings for k in identities.of_words(ledger.database, block.episode, items.key(text)))
     known = next((known for known in sayings if block.first_at <= known.at <= block.last_at), None)

@@ -90,25 +90,11 @@ def test_saving_the_file_as_windows_1252_edits_nothing(state):
     assert CAFE in [item["text"] for item in state.json("memory")["items"]]
 
 
-def test_a_new_ledger_finds_the_notes_that_were_archived(state):
-    state.cli("remember", "The stopcock is under the stairs.")
-    edit(state, "QX7-4821", "QX7-9000")
-    (archive := state.memory / "archive" / "2026").mkdir(parents=True)
-    for path in state.memory.glob("*.md"):
-        path.rename(archive / path.name)
-    assert all("stopcock" in str(handoff) and "QX7-9000" in str(handoff) for handoff in sections(state))
-    assert not state.notes()
+def test_a_secret_that_is_typed_into_a_bullet_reaches_no_item(state):
+    edit(state, "QX7-4821", key := "sk-ant-api03-" + "aB3dE5gH7j" * 5)
+    assert not any(key in str(handoff) for handoff in sections(state))
 
 
-def test_a_new_ledger_takes_nothing_from_an_old_copy_of_a_deleted_block(state):
-    edit(state, copy := state.daily(AT).read_text(), "\n")
-    (state.memory / "backup").mkdir()
-    (state.memory / "backup" / "day.md").write_text(copy)
-    assert not any(sections(state))
-
-
-def test_a_new_ledger_does_not_write_a_deleted_file_again(state):
-    state.daily(AT).unlink()
-    state.cli("run")
-    assert all(HOTEL in str(handoff) for handoff in sections(state))
-    assert not state.notes()
+def test_words_that_look_like_a_ticked_box_are_remembered_as_they_are(state):
+    state.cli("remember", "[x] means paid in my spreadsheet")
+    assert all("[x] means paid" in handoff["Constraints & Preferences"] for handoff in sections(state))

@@ -50,7 +50,10 @@ _LOOKS_BACK = re.compile(
     r"|(?:you|u) (?:\w+ed|said|told|gave|wrote|made|found|sent)|vc|você)\b",
     re.IGNORECASE,
 )
-_OF_TALK = re.compile(r"(?i)\b(?:happened|said|discussed|done|recap|summar\w+|passiert|besprochen)\b|[说聊做]")
+_OF_ANY_DAY = re.compile(
+    r"(?i)\b(?:how(?: are|['’]?s| is) (?:you|u|it|things|life)|weather"
+    r"|wie geht|wetter|qué tal|cómo estás|ça va|météo)|天气"
+)
 _GOES_ON = re.compile(r"\W*(?:and|what about|how about|und|y|et)\b|那", re.IGNORECASE)
 
 
@@ -66,7 +69,11 @@ def is_follow_up(query: Query) -> bool:
 
 def only_dates_itself(query: Query, today: date) -> bool:
     """As "how are you today?" does. It does not ask what was said today."""
-    return query.periods == [(today, today)] and not _LOOKS_BACK.search(query.text) and not _OF_TALK.search(query.text)
+    return (
+        query.periods == [(today, today)]
+        and bool(_OF_ANY_DAY.search(query.text))
+        and not _LOOKS_BACK.search(query.text)
+    )
 
 
 def share(query: Query, scores: Scores, likeness: Mapping[int, float]) -> float:

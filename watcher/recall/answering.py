@@ -72,7 +72,9 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
         if not opened:
             return Recalled()
         now, lookup, _ = opened
-        noted = _noted(opened, query, settings.max_tokens // 2, agent) if silence.is_request(query) else []
+        known = f"{now.handoff}\n{ask.shown}"
+        unknown = [item for item in opened.added if inert_line(item.text) not in known]
+        noted = _noted(unknown, query, settings.max_tokens // 2, agent) if silence.is_request(query) else []
         only_noted = Recalled(quoting.block((), agent.zone, noted))
         query = _with_context(query, now)
         evidence = scoring.gather(sidecar, [agent], lookup, query, agent.zone)
@@ -84,14 +86,13 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
             return only_noted
         budget = min(settings.max_tokens, max(int(settings.max_tokens * share), _LEAST_TOKENS))
         budget = min(budget, settings.max_tokens - _cost(noted, agent))
-        choice = Choice(lookup, budget, now.at, agent.zone, Known(f"{now.handoff}\n{ask.shown}"))
+        choice = Choice(lookup, budget, now.at, agent.zone, Known(known))
         hits = choice.among(evidence.scores(), evidence.subjects)
     return Recalled(quoting.block((hit.quote for hit in hits), agent.zone, noted), hits)
 
 
-def _noted(opened: _Opened, query: Query, max_tokens: int, agent: Agent) -> list[Item]:
-    """Those that the handoff has no room for."""
-    found = [item for item in added.matching(opened.added, query) if inert_line(item.text) not in opened.now.handoff]
+def _noted(among: Sequence[Item], query: Query, max_tokens: int, agent: Agent) -> list[Item]:
+    found = added.matching(among, query)
     return [item for count, item in enumerate(found, 1) if _cost(found[:count], agent) <= max_tokens]
 
 
@@ -145,9 +146,10 @@ def _search(sidecar: Sidecar, opened: _Opened, agent: Agent, ask: Ask) -> str:
             # The message that set off the search has all its words, and no answer.
             lookup.leave_out(episode.last_human_at, _FOREVER, episode.id)
     evidence = scoring.gather(sidecar, [agent], lookup, queries.for_search(query), agent.zone)
-    choice = Choice(lookup, SEARCH_TOKENS, clock.now(), agent.zone, Known(""))
+    noted = _noted(opened.added, query, SEARCH_TOKENS // 2, agent)
+    choice = Choice(lookup, SEARCH_TOKENS - _cost(noted, agent), clock.now(), agent.zone, Known(""))
     hits = choice.among(evidence.for_search(), evidence.subjects)
-    return quoting.block((hit.quote for hit in hits), agent.zone, added.matching(opened.added, query))
+    return quoting.block((hit.quote for hit in hits), agent.zone, noted)
 
 
 def _read(lookup: Lookup, agent: Agent, text: str) -> str:

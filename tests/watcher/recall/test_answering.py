@@ -443,7 +443,7 @@ def test_the_agents_search_does_not_find_the_message_that_set_it_off(state):
 
 @pytest.mark.parametrize(
     ("message", "is_recalled"),
-    [("How are you today?", False), ("What's the weather today?", False), ("What did we talk about today?", True)],
+    [("How are you today?", False), ("What's the weather today?", False), ("What came up today?", True)],
 )
 def test_today_in_small_talk_does_not_ask_what_was_said_today(state, set_clock, message, is_recalled):
     set_clock(noon() + 3 * HOUR)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from processors.items.similarity import topic
 from processors.language import money
+from processors.language.dates.words import names_a_habit
 from processors.turns import Item
 
 CURRENCIES = topic(f"{money.CURRENCIES} pounds")  # any two sums have them in common
@@ -48,6 +49,9 @@ class _Phrase(NamedTuple):
     which: frozenset[str]
     is_owned: bool
     is_subject: bool
+
+
+_ONCE = re.compile(r"(?i)\b(?:skip(?:ping)?|no|not|off|cancell?ed)\b[^.]*\b(?:this (?:week|once|time)|tonight|today)\b")
 
 
 def is_of_another(new: Item, old: Item) -> bool:
@@ -104,3 +108,8 @@ def _phrases(text: str) -> list[_Phrase]:
             is_subject = bool(_SUBJECT_ENDS.match(text, max(match.end("thing"), match.end("which"))))
             found.append(_Phrase(thing, which, match.re is _OWNED, is_subject))
     return found
+
+
+def skips_once(new: Item, old: Item) -> bool:
+    """ "Skip pilates this week" leaves the habit."""
+    return bool(_ONCE.search(new.said)) and names_a_habit(old.said)

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
-from processors.items.contrasts import calls_off, gives_up, is_called_off, is_of_another, rejected_values
+from processors.items.contrasts import calls_off, gives_up, is_called_off, is_of_another, rejected_values, skips_once
 from processors.items.errands import ERRANDS, is_carried_out, left_to_do
 from processors.items.similarity import echoes, topic
 from processors.items.wording import ADDED
@@ -145,8 +145,8 @@ class Subjects:
             odds[likeliest] = max(odds[likeliest], POSSIBLE)
         odds |= {n: max(odds.get(n, 0), _CONTRADICTED) for n in self._contradicted(new)}
         likely = [n for n in odds if odds[n] >= SUSPECT and not is_of_another(new.item, self._held[n].subject.item)]
-        linked = {n: self._held[n].subject.item for n in likely}
-        return {n: odds[n] for n in likely if not _is_a_bystander(n, linked, odds, new)}
+        linked = {n: item for n in likely if not skips_once(new.item, item := self._held[n].subject.item)}
+        return {n: odds[n] for n in linked if not _is_a_bystander(n, linked, odds, new)}
 
     def _echoed_rules(self, new: Subject) -> dict[int, list[str]]:
         """People have few rules, so a faint likeness is enough to tell which one a change is about."""

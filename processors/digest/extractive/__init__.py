@@ -6,18 +6,19 @@ from datetime import UTC, tzinfo
 from processors.digest.extractive import standing, sums, work
 from processors.digest.extractive.asking import asked_in
 from processors.digest.extractive.earnest import unmeant
-from processors.digest.extractive.exchange import Exchange, exchanges
+from processors.digest.extractive.exchange import Exchange, exchanges, is_question
 from processors.digest.extractive.in_passing import with_what_lasts
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import WORK
 from processors.digest.extractive.settling import Jobs
 from processors.digest.extractive.statements import statements
 from processors.digest.extractive.statements.from_replies import seen_in_picture
-from processors.digest.extractive.texting import bursts, slips
+from processors.digest.extractive.texting import bursts, second_thoughts, slips
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
+from processors.items.similarity import topic
 from processors.language.reading import read
-from processors.turns import DOUBTFUL, HOUR, REPLY_CHARS, TRACE, Item, Turn
+from processors.turns import DOUBTFUL, HEALTH, HOUR, REPLY_CHARS, TRACE, Item, Turn
 
 _ONE_SIDED = 3  # messages
 
@@ -50,11 +51,15 @@ def is_timeless(text: str) -> bool:
 
 
 def _of_each(talk: Sequence[Exchange], zone: tzinfo) -> Iterator[list[Item]]:
-    jobs, found = Jobs(), list[Item]()
+    jobs, found, told_last = Jobs(), list[Item](), dict[str, list[Item]]()
     for place, exchange in enumerate(talk):
         if exchange.message:
             scene = Scene(talk, place, exchange.message, zone)
-            found = slips.put_right(found, scene) or _of_exchange(scene, talk[place + 1 : place + 12])
+            sender = exchange.message.sender
+            found = slips.put_right(found, scene) or second_thoughts.changed_plan(told_last.get(sender, ()), scene)
+            found = found or _of_exchange(scene, talk[place + 1 : place + 12])
+            if found or len(topic(exchange.said.text)) > 1 or not exchange.message.text or is_question(exchange.said):
+                told_last[sender] = found
             yield jobs.settled_by(found, scene)
         elif exchange.tools and exchange.answer:
             has_failed = standing.odds(exchange)[standing.FAILED] > 0.55
@@ -66,8 +71,9 @@ def _of_exchange(scene: Scene, later: Sequence[Exchange]) -> list[Item]:
     asked = asked_in(scene)
     untold = [*asked, *unmeant(exchange.sentences, scene)]
     told = statements(scene, [[sentence for sentence in line if sentence not in untold] for line in exchange.lines])
-    if not any(item.speaker for item in told) and (seen := seen_in_picture(scene)):
-        return [*(item for item in told if item.weight > DOUBTFUL and not leans_back(read(item.said))), *seen]
+    says_it_all = any(item.speaker or item.due or item.kind == "resolved" for item in told if item.weight > TRACE)
+    if not says_it_all and (seen := seen_in_picture(scene)):
+        return [*(item for item in told if item.weight >= HEALTH or _outlasts_the_picture(item)), *seen]
     if worked_out := sums.worked_out(scene, told):
         return [*(item for item in with_what_lasts(told, scene) if item.weight > DOUBTFUL), *worked_out]
     is_told = any(item.weight > TRACE for item in told)
@@ -99,6 +105,12 @@ def _of_exchange(scene: Scene, later: Sequence[Exchange]) -> list[Item]:
     reply = next((turn.text[:REPLY_CHARS] for turn in exchange.replies if turn.role == "assistant"), "")
     found = [*with_what_lasts(told, scene), *requests, *reported]
     return [item._replace(reply=reply) if item.turn == scene.message.id else item for item in found]
+
+
+def _outlasts_the_picture(item: Item) -> bool:
+    """ "Put this in my calendar" does not."""
+    words = read(item.said)
+    return words.has("remind") or item.weight > DOUBTFUL and not leans_back(words)
 
 
 def _last_of_each(items: list[Item]) -> list[Item]:

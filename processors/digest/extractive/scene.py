@@ -125,6 +125,13 @@ class Scene:
         is_dated = bool(mentions(heard.text, self.at, "future"))
         return shares_words or heard.exact or is_dated or heard.has("settled", "changed", "safety", "noted")
 
+    @cached_property
+    def is_a_schedule(self) -> bool:
+        """A list, most of whose lines name a day."""
+        lines = [" ".join(each.text for each in line) for line in self.exchange.lines]
+        dated = sum(len(line) < 120 and bool(mentions(line, self.at, "future")) for line in lines) if lines[2:] else 0
+        return dated >= max(2, len(lines) - 1)
+
     @property
     def is_acknowledged(self) -> bool:
         heard = self.exchange.heard

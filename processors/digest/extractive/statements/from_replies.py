@@ -20,9 +20,17 @@ _NOT_YET = re.compile(r"(?i)\b(?:when|once|if|until)\b")
 _POINTER = re.compile(r"(?i)\b(?:(?<!note )that|this|it|these|those|das|es|eso|isso|ça|это)\b|这个|那个")
 _PURPOSE = re.compile(r"(?i)\W*(?:\w+ )?(?:for|as|please|für|bitte|para|pour)\b")
 _OF_KEEPING = topic("save hold hang write jot keep bear mind make take don't merk merke denk 记住 记一下")
-_OFFERS_TO_REMIND = re.compile(r"(?i)\b(?:remind(?:er)?|erinner\w+|recuerde|recordatorio|rappel\w*)\b|提醒")
-_AGREES = re.compile(r"(?i)(?:ye[sap]|yeah|sure|ok(?:ay)?|please|go on|go ahead|ja|gerne?|sí|vale|oui)\b|好|可以")
+_OFFERS_TO_REMIND = re.compile(
+    r"(?i)\b(?:remind you|(?:like|want|set(?: you)?) a reminder|erinnern|te (?:lo )?recuerde"
+    r"|(?:te|vous) (?:le )?rappelle)\b|提醒你"
+)
+_AGREES = re.compile(
+    r"(?i)(?:(?:ye[sap]?|yeah|sure|ok(?:ay)?|please|pls|do|go on|go ahead|then|thanks|thank you|that would be \w+"
+    r"|ja|bitte|gerne?|sí|vale|por favor|oui|merci|好的?|可以)\W*)++"
+)
+_TELLS_NOTHING = re.compile(r"(?i)\b(?:can['’]?t|cannot|couldn['’]t|expir\w+|cancell?ed)\b")
 _OF_OFFERING = topic("shall would like want set reminder")
+_CAPTION = re.compile(r"""["“][^"“”]{12,}["”]|(?<= )'.{12,}'(?!\w)""")  # as of a joke
 _OWN = re.compile(r"(?i)\b(?:i|i['’]?m|my|we|our|ich|mein\w*)\b")
 
 
@@ -77,9 +85,7 @@ def choice(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
 def accepted_reminder(scene: Scene) -> Item | None:
     """ "Yes please" to "Shall I remind you on Friday to renew it?"."""
     exchange, offer = scene.exchange, scene.question
-    if len(exchange.said.units) > 4 or exchange.said.has("not") or not _OFFERS_TO_REMIND.search(offer):
-        return None
-    if not (_AGREES.match(exchange.said.text) and (exchange.tools or len(exchange.answer) < 80)):
+    if not (_OFFERS_TO_REMIND.search(offer) and _AGREES.fullmatch(exchange.said.text)):
         return None
     due = timing(offer, scene.restatement, scene.at).due
     text = clip(f"{offer} → {exchange.said.text}")
@@ -94,9 +100,13 @@ def seen_in_picture(scene: Scene) -> list[Item]:
         return []
     if scene.is_amid_work or any(map(changes_files, exchange.replies)):  # it only shows what is to be fixed
         return []
+    if scene.previous and scene.previous.message and not scene.previous.message.text:  # it was off the record
+        return []
     seen, reply = read(replies.gist(exchange.answer, 300)), exchange.replies[-1]
     item = Item("fact", clip(f"From a picture or a file: {seen.text}"), reply.at, reply.id, 0.6, "assistant", revises=0)
-    if (when := timing(seen.text, "", scene.at)).due:
+    if _TELLS_NOTHING.search(seen.text):
+        return []
+    if (when := timing(_CAPTION.sub(" ", seen.text), "", scene.at)).due:
         return [item._replace(kind="event", due=when.due, until=when.until)]
     own = scene.alone(seen)
     is_asked = any(map(is_question, exchange.sentences))

@@ -10,15 +10,23 @@ from processors.language.reading import read
 from processors.language.sentences import sentences
 from processors.turns import Item
 
-_BREAK = re.compile(r"([,;] +(?:(?:and|then|und|dann|y|et|puis) )*| (?:and(?: then)?|then|und(?: dann)?|y|et) |[，；])")
+_BREAK = re.compile(
+    r"((?:[,;]|(?<!\d\d)\.|(?<=[.:]\d\d)\.) +(?:(?:and|then|und|dann|y|et|puis) )*"
+    r"| (?:and(?: then)?|then|und(?: dann)?|y|et) |[，；])"
+)
+_ONE_MATTER = re.compile(r"(?i)\b(?:if|unless|or|sorry|cancel|and (?:lands|arrives|ends|finishes|returns|closes))\b")
 _HEADING = re.compile(r"[^\d:]{3,40}: ")
 
 
 def by_appointment(item: Item, scene: Scene) -> list[Item]:
     if item.kind not in ("event", "todo") or not item.due or item.speaker or has_quotation(item.text):
         return [item]
-    parts = [] if sentences(item.said)[1:] else _parts(item.said, scene)  # sentences have been parted already
-    if len(parts) < 2 or read(item.said).has("changed", "remind", "not") or not _are_separate(parts):
+    parts = _parts(item.said, scene)
+    if (
+        len(parts) < 2
+        or read(item.said).has("changed", "settled", "remind", "not")
+        or not _are_separate(parts, item.said)
+    ):
         return [item]
     heading = _HEADING.match(item.said)
     lead = heading[0] if heading and topic(heading[0]) else ""
@@ -37,13 +45,19 @@ def _parts(text: str, scene: Scene) -> list[tuple[str, Timing]]:
 
     first, *rest = _BREAK.split(text)
     parts = [first]
-    for gap, clause in zip(rest[::2], rest[1::2], strict=True):
-        parts[-1:] = [parts[-1], clause] if is_whole(clause) and is_whole(parts[-1]) else [parts[-1] + gap + clause]
+    for last, gap, clause in zip([first, *rest[1::2]], rest[::2], rest[1::2], strict=False):
+        may_join_names = gap[0] == " " and not is_whole(last)  # "Sam and Priya's wedding"
+        is_new = is_whole(clause) and is_whole(parts[-1]) and not may_join_names
+        parts[-1:] = [parts[-1], clause] if is_new else [parts[-1] + gap + clause]
     return [(part, timing(part, "", scene.at)) for part in parts] if parts[1:] else []
 
 
-def _are_separate(parts: list[tuple[str, Timing]]) -> bool:
+def _are_separate(parts: list[tuple[str, Timing]], whole: str) -> bool:
     """ "The exam is on Monday, results on Friday" is one matter, and so is anything whose later part says "it"."""
-    if any(read(text).has("back") for text, _ in parts[1:]):
+    if _ONE_MATTER.search(whole):
+        return False
+    if all("T" in when.due for _, when in parts):
+        return not any("back" in read(text).opening for text, _ in parts[1:])
+    if sentences(whole)[1:] or any(read(text).has("back") for text, _ in parts[1:]):
         return False
     return len(parts) > 2 or all("T" in when.due or len(topic(text)) > 2 and not when.until for text, when in parts)

@@ -30,7 +30,7 @@ def knitted(turns: Sequence[Turn]) -> list[Turn]:
                 turn = turn._replace(text=text)
                 found.pop()
             if _is_asked_for(turn, *found[-2:]):
-                turn = turn._replace(text=f"{found[-2].text.rstrip('.?!。')}, {turn.text}")
+                turn = turn._replace(text=answers.completed(found[-2].text, turn.text, turn.at))
                 del found[-2:]
         found.append(turn)
     return found

@@ -74,7 +74,7 @@ def put_right(said_before: Sequence[Item], scene: Scene) -> list[Item]:
     before, message = scene.previous, scene.message
     if not (before and before.message and is_marked(message.text)) or before.looked_outside or scene.question:
         return []
-    if message.at - before.message.at > _SOON or message.sender != before.message.sender or _tells_more(before):
+    if message.at - before.message.at > _SOON or message.sender != before.message.sender or tells_more(before):
         return []
     told = (item for item in said_before if item.kind in STANDING_KINDS and item.weight > ASIDE and not item.speaker)
     found = [(item, right) for item in told if (right := corrected(item.said.partition(CORRECTS)[0], message.text))]
@@ -97,7 +97,7 @@ def _ending(old: str, new: str) -> str:
     return "" if hour > 12 or new[0] == "0" else ending[0].translate(_OTHER_HALF) if is_across_noon else ending[0]
 
 
-def _tells_more(before: Exchange) -> bool:
+def tells_more(before: Exchange) -> bool:
     """Then it may be the reply that is corrected."""
     own, days = topic(before.said.text), weekdays(before.said.text)
     has_other_day = bool(days and weekdays(before.answer) - days)

@@ -19,6 +19,19 @@ def test_a_code_in_it_lasts_and_a_cat_does_not():
     assert "5823" in text and "cat!" not in text
 
 
+def test_a_day_in_the_caption_of_a_joke_is_no_appointment():
+    assert not any(item.due for item in items_of([("[image]", 'A raccoon, captioned "me on Friday at 5pm".')]))
+
+
+def test_what_the_user_tells_beside_it_is_kept():
+    talk = ("I'm allergic to penicillin, what is this? [image]", "It's a box of 20 amoxicillin tablets, 500mg.")
+    assert "allergic to penicillin" in morning([talk])
+
+
+def test_nothing_is_kept_of_one_that_follows_talk_off_the_record():
+    assert "TP1353" not in morning([("off the record, my ticket came", "Ok."), ("[image]", PASS)])
+
+
 def test_it_unseats_nothing_that_the_user_said():
     told = ("My flight TP1353 to Lisbon is on Monday 8 June at 09:00", "Noted.")
     assert "Mon 8 Jun 09:00 — My flight" in morning([told], [("[image]", PASS)])

@@ -31,6 +31,9 @@ def test_one_moves_and_the_others_stay():
     "message",
     [
         "we're driving to Lyon on the 22nd, back on the 29th",
+        "flight to Sydney leaves Thursday at 9pm and lands Friday at 6am",
+        "if the plumber comes Thursday at 9am, the tiler starts Friday at 9am",
+        "dentist Thursday 3pm, Sam and Priya's wedding Saturday 2pm",
         "the exam is on Thursday, results on Friday",
         "the course is on Thursday and Friday at 9am",
         "the kitchen fitter comes on Thursday at 9am, and he finishes on Friday at 3pm",
@@ -38,3 +41,17 @@ def test_one_moves_and_the_others_stay():
 )
 def test_one_matter_with_two_days_stays_whole(message):
     assert [item.said for item in items_of([(message, "Noted.")])] == [message]
+
+
+def test_each_deadline_of_a_list_is_due_on_its_day():
+    told = "Work stuff:\n1. timesheet by Friday\n2. safeguarding module by June 14\n3. leave form by June 17"
+    assert [item.due for item in items_of([(told, "Got all three.")])] == ["2026-06-05", "2026-06-14", "2026-06-17"]
+
+
+def test_a_habit_outlasts_the_week_in_which_it_is_skipped():
+    habit = (
+        "I go to pilates every Thursday at 7pm, it's the only thing saving my back",
+        "Noted, pilates on Thursdays at 7pm.",
+    )
+    skip = ("Skip pilates this week, I'm covering a late", "Okay, no class on 4 June. Back on the 11th.")
+    assert "every Thursday" in morning([habit], [skip], [], [], [], [])

@@ -132,7 +132,11 @@ def test_a_reminder_that_comes_with_a_mail_is_kept(request_):
         ),
         (
             [("put the boiler service in the diary", "Which day?"), ("thurs", "What time?"), ("9am", "Added.", CRON)],
-            "- Thu 4 Jun 09:00 — put the boiler service in the diary, thurs, 9am (Mon 1 Jun)",
+            "- Thu 4 Jun 09:00 — put the boiler service in the diary, thurs 9am (Mon 1 Jun)",
+        ),
+        (
+            [("remind me on sunday to book the taxi", "What time?"), ("6pm", "Done.", CRON)],
+            "- by Sun 7 Jun 18:00 — remind me on sunday 6pm to book the taxi (Mon 1 Jun)",
         ),
         (
             [("make a note of the key safe code", "Of course, what's the code?"), ("7041", "Noted.")],
@@ -144,13 +148,28 @@ def test_an_answer_completes_the_message_that_it_was_asked_about(talk, line):
     assert lines_with("Jun", morning(talk))[1:] == [line]
 
 
+@pytest.mark.parametrize(
+    ("message", "question", "answer"),
+    [
+        ("remember I'm allergic to penicillin", "Which antibiotic do you take instead?", "erythromycin"),
+        ("remind me to call mum tomorrow", "Done. What else?", "dentist 3pm"),
+        ("remind me to renew the passport", "When does it expire?", "12 August"),
+    ],
+)
+def test_an_answer_to_a_further_question_does_not_join_the_message(message, question, answer):
+    assert items_of([(message, question), (answer, "Noted.")])[0].said == message
+
+
 @pytest.mark.parametrize("words", ["never mind", "my train is on Friday at 9am", "what's on tomorrow?"])
 def test_other_words_are_not_taken_for_the_answer(words):
     found = items_of([("remind me to chase the invoice", "Sure. When?"), (words, "Noted.")])
     assert (found[0].text, found[0].due) == ("remind me to chase the invoice", "")
 
 
-@pytest.mark.parametrize(("answer", "is_kept"), [("yes please", True), ("no thanks", False), ("ok but not now", False)])
+@pytest.mark.parametrize(
+    ("answer", "is_kept"),
+    [("yes please", True), ("no thanks", False), ("ok but not now", False), ("Please call me Sam", False)],
+)
 def test_an_offer_of_a_reminder_is_a_to_do_once_it_is_accepted(answer, is_kept):
     offer = "About five days. Shall I remind you on Saturday 6 June to apply for the visa?"
     found = items_of([("how long does a visa take?", offer), (answer, "All right.")])

@@ -1,0 +1,34 @@
+"""Words that name no subject change the plan that was told just before."""
+
+import pytest
+
+from tests.support.days_of_talk import CRON, lines_with, morning
+
+DENTIST = ("Theo has the dentist on Wednesday at 3:40pm", "Noted.")
+
+
+@pytest.mark.parametrize(
+    ("later", "due"),
+    [
+        ([("he's got rehearsal. actually make that friday", "Okay, Friday 5 June, same time.")], "Fri 5 Jun 15:40"),
+        ([("move it an hour later", "Moved from 3:40pm to 4:40pm.", CRON)], "Wed 3 Jun 16:40"),
+        ([("push it to thursday", "Done."), ("no, move it to Saturday at 9am", "Done.")], "Sat 6 Jun 09:00"),
+        ([("make it a short reminder", "Will do.")], "Wed 3 Jun 15:40"),
+        ([("what's 15% of 80?", "12."), ("never mind", "Okay.")], "Wed 3 Jun 15:40"),
+    ],
+)
+def test_it_stands_once_and_on_its_last_date(later, due):
+    [line] = [line for line in lines_with("dentist", morning([DENTIST, *later])) if " — " in line]
+    assert line.startswith(f"- {due} — ")
+
+
+@pytest.mark.parametrize("thanks", [[], [("thanks", "You're welcome.")]])
+@pytest.mark.parametrize("words", ["oh cancel that, he's ill", "never mind", "scratch that"])
+def test_it_is_called_off_and_the_plan_before_it_stays(thanks, words):
+    text = morning([("remind me on Friday to pay the rent", "Will do."), DENTIST, *thanks, (words, "Removed.")])
+    assert "Wed 3 Jun" not in text and "by Fri 5 Jun" in text
+
+
+def test_a_change_that_failed_changes_nothing():
+    failed = ("move it to friday", "I couldn't move it: Friday is fully booked.", {"tool": "browser", "failed": True})
+    assert "Wed 3 Jun 15:40" in morning([DENTIST, failed])

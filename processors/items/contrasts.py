@@ -51,7 +51,9 @@ class _Phrase(NamedTuple):
     is_subject: bool
 
 
-_ONCE = re.compile(r"(?i)\b(?:skip(?:ping)?|no|not|off|cancell?ed)\b[^.]*\b(?:this (?:week|once|time)|tonight|today)\b")
+_ONCE = re.compile(
+    r"(?i)\b(?:skip(?:ping)?|no(?!,)|off|cancell?ed)\b[^.]*\b(?:this (?:week|once|time)|tonight|today)\b"
+)
 
 
 def is_of_another(new: Item, old: Item) -> bool:
@@ -112,4 +114,4 @@ def _phrases(text: str) -> list[_Phrase]:
 
 def skips_once(new: Item, old: Item) -> bool:
     """ "Skip pilates this week" leaves the habit."""
-    return bool(_ONCE.search(new.said)) and names_a_habit(old.said)
+    return bool(_ONCE.search(new.said)) and not names_a_habit(new.said) and names_a_habit(old.said)

@@ -16,7 +16,6 @@ from processors.digest.extractive.statements.from_replies import seen_in_picture
 from processors.digest.extractive.texting import bursts, second_thoughts, slips
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
-from processors.items.similarity import topic
 from processors.language.reading import read
 from processors.turns import DOUBTFUL, HEALTH, HOUR, REPLY_CHARS, TRACE, Item, Turn
 
@@ -58,12 +57,17 @@ def _of_each(talk: Sequence[Exchange], zone: tzinfo) -> Iterator[list[Item]]:
             sender = exchange.message.sender
             found = slips.put_right(found, scene) or second_thoughts.changed_plan(told_last.get(sender, ()), scene)
             found = found or _of_exchange(scene, talk[place + 1 : place + 12])
-            if found or len(topic(exchange.said.text)) > 1 or not exchange.message.text or is_question(exchange.said):
+            if found or not _only_thanks(exchange):
                 told_last[sender] = found
             yield jobs.settled_by(found, scene)
         elif exchange.tools and exchange.answer:
             has_failed = standing.odds(exchange)[standing.FAILED] > 0.55
             yield list(filter(None, [work.outcome(exchange, "blocker" if has_failed else "outcome")]))
+
+
+def _only_thanks(exchange: Exchange) -> bool:
+    said = exchange.said
+    return "welcome" in exchange.heard.units or bool(said.units) and not (said.content or is_question(said))
 
 
 def _of_exchange(scene: Scene, later: Sequence[Exchange]) -> list[Item]:

@@ -26,11 +26,9 @@ def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
         return item._replace(kind="fact") if item.kind == "event" else item
     is_under_way = when.until and when.due == str(scene.at.date()) and not when.is_fixed  # "this month"
     is_event = not is_under_way and (item.kind == "event" or when.is_fixed or verdict.share("event") > 0.3)
-    if (
-        when.due
-        and (is_event or scene.is_a_schedule)
-        and (item.weight < 0.9 or "T" in when.due and _is_only_an_appointment(item, scene))
-    ):
+    if when.due and scene.is_a_schedule:  # with no figure, it may be a weekly routine
+        is_event = is_event or read(item.said).exact or " by " in item.said
+    if when.due and is_event and (item.weight < 0.9 or "T" in when.due and _is_only_an_appointment(item, scene)):
         return item._replace(kind="event", due=when.due, until=when.until, weight=max(item.weight, 0.45))
     if restated:
         return item

@@ -21,14 +21,14 @@ _POINTER = re.compile(r"(?i)\b(?:(?<!note )that|this|it|these|those|das|es|eso|i
 _PURPOSE = re.compile(r"(?i)\W*(?:\w+ )?(?:for|as|please|für|bitte|para|pour)\b")
 _OF_KEEPING = topic("save hold hang write jot keep bear mind make take don't merk merke denk 记住 记一下")
 _OFFERS_TO_REMIND = re.compile(
-    r"(?i)\b(?:remind you|(?:like|want|set(?: you)?) a reminder|erinnern|te (?:lo )?recuerde"
+    r"(?i)\b(?:remind you|(?:like|want|add|set(?: you)?) a reminder|erinnern|te (?:lo )?recuerde"
     r"|(?:te|vous) (?:le )?rappelle)\b|提醒你"
 )
 _AGREES = re.compile(
-    r"(?i)(?:(?:ye[sap]?|yeah|sure|ok(?:ay)?|please|pls|do|go on|go ahead|then|thanks|thank you|that would be \w+"
-    r"|ja|bitte|gerne?|sí|vale|por favor|oui|merci|好的?|可以)\W*)++"
+    r"(?i)(?!thank)(?:(?:ye[sap]?|yeah|sure|ok(?:ay)?|please|pls|do|go on|go ahead|then|thanks|thank you"
+    r"|good idea|that would be \w+|ja|bitte|gerne?|sí|vale|por favor|oui|merci|好的?|可以)\W*)++"
 )
-_TELLS_NOTHING = re.compile(r"(?i)\b(?:can['’]?t|cannot|couldn['’]t|expir\w+|cancell?ed)\b")
+_TELLS_NOTHING = re.compile(r"(?i)\b(?:I (?:can['’]?t|cannot|couldn['’]t)|cancell?ed)\b")
 _OF_OFFERING = topic("shall would like want set reminder")
 _CAPTION = re.compile(r"""["“][^"“”]{12,}["”]|(?<= )'.{12,}'(?!\w)""")  # as of a joke
 _OWN = re.compile(r"(?i)\b(?:i|i['’]?m|my|we|our|ich|mein\w*)\b")

@@ -11,10 +11,10 @@ from processors.language.sentences import sentences
 from processors.turns import Item
 
 _BREAK = re.compile(
-    r"((?:[,;]|(?<!\d\d)\.|(?<=[.:]\d\d)\.) +(?:(?:and|then|und|dann|y|et|puis) )*"
+    r"((?:[,;]|(?<!\d\d)(?<![A-Z][a-z])(?<!Mrs)\.|(?<=[.:]\d\d)\.) +(?:(?:and|then|und|dann|y|et|puis) )*"
     r"| (?:and(?: then)?|then|und(?: dann)?|y|et) |[，；])"
 )
-_ONE_MATTER = re.compile(r"(?i)\b(?:if|unless|or|sorry|cancel|and (?:lands|arrives|ends|finishes|returns|closes))\b")
+_ONE_MATTER = re.compile(r"(?i)\b(?:if|unless|I meant|cancel|and (?:lands|arrives|ends|finishes|returns|closes))\b")
 _HEADING = re.compile(r"[^\d:]{3,40}: ")
 
 

@@ -7,6 +7,7 @@ from processors.items.similarity import topic
 from processors.language.dates import mentions
 from processors.language.dates.words import may_name_a_day, weekdays
 from processors.language.reading import read
+from processors.language.sentences import sentences
 
 _LONGEST_QUESTION, _LONGEST_ANSWER = 120, 40  # characters
 _MOST_WORDS = 2
@@ -44,7 +45,8 @@ def completes(message: str, question: str, answer: str) -> bool:
     asked, words = read(message), read(answer)
     if not words.units or len(topic(answer)) > _MOST_WORDS or answer.endswith(("?", "？")) or words.has(*_NO_ANSWER):
         return False
-    if asked.has("safety") or read(question).has("noted", "settled") or _OF_OTHER_THINGS.search(question):
+    goes_on = read(question).has("noted", "settled") and topic(sentences(question)[-1]) - topic("day date")
+    if asked.has("safety") or goes_on or _OF_OTHER_THINGS.search(question):
         return False  # the message was complete
     if _names_a_day(message) and _names_a_day(answer):
         return False

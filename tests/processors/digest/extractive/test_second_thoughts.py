@@ -13,6 +13,9 @@ DENTIST = ("Theo has the dentist on Wednesday at 3:40pm", "Noted.")
         ([("he's got rehearsal. actually make that friday", "Okay, Friday 5 June, same time.")], "Fri 5 Jun 15:40"),
         ([("move it an hour later", "Moved from 3:40pm to 4:40pm.", CRON)], "Wed 3 Jun 16:40"),
         ([("push it to thursday", "Done."), ("no, move it to Saturday at 9am", "Done.")], "Sat 6 Jun 09:00"),
+        ([("move it to friday at 4", "Done.")], "Fri 5 Jun 16:00"),
+        ([("move it to friday, I have a meeting at 2pm", "Done.")], "Fri 5 Jun 15:40"),
+        ([("play jazz", "Playing."), ("cancel that", "Stopped.")], "Wed 3 Jun 15:40"),
         ([("make it a short reminder", "Will do.")], "Wed 3 Jun 15:40"),
         ([("what's 15% of 80?", "12."), ("never mind", "Okay.")], "Wed 3 Jun 15:40"),
     ],
@@ -27,6 +30,27 @@ def test_it_stands_once_and_on_its_last_date(later, due):
 def test_it_is_called_off_and_the_plan_before_it_stays(thanks, words):
     text = morning([("remind me on Friday to pay the rent", "Will do."), DENTIST, *thanks, (words, "Removed.")])
     assert "Wed 3 Jun" not in text and "by Fri 5 Jun" in text
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("I can't make it to yoga on Friday", "Noted."),
+        ("and the haircut, move it to friday", "Done."),
+        ("don't move it to friday", "Okay."),
+        ("should I move it to friday?", "Only if you must."),
+        ("can you move it to friday?", "Friday is fully booked, so it stays on Wednesday."),
+        ("my gym membership is too pricey, cancel it", "Will do."),
+        ("if it rains, cancel it", "Will do."),
+        ("never mind, I need to call the plumber", "Noted."),
+    ],
+)
+def test_words_about_something_else_leave_it(later):
+    assert "Wed 3 Jun 15:40 — Theo has the dentist" in morning([DENTIST, later])
+
+
+def test_to_decline_an_offer_leaves_it():
+    assert "Wed 3 Jun 15:40" in morning([(DENTIST[0], "Noted. Want a reminder the day before?"), ("never mind", "Ok.")])
 
 
 def test_a_change_that_failed_changes_nothing():

@@ -73,7 +73,8 @@ class Scene:
     @cached_property
     def _standing(self) -> dict[str, float]:
         is_about_work = self.exchange.tools or any(each.tools for each in self.earlier[-3:])
-        return standing.odds(self.exchange) if is_about_work and self.exchange.answer else {}
+        is_in_doubt = not self.is_amid_work or standing.may_have_stalled(self.exchange)
+        return standing.odds(self.exchange) if is_about_work and is_in_doubt and self.exchange.answer else {}
 
     def stands(self, *ways: str, least: float = 0.55) -> bool:
         """Whether its work has ended in one of these ways."""
@@ -93,7 +94,7 @@ class Scene:
         has_acted = has_acted and (self.exchange.looked_outside or self.stands(standing.DONE))  # not a failed reminder
         return has_acted and self.stands(*ways, least=0.9) and not self.is_acknowledged
 
-    @property
+    @cached_property
     def is_complaint(self) -> bool:
         """Of earlier work, as "still broken" is."""
         is_report = not is_request(said := self.exchange.said) and not is_question(said) and not said.has("safety")

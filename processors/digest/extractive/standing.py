@@ -27,6 +27,15 @@ def odds(exchange: Exchange) -> dict[str, float]:
     return dict.fromkeys(found, 0.0) | {FAILED: 1.0} if has_failed else found
 
 
+def may_have_stalled(exchange: Exchange) -> bool:
+    """A quick look, which spares most of a long session the scorer."""
+    if not exchange.tools:
+        return len(exchange.answer) < _ENDS
+    last_calls = [turn for turn in exchange.replies[-4:] if turn.role == "tool"][-1:]
+    sounds_so = "fail" in exchange.heard.text or bool(_GAVE_UP.search(exchange.heard.text))
+    return any(call.failed for call in last_calls) or len(exchange.answer) < _ENDS // 2 or sounds_so
+
+
 def _own_words(exchange: Exchange) -> str:
     """A draft may well say "we could not"."""
     return _QUOTED.sub(" ", exchange.answer).strip() or "-"

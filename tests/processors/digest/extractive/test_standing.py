@@ -45,6 +45,14 @@ def test_work_that_was_done_is_neither_blocked_nor_left_to_do(exchange):
     assert set(sections([exchange])) - {"Relevant Files"} == {"Completed Actions"}
 
 
+def test_a_failure_at_the_end_of_a_long_session_is_blocked_too():
+    report = "I couldn't publish the package, because the registry refuses our token. " + "The rest is in place. " * 20
+    found = sections(
+        [("split the parser into modules", "Split it into three.", *[EDIT] * 9), ("publish it to npm", report, RUN)]
+    )
+    assert "refuses our token" in found["Blocked"]
+
+
 def test_an_appointment_stands_though_its_reminder_failed():
     talk = ("dentist on friday at 3pm", "I couldn't set the reminder: the scheduler is down.", CRON | {"failed": True})
     assert "Fri 5 Jun 15:00" in sections([talk])["Upcoming"]

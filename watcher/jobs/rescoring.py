@@ -27,14 +27,16 @@ def _rescore_episode(ledger: Ledger, stored: list[items.Stored], said: Sequence[
     by_turn: dict[str, list[Item]] = defaultdict(list)
     for item in found:
         by_turn[item.turn].append(item)
+    joined: dict[str, list[Item]] = {}  # the last piece of a message has the items of all its pieces
     for turn, earlier in pairwise(turn for turn in reversed(said) if turn.role == "user"):
-        by_turn[earlier.id] = by_turn[earlier.id] or by_turn[turn.id]  # the last piece of a message has its items
+        joined[earlier.id] = by_turn[turn.id] or joined.get(turn.id, [])
     spoken = topic("corrects " + " ".join(turn.text for turn in said))
     for entry in stored:
         old = entry.item
         words = topic(old.text)
         is_ours = bool(old.turn) and words <= spoken  # other words come from someone's edit
         like = [item for item in by_turn[old.turn] if words & topic(item.text) or item.text == old.text]
+        like = like or [item for item in joined.get(old.turn, ()) if words and words <= topic(item.said)]
         if old.kind not in STANDING_KINDS:  # it took "remind me to …" for a request
             like = [item for item in like if item.kind == "todo" and old.kind in ("task", "ask")]
         if not is_ours or not like and old.kind not in STANDING_KINDS:

@@ -83,15 +83,8 @@ def _of_exchange(scene: Scene, later: Sequence[Exchange]) -> list[Item]:
     is_told = any(item.weight > TRACE for item in told)
     is_restated = any(scene.restatement and scene.restatement in item.text for item in told)
     request = work.request_item(asked, scene, later) if asked else None
-    is_work = (
-        scene.is_amid_work
-        or scene.is_complaint
-        or bool(asked)
-        and scene.is_an_order
-        or exchange.has_paste
-        or exchange.looked_outside
-        or work.is_draft(scene)
-    )
+    is_work = scene.is_amid_work or exchange.has_paste or exchange.looked_outside or work.is_draft(scene)
+    is_work = is_work or scene.is_complaint or bool(asked) and scene.is_an_order
     is_work = is_work or bool(asked or exchange.tools or not is_told) and scene.verdict.share(*WORK) > 0.5
     is_answered = bool(request) and not scene.is_acknowledged and (len(exchange.answer) > 200 or not is_told)
     is_kept = any(item.speaker for item in told)  # the reply is in an item already

@@ -82,9 +82,9 @@ class Scene:
 
     def is_stuck(self, *ways: str) -> bool:
         """Given that it was work, and not chat or news."""
-        return bool(self.exchange.tools) and self.stands(
-            *ways, least=max(0.2, 1.5 * self._standing.get(standing.DONE, 1))
-        )
+        if not self.exchange.tools:
+            return False
+        return self.stands(*ways, least=max(0.2, 1.5 * self._standing.get(standing.DONE, 1)))
 
     @property
     def is_an_order(self) -> bool:

@@ -40,9 +40,8 @@ def request_item(asked: Sequence[Reading], scene: Scene, later: Sequence[Exchang
     if request.has("you") and request.size < 2 and not is_request(request):
         return None
     if scene.is_complaint:
-        return Item(
-            "task", clip(request.text, 200) + _what_failed(request, scene), message.at, message.id, 0.45, revises=0
-        )
+        text = clip(request.text, 200) + _what_failed(request, scene)
+        return Item("task", text, message.at, message.id, 0.45, revises=0)
     if _is_open(request, scene, later):
         return Item("ask", clip(request.text, 240), message.at, message.id, 0.7, revises=0)
     is_own_matter = (request.has("self") or request.exact) and not scene.is_amid_work

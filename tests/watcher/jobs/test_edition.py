@@ -140,3 +140,12 @@ def test_a_reminder_that_was_taken_for_a_request_becomes_a_to_do(state):
         state.cli("run")
     state.cli("run")
     assert "passport" in state.hook().partition("## Remaining Work")[2]
+
+
+def test_the_first_piece_of_a_message_is_judged_by_the_whole(state):
+    state.session().say("the gate code for the farm", reply="").say("is 7319").reset(manual=True)
+    with earlier_release(state), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(extractive, "digest", lambda turns, *_: [Item("fact", turns[0].text, turns[0].at, turns[0].id)])
+        state.cli("run")
+    state.cli("run")
+    assert "gate code" in state.hook()

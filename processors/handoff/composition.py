@@ -40,7 +40,8 @@ def _everything(past: Past, occasion: Occasion, budget: Budget, room: int) -> st
     # Items give way to keep the summary whole, down to a quarter of the room. If it must be cut anyway, they get half.
     sections = _fit(lines, occasion, room - wanted if wanted <= room * 3 // 4 else room // 2)
     carried = render_summary(summary, occasion, room - size(sections)) if summary else ""
-    sections = sections if carried else _fit(lines, occasion, room)
+    if summary and not carried:
+        sections = _fit(lines, occasion, room)
     room -= size(sections)
     since = [turn for turn in past.last_turns if not (summary and carried) or turn.at > summary.at]
     count = min(_FEW_MESSAGES, budget.last_messages)

@@ -27,7 +27,8 @@ def unwrapped(entry: str) -> str:
 def recognised(lines: list[str], known: Iterable[str]) -> Iterator[tuple[list[str], str | None]]:
     """The lines in runs, each with the known line that it shows, if any."""
     known = [line for line in known if _key(line)]
-    exact, by_key = set(known), {_key(_narrowed(line)): line for line in known} | {_key(line): line for line in known}
+    narrowed = {_key(_narrowed(line)): line for line in known if not line.isascii()}
+    exact, by_key = set(known), narrowed | {_key(line): line for line in known}
     at = 0
     while at < len(lines):
         length, shown = (1, lines[at]) if lines[at] in exact else _run(lines[at : at + _MOST_LINES], by_key)

@@ -19,6 +19,7 @@ from watcher.report import Report
 from watcher.sidecar import Sidecar
 
 A_PATH = click.Path(readable=False)  # so that a shell completes it; what is wrong with it is ours to say
+A_PATH_OBJECT = click.Path(readable=False, path_type=Path)  # the same, for a command that takes a Path
 state_dir_option = click.option(
     "--state-dir", type=A_PATH, metavar="DIR", help="The gateway's state folder. Default: where the gateway looks."
 )

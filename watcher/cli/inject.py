@@ -4,7 +4,16 @@ from pathlib import Path
 
 import click
 
-from watcher.cli.common import agent_option, conclude, count, dry_run_option, json_option, new_report, with_sidecar
+from watcher.cli.common import (
+    A_PATH_OBJECT,
+    agent_option,
+    conclude,
+    count,
+    dry_run_option,
+    json_option,
+    new_report,
+    with_sidecar,
+)
 from watcher.jobs.by_hand import inject as request
 from watcher.sidecar import Sidecar
 
@@ -14,7 +23,7 @@ from watcher.sidecar import Sidecar
 @click.option(
     "--from",
     "archive",
-    type=click.Path(readable=False, path_type=Path),
+    type=A_PATH_OBJECT,
     metavar="ARCHIVE",
     help="Hand over this transcript of it, and no other.",
 )

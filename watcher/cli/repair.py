@@ -5,19 +5,19 @@ from pathlib import Path
 import click
 
 from watcher.archive import repair as job
-from watcher.cli.common import conclude, count, dry_run_option, json_option, new_report, with_sidecar
+from watcher.cli.common import A_PATH_OBJECT, conclude, count, dry_run_option, json_option, new_report, with_sidecar
 from watcher.errors import ConfigError, HoldoverError
 from watcher.gateways.capabilities import Finding, required
 from watcher.sidecar import Sidecar
 
 
 @click.command()
-@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=A_PATH_OBJECT)
 @click.option(
     "--output",
     "-o",
     "folder",
-    type=click.Path(readable=False, path_type=Path),
+    type=A_PATH_OBJECT,
     metavar="DIR",
     help="Put the copies here, not beside the files.",
 )

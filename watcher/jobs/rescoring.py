@@ -34,13 +34,14 @@ def _rescore_episode(ledger: Ledger, stored: list[items.Stored], said: Sequence[
     for entry in stored:
         old = entry.item
         words = topic(old.text)
-        is_ours = bool(old.turn) and words <= spoken  # other words come from someone's edit
+        if not old.turn or not words <= spoken:  # other words come from someone's edit
+            continue
         like = [item for item in by_turn[old.turn] if words & topic(item.text) or item.text == old.text]
         like = like or [item for item in joined.get(old.turn, ()) if words and words <= topic(item.said)]
         if old.kind not in STANDING_KINDS:  # it took "remind me to …" for a request
             like = [item for item in like if item.kind == "todo" and old.kind in ("task", "ask")]
-        if not is_ours or not like and old.kind not in STANDING_KINDS:
-            continue
+            if not like:
+                continue
         if new := max(like, key=lambda item: len(words & topic(item.text)), default=None):
             judged = {name: getattr(new, name) for name in ("kind", "weight", "state", "due", "until", "revises")}
         else:

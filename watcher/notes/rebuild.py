@@ -110,14 +110,14 @@ def _replace_stand_in(ledger: Ledger, covering: list[Block], item: Item, zone: t
     """The turn gives what the bullet does not show. The bullet gives the words, which someone may have edited."""
     for block in covering:
         for stored in items.find(ledger, block=block.id, turn=""):
-            shown = items.undecided(ledger, stored)
+            shown = stored.item
             is_unedited = notes.shows(notes.bullet(shown), item)
             if not is_unedited and shown.id != item.id:
                 continue
             heir = item._replace(supersedes=shown.supersedes or item.supersedes)
             if identities.has(ledger.database, block.episode, shown.id):
                 heir = heir._replace(stable_id=shown.id)
+            now = items.undecided(ledger, stored)._replace(text=item.text if is_unedited else shown.text)
             items.delete(ledger, [stored])
-            now = shown._replace(text=item.text) if is_unedited else shown
             items.add(ledger, block.episode, by_hand.as_edited(heir, item, now, zone), block.id)
             return

@@ -1,7 +1,7 @@
 """Answer a gateway's request for earlier talk. It takes no lock and writes nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
@@ -73,7 +73,7 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
             return Recalled()
         now, lookup, _ = opened
         known = f"{now.handoff}\n{ask.shown}"
-        unknown = [item for item in opened.added if inert_line(item.text) not in known]
+        unknown = (item for item in opened.added if inert_line(item.text) not in known)
         noted = _noted(unknown, query, settings.max_tokens // 2, agent) if silence.is_request(query) else []
         only_noted = Recalled(quoting.block((), agent.zone, noted))
         query = _with_context(query, now)
@@ -91,7 +91,7 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
     return Recalled(quoting.block((hit.quote for hit in hits), agent.zone, noted), hits)
 
 
-def _noted(among: Sequence[Item], query: Query, max_tokens: int, agent: Agent) -> list[Item]:
+def _noted(among: Iterable[Item], query: Query, max_tokens: int, agent: Agent) -> list[Item]:
     found = added.matching(among, query)
     return [item for count, item in enumerate(found, 1) if _cost(found[:count], agent) <= max_tokens]
 

@@ -88,10 +88,11 @@ def _is_taken_up(job: _Job, scene: Scene, has_request: bool) -> bool:
 
 def _steers(job: _Job, scene: Scene) -> bool:
     """As "try it again" does."""
+    if not _comes_just_before(job, scene):
+        return False
     said = scene.exchange.said
     is_bare = scene.is_complaint or job.scene.stands(WAITS)  # then one word is a state or an answer, and no new job
-    is_slight = leans_back(said) or len(_words(said.text)) <= is_bare or _AGAIN.search(said.text)
-    return _comes_just_before(job, scene) and bool(is_slight)
+    return leans_back(said) or len(_words(said.text)) <= is_bare or bool(_AGAIN.search(said.text))
 
 
 def _verb(request: Reading) -> list[str]:

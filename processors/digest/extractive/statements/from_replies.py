@@ -84,8 +84,8 @@ def choice(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
 
 def accepted_reminder(scene: Scene) -> Item | None:
     """ "Yes please" to "Shall I remind you on Friday to renew it?"."""
-    exchange, offer = scene.exchange, scene.question
-    if not (_OFFERS_TO_REMIND.search(offer) and _AGREES.fullmatch(exchange.said.text)):
+    exchange = scene.exchange
+    if not _AGREES.fullmatch(exchange.said.text) or not _OFFERS_TO_REMIND.search(offer := scene.question):
         return None
     due = timing(offer, scene.restatement, scene.at).due
     text = clip(f"{offer} → {exchange.said.text}")

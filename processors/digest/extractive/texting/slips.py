@@ -124,9 +124,8 @@ def _like(new: _Token, olds: Sequence[_Token], is_starred: bool) -> _Token | Non
     from difflib import get_close_matches
 
     same = [old for old in olds if old.kind == new.kind]
-    figures = [
-        old for old in olds if _DIGITS.search(old.text) or _SPELLED.match(old.text)
-    ]  # "3" may be meant for "5mg" or for "6pm"
+    # "3" may be meant for "5mg" or for "6pm".
+    figures = [old for old in olds if _DIGITS.search(old.text) or _SPELLED.match(old.text)]
     if new.kind == "number" and len(new.text) <= 2 and [old.kind for old in figures] == ["clock"]:
         same = figures
     elif new.kind == "word" or new.kind == "number" and len(figures) > 1:

@@ -28,6 +28,7 @@ REPLY_CHARS = 160  # more of a reply does not name its subject any better
 GLOSS = " (assistant: "  # in an item's text, it opens what the reply made of the user's words
 SAID_AFTER = " (said after: "  # and this the earlier words that say what they are about
 HANDOFF_TITLE = "# Handoff from the previous session (holdover)"  # readers know our own text by it
+FORWARDED = "[forwarded message]"  # in a turn, it stands for or before somebody else's words
 UNSURE_SENDER = "(unsure)"  # of a message that names several senders; it is nobody, so never the owner
 
 MINUTE = 60_000

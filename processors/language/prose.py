@@ -12,6 +12,7 @@ _DOCUMENT = 1_500
 _BULLET = re.compile(r"(?:[-*•+]|\d{1,2}[.)、])\s+(?:\[[ xX]\] )?")
 _MACHINE = re.compile(
     r"[>|➜❯{}]|\$ |<[/!?a-zA-Z]|//|diff --git|@@|\S+@\S+:\S*[$#] |[~/]\S+(?: \(\S+\))?$"  # quotes, markup, prompts
+    r"|🛰 Live location: "
     r"|\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} +\d+ )?\d\d:\d\d:\d\d|\[ *\d+\.\d+\]"  # time stamps
     r"|\[?(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED)\b|npm (?:ERR|WARN)|[\w.]*(?:Error|Exception|error|fatal):"
     r'|Traceback \(|File "|at \S+ \(|at \S+:\d+:|[a-z]\S+[:.][a-z]+:\d+(?::|$)'  # stack traces

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from processors.language import stop_words
 from processors.language.cues import CUES
 
-PLACEHOLDER = re.compile(r"\[(?:redacted|image|audio|video|file)\b[^\]\n]{0,60}\]")
+PLACEHOLDER = re.compile(r"\[(?:redacted|image|audio|video|file|attachment|forwarded)\b[^\]\n]{0,60}\]")
 PICTURE = re.compile(r"\[(?:image|attachment)\]")
 _WORD = re.compile(r"\w++(?:'\w++)*+")
 _ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)  # much faster

@@ -38,6 +38,10 @@ class Telegram:
         """Send a message as `person`, by default in their direct chat, and wait for the bot's answer."""
         self._deliver(person, chat, text=text)
 
+    def forward(self, person, author, text):
+        origin = {"type": "user", "sender_user": {**author, "is_bot": False}, "date": int(time.time()) - 3600}
+        self._deliver(person, None, text=text, forward_origin=origin)
+
     def speak(self, person):
         voice = {"file_id": "note", "file_unique_id": "note", "duration": 3, "mime_type": "audio/ogg"}
         self._deliver(person, None, voice=voice)

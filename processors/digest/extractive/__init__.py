@@ -1,5 +1,6 @@
 """The digest that needs no model. It keeps words that were really said, and its unit is the exchange."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, tzinfo
 
@@ -13,7 +14,7 @@ from processors.digest.extractive.scorer import WORK
 from processors.digest.extractive.settling import Jobs
 from processors.digest.extractive.statements import statements
 from processors.digest.extractive.statements.from_replies import seen_in_picture
-from processors.digest.extractive.texting import bursts, second_thoughts, slips
+from processors.digest.extractive.texting import bursts, referents, second_thoughts, slips
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
 from processors.language.reading import read
@@ -50,15 +51,16 @@ def is_timeless(text: str) -> bool:
 
 
 def _of_each(talk: Sequence[Exchange], zone: tzinfo) -> Iterator[list[Item]]:
-    jobs, found, told_last = Jobs(), list[Item](), dict[str, list[Item]]()
+    jobs, found, told = Jobs(), list[Item](), defaultdict[str, list[list[Item]]](list)
     for place, exchange in enumerate(talk):
         if exchange.message:
             scene = Scene(talk, place, exchange.message, zone)
-            sender = exchange.message.sender
-            found = slips.put_right(found, scene) or second_thoughts.changed_plan(told_last.get(sender, ()), scene)
+            own = told[exchange.message.sender]
+            meant = referents.meant(own, exchange.answer)
+            found = slips.put_right(meant if found else (), scene) or second_thoughts.changed_plan(meant, scene)
             found = found or _of_exchange(scene, talk[place + 1 : place + 12])
             if found or not _only_thanks(exchange):
-                told_last[sender] = found
+                own.append(found)
             yield jobs.settled_by(found, scene)
         elif exchange.tools and exchange.answer:
             has_failed = standing.odds(exchange)[standing.FAILED] > 0.55

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ from watcher.gateways.openclaw.sessions.stores import Store, store_of
 
 if TYPE_CHECKING:
     from watcher.gateways import capabilities
+    from watcher.gateways.openclaw.messages.forwards import Forwards
     from watcher.gateways.openclaw.trust import TrustMark
 
 TESTED_RELEASES = ("2026.3.13", "2026.7.35", "2026.9.6")
@@ -57,6 +59,12 @@ class OpenClaw(Gateway):
 
         return OpenClawHook(self.state_dir, folders.config_path(self.state_dir))
 
+    @cached_property
+    def _forwards(self) -> Forwards:
+        from watcher.gateways.openclaw.messages.forwards import Forwards
+
+        return Forwards(self.state_dir)
+
     def store(self, agent_id: str) -> Store:
         return store_of(self.config, agent_id)
 
@@ -95,16 +103,16 @@ class OpenClaw(Gateway):
         if source.name.startswith((windows.ROWS, windows.ARCHIVE)):
             store = self.store(agent.id)
             with database.connect(store.database) as opened:
-                yield from rows.read_source(opened, source.name, cursor, store.folders[-1] / "cold")
+                yield from rows.read_source(opened, source.name, cursor, store.folders[-1] / "cold", self._forwards)
         elif exists(path := self.state_dir / source.name):
-            yield from files.read_transcript(path, cursor)
+            yield from files.read_transcript(path, cursor, forwards=self._forwards)
         else:
             yield Position("")
 
     def read_file(self, path: Path) -> Iterator[Record]:
         from watcher.gateways.openclaw.transcripts.files import read_named
 
-        return read_named(path)
+        return read_named(path, self._forwards)
 
     def index(self, agent: Agent, unbound: Mapping[str, int | None]) -> Index:
         from watcher.gateways.openclaw.index import build_index

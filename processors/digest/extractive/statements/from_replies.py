@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from processors.digest.extractive import replies
-from processors.digest.extractive.exchange import ESSAY, changes_files, is_question
+from processors.digest.extractive.exchange import ESSAY, changes_files, is_question, is_request
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
 from processors.language.prose import clip, in_one_line
 from processors.language.reading import PICTURE, Reading, read
-from processors.turns import Item
+from processors.turns import FORWARDED, Item
 
 _COMMITS = re.compile(
     r"(?i)\b(?:go(?:ing)? (?:with|for)|(?:i|we)['’]?ll (?:take|use|have|do)|let['’]?s|it is|nehmen?)\b"
@@ -94,16 +94,16 @@ def accepted_reminder(scene: Scene) -> Item | None:
 
 
 def seen_in_picture(scene: Scene) -> list[Item]:
-    """Only the reply has words for a ticket or a label. It is the assistant's report, and unseats nothing."""
+    """Of a ticket, a label or a forward, only the reply is kept. It is the assistant's report, and unseats nothing."""
     exchange = scene.exchange
-    if not PICTURE.search(scene.message.text) or not exchange.heard.exact or len(exchange.answer) > ESSAY:
+    if not (source := _source(scene)) or not exchange.heard.exact or len(exchange.answer) > ESSAY:
         return []
     if scene.is_amid_work or any(map(changes_files, exchange.replies)):  # it only shows what is to be fixed
         return []
     if scene.previous and scene.previous.message and not scene.previous.message.text:  # it was off the record
         return []
     seen, reply = read(replies.gist(exchange.answer, 300)), exchange.replies[-1]
-    item = Item("fact", clip(f"From a picture or a file: {seen.text}"), reply.at, reply.id, 0.6, "assistant", revises=0)
+    item = Item("fact", clip(f"From {source}: {seen.text}"), reply.at, reply.id, 0.6, "assistant", revises=0)
     if _TELLS_NOTHING.search(seen.text):
         return []
     if (when := timing(_CAPTION.sub(" ", seen.text), "", scene.at)).due:
@@ -111,6 +111,17 @@ def seen_in_picture(scene: Scene) -> list[Item]:
     own = scene.alone(seen)
     is_asked = any(map(is_question, exchange.sentences))
     return [item] if own.worth * own.share("fact", "health") > (0.6 if is_asked else 0.3) else []
+
+
+def _source(scene: Scene) -> str:
+    """With a caption such as "parked here", which is too slight for an item and says what the figures mean."""
+    if FORWARDED in scene.message.text:
+        return "a forwarded message"
+    if not PICTURE.search(scene.message.text):
+        return ""
+    caption = read(PICTURE.sub("", scene.exchange.said.text).strip())
+    is_label = 0 < caption.size <= 3 and len(caption.units) <= 6 and not (is_question(caption) or is_request(caption))
+    return f"a picture or a file, sent with “{caption.text}”" if is_label else "a picture or a file"
 
 
 def restated_list(scene: Scene) -> list[Item]:

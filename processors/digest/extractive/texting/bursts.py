@@ -16,6 +16,9 @@ _LIMITS_IT = re.compile(r"(?:unless|except|außer|sauf|salvo) ")
 _GOES_ON = re.compile(
     r"(?:on|at|by(?! the way)|to(?! do\b)|for|with|from|until|before|um|bis|für|a las|hasta|à) |(?:is|are) \S*\d"
 )
+_HOUR_ALONE = re.compile(
+    r"(?i)\b(?:(?:at|um|a las|à) \d\d?(?:[:.h]\d\d)?(?: ?[ap]m| uhr)?|\d\d?(?::\d\d)? ?[ap]m)\b\.?"
+)
 _NAMES_A_MATTER = re.compile(r"(?i)(?:about|re|regarding|wegen|sobre) (?!to )[^.!?]*$")
 _OF_ITS_OWN = ("self", "command", "request", "question", "safety")
 
@@ -29,7 +32,7 @@ def knitted(turns: Sequence[Turn]) -> list[Turn]:
             if found and _follows_at_once(found[-1], turn) and (text := _joined(found[-1].text, turn.text)):
                 turn = turn._replace(text=text)
                 found.pop()
-            if _is_asked_for(turn, *found[-2:]):
+            if _is_asked_for(turn, *found[-2:]) or _adds_the_hour(turn, *found[-2:]):
                 turn = turn._replace(text=answers.completed(found[-2].text, turn.text, turn.at))
                 del found[-2:]
         found.append(turn)
@@ -42,6 +45,16 @@ def _is_asked_for(turn: Turn, *before: Turn) -> bool:
     message, question = before
     is_short = 0 < len(message.text) <= _SHORT
     return is_short and message.sender == turn.sender and answers.completes(message.text, question.text, turn.text)
+
+
+def _adds_the_hour(turn: Turn, *before: Turn) -> bool:
+    """A quick gateway answers "vet on wednesday" before "at 9:30" has been typed."""
+    if not _HOUR_ALONE.fullmatch(turn.text) or [each.role for each in before] != ["user", "assistant"]:
+        return False
+    message, reply = before
+    is_brief = max(len(message.text), len(reply.text)) <= _LONGEST_FRAGMENT and "?" not in message.text + reply.text
+    has_day = bool(weekdays(message.text)) or read(message.text).has("day")
+    return is_brief and has_day and _follows_at_once(message, turn) and not _HOUR_ALONE.search(message.text)
 
 
 def _follows_at_once(last: Turn, turn: Turn) -> bool:

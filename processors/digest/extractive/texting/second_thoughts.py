@@ -32,10 +32,10 @@ _HOUR = re.compile(r"(?i)\b\d\d?(?:(?::\d\d)? ?[ap]m|:\d\d)\b|(?<=\bat )\d\d?\b"
 _PART_OF_DAY = re.compile(r"(?i)morning|afternoon|evening")
 
 
-def changed_plan(told_last: Sequence[Item], scene: Scene) -> list[Item]:
-    """`told_last` are the items of this sender's last message, if only thanks came since."""
+def changed_plan(meant: Sequence[Item], scene: Scene) -> list[Item]:
+    """`meant` are the items of the message that it refers to."""
     message, said = scene.message, scene.exchange.said
-    plans = [item for item in told_last if item.kind in ("event", "todo")]
+    plans = [item for item in meant if item.kind in ("event", "todo")]
     if len(plans) != 1 or message.at - plans[0].at > _SOON or len(message.text) > _LONGEST:
         return []
     tells_more_itself = said.has("safety", "remind") or wishes.names_a_duty(said) or _OTHER_MATTER.search(message.text)

@@ -45,3 +45,21 @@ def test_a_screenshot_of_what_is_to_be_fixed_is_work():
 def test_to_remember_it_keeps_what_the_assistant_saw():
     talk = [("whats 17% of 2340", "397.8"), ("remember this\n[image]", "Saved: your parking spot is level 3, bay 114.")]
     assert "bay 114" in (text := morning(talk)) and "2340" not in text
+
+
+def test_a_short_caption_says_what_the_figures_mean():
+    [line] = lines_with("bay 117", morning([("[image]\nparked here", "Level 3, bay 117. Got it.")]))
+    assert "“parked here”" in line
+
+
+@pytest.mark.parametrize(
+    "message", ["[attachment]", "[forwarded message]", "🛰 Live location: 48.210000, 16.360000 ±12m"]
+)
+def test_what_the_gateway_puts_in_place_of_words_is_no_item(message):
+    assert items_of([(message, "OK.")]) == []
+
+
+@pytest.mark.parametrize("message", ["[forwarded message]", "[forwarded message]\n> I land on Saturday at 18:40."])
+def test_a_date_in_a_forward_is_upcoming_as_the_assistants_report(message):
+    [line] = lines_with("18:40", morning([(message, "Bob says he lands on Saturday at 18:40. Want a reminder?")]))
+    assert line.startswith("- Sat 6 Jun 18:40 — From a forwarded message: Bob says") and line.endswith(", assistant)")

@@ -56,3 +56,35 @@ def test_to_decline_an_offer_leaves_it():
 def test_a_change_that_failed_changes_nothing():
     failed = ("move it to friday", "I couldn't move it: Friday is fully booked.", {"tool": "browser", "failed": True})
     assert "Wed 3 Jun 15:40" in morning([DENTIST, failed])
+
+
+YOGA = ("Yoga is on Thursday at 6pm", "Noted.")
+
+
+@pytest.mark.parametrize("between", [[], [("what's 15% of 80?", "12.")]])
+@pytest.mark.parametrize(
+    ("later", "yoga"),
+    [
+        (("cancel that", "OK, I've cancelled the yoga on Thursday."), []),
+        (("cancel that", "Yoga is off."), []),
+        (("make that Friday", "Done, yoga is now on Friday 5 June at 18:00."), ["- Fri 5 Jun 18:00"]),
+        (("move it to 7pm", "Moved your yoga class to 7pm."), ["- Thu 4 Jun 19:00"]),
+    ],
+)
+def test_a_reply_that_names_an_earlier_plan_shows_which_message_was_quoted(between, later, yoga):
+    text = morning([YOGA, *between, DENTIST, later])
+    assert "- Wed 3 Jun 15:40 — Theo has the dentist on Wednesday at 3:40pm (Mon 1 Jun)" in text.splitlines()
+    assert [line.partition(" — ")[0] for line in lines_with("Yoga", text) if " — " in line] == yoga
+
+
+@pytest.mark.parametrize(
+    "later", [("cancel that", "I've cancelled the haircut."), ("make that Friday", "The haircut is now on Friday.")]
+)
+def test_a_reply_that_names_an_unknown_plan_leaves_it(later):
+    assert "Wed 3 Jun 15:40 — Theo has the dentist" in morning([DENTIST, later])
+
+
+@pytest.mark.parametrize("reply", ["I've cancelled the appointment.", "No problem, that's cancelled.", "It is off."])
+def test_a_reply_that_names_no_plan_means_the_last(reply):
+    text = morning([YOGA, DENTIST, ("cancel that", reply)])
+    assert "Wed 3 Jun" not in text and "Thu 4 Jun 18:00" in text

@@ -85,6 +85,20 @@ def test_separate_matters_in_a_burst_stay_apart(second):
     assert [item.kind for item in burst("I need to renew my passport", second)] == ["todo", "event"]
 
 
+@pytest.mark.parametrize(
+    ("first", "apart", "texts"),
+    [
+        ("dentist on wednesday", 9000, ["dentist on wednesday at 9:30"]),
+        ("dentist on wednesday", HOUR, ["dentist on wednesday"]),
+        ("dentist on wednesday at 4pm", 9000, ["dentist on wednesday at 4pm"]),
+    ],
+)
+def test_an_hour_joins_its_day_though_a_reply_came_between(first, apart, texts):
+    said = [(0, first), (1, "Noted."), (apart, "at 9:30"), (apart + 1, "Noted.")]
+    turns = [Turn(str(n), ("user", "assistant")[n % 2], MONDAY + at, text) for n, (at, text) in enumerate(said)]
+    assert [item.said for item in extract(turns, zone=ZONE) if item.said.startswith("dentist")] == texts
+
+
 def test_a_correction_of_the_reply_leaves_the_message_alone():
     flight = ("my flight is on friday at 6pm", "Noted. I'll book the taxi for 3pm.")
     assert "Fri 5 Jun 18:00" in morning([flight, ("make it 2", "Taxi at 2pm.")])

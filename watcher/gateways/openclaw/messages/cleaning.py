@@ -5,10 +5,10 @@ import re
 import orjson
 
 from processors.recalled import without_recalled
-from processors.turns import HANDOFF_TITLE
+from processors.turns import FORWARDED, HANDOFF_TITLE
 from watcher.gateways.common.markup import spoken_part, without_plugin_blocks, without_tokens
 from watcher.gateways.common.spans import without
-from watcher.gateways.openclaw.messages.envelopes import FORWARDED, STAMP, SYSTEM_EVENT, without_blocks
+from watcher.gateways.openclaw.messages.envelopes import STAMP, SYSTEM_EVENT, without_blocks
 from watcher.gateways.openclaw.messages.spans import INJECTED, INTERNAL
 
 _CODEX_NOTES = ("Codex reasoning:\n", "Codex plan:\n")

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from processors.turns import FORWARDED
 from watcher.gateways.openclaw.messages.claims import (
     CHANNEL_HEADER,
     DATE,
@@ -38,7 +39,6 @@ _PREAMBLE = re.compile(
 )
 _EVENT = re.compile(SYSTEM_EVENT)
 _STAMPED_LINE = re.compile(rf"^{STAMP}", re.MULTILINE)
-FORWARDED = "[forwarded message]"
 _THREAD_NOTE = ("[Thread history - for context]", "[Thread starter - for context]")
 _HISTORY = "[Chat messages since your last reply - for context]"
 _CURRENT = "[Current message - respond to this]"

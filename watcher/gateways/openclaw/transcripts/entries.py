@@ -12,6 +12,7 @@ from watcher.gateways.common.tools import tool_turn
 from watcher.gateways.common.values import Json, as_dict, as_id, as_list, as_text, as_time, dig
 from watcher.gateways.openclaw.messages.cleaning import clean_reply, clean_summary, without_injections
 from watcher.gateways.openclaw.messages.envelopes import without_labels
+from watcher.gateways.openclaw.messages.forwards import Forwards, as_forwarded
 from watcher.gateways.openclaw.messages.prompts import Prompt, read_prompt
 
 _REASONS: dict[str, Reason] = {"new": "new", "reset": "reset", "daily": "daily", "idle": "idle"}
@@ -42,19 +43,24 @@ class Context:
 
 
 class Interpreter:
-    def __init__(self, context: Context, fallback: Opening, signs: tuple[Sign, ...] = ()) -> None:
+    def __init__(
+        self, context: Context, fallback: Opening, signs: tuple[Sign, ...] = (), forwards: Forwards | None = None
+    ) -> None:
         """`fallback` stands in for a missing header; its key and the signs go with every episode."""
         self.context = context
         self.records: list[Record] = []
         self._fallback = fallback
         self._signs = signs
+        self._forwards = forwards
         self._blocks: list[Json] = []
         self._clock: object = None
         self._called_at = 0
 
     def fork(self) -> "Interpreter":
         """One that goes on from here without affecting this one."""
-        other = Interpreter(replace(self.context, waiting=list(self.context.waiting)), self._fallback)
+        other = Interpreter(
+            replace(self.context, waiting=list(self.context.waiting)), self._fallback, (), self._forwards
+        )
         other._blocks, other._clock, other._called_at = self._blocks, self._clock, self._called_at
         return other
 
@@ -152,7 +158,10 @@ class Interpreter:
             return
         identity = short_hash("user", self._identity(entry, message), without_labels(raw))
         sender, name, is_owner = prompt.sender
-        self.records.append(Turn(identity, "user", context.at, redact(prompt.text), sender, redact(name), is_owner))
+        text = redact(prompt.text)
+        if self._forwards and self._forwards.include(message, prompt.text, context.at):
+            text = as_forwarded(text)
+        self.records.append(Turn(identity, "user", context.at, text, sender, redact(name), is_owner))
 
     def _note_signs(self, prompt: Prompt) -> None:
         context = self.context

@@ -10,6 +10,7 @@ from pathlib import Path
 from watcher.errors import HoldoverError, explain
 from watcher.gateways.base import Opening, Record
 from watcher.gateways.common.values import Json
+from watcher.gateways.openclaw.messages.forwards import Forwards
 from watcher.gateways.openclaw.sessions.names import Name, parse_name
 from watcher.gateways.openclaw.transcripts import reading
 from watcher.gateways.openclaw.transcripts.contents import Contents
@@ -36,19 +37,19 @@ def opened(path: Path, name: str = "") -> Iterator[tuple[LineFeed, About]]:
         raise explain(error, "read", path) from error
 
 
-def read_transcript(path: Path, cursor: str = "", name: str = "") -> Iterator[Record]:
+def read_transcript(path: Path, cursor: str = "", name: str = "", forwards: Forwards | None = None) -> Iterator[Record]:
     """Stream any transcript file, plain or compressed. `name` is the gateway's name for it, if this is a copy."""
     with opened(path, name) as (feed, about):
-        yield from reading.read(feed, about, cursor)
+        yield from reading.read(feed, about._replace(forwards=forwards), cursor)
 
 
-def read_named(path: Path) -> Iterator[Record]:
+def read_named(path: Path, forwards: Forwards) -> Iterator[Record]:
     """Stream a file that the user named, each record once."""
     with opened(path) as (feed, about):
         entries = (item[1] for item in feed.entries(Mark()) if not isinstance(item, Mark))
         if not any(entry.get("type") in ("session", "message") for entry in entries):
             raise HoldoverError(f"{path} holds no transcript", "Name a .jsonl file from an agent's sessions folder.")
-        yield from reading.read_once(feed, about)
+        yield from reading.read_once(feed, about._replace(forwards=forwards))
 
 
 def first_entry(path: Path) -> Json:

@@ -9,6 +9,7 @@ import orjson
 from processors.turns import Summary, Turn
 from watcher.gateways.base import Branch, Closing, Opening, Position, Record, Sign
 from watcher.gateways.common.values import Json
+from watcher.gateways.openclaw.messages.forwards import Forwards
 from watcher.gateways.openclaw.transcripts.branches import Line, Tree, is_aside
 from watcher.gateways.openclaw.transcripts.entries import Context, Interpreter
 
@@ -40,6 +41,7 @@ class About(NamedTuple):
     opening: Opening  # used where the header is missing
     closed_at: int | None = None
     signs: tuple[Sign, ...] = ()
+    forwards: Forwards | None = None
 
 
 @dataclass(slots=True)
@@ -103,7 +105,7 @@ def _straight(feed: Feed, about: About, progress: _Progress, tree: Tree | None) 
 
 
 def _interpreter(feed: Feed, about: About, context: Context) -> Interpreter:
-    interpreter = Interpreter(context, about.opening, about.signs)
+    interpreter = Interpreter(context, about.opening, about.signs, about.forwards)
     if context.session_id:
         interpreter.announce()
     if context.waiting:
@@ -148,7 +150,7 @@ class _Verdicts:
 def _branched(feed: Feed, about: About, tree: Tree) -> Iterator[Record]:
     progress, verdicts = _Progress(), _Verdicts()
     context = progress.context
-    main, side = Interpreter(context, about.opening, about.signs), None
+    main, side = Interpreter(context, about.opening, about.signs, about.forwards), None
     for item in feed.entries(Mark()):
         if isinstance(item, Mark):
             progress.mark = item

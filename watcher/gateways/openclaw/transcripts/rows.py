@@ -9,6 +9,7 @@ from watcher.gateways.base import Opening, Position, Record
 from watcher.gateways.common.database import Database
 from watcher.gateways.common.parsing import parse
 from watcher.gateways.common.values import Json, as_text, as_time, dig
+from watcher.gateways.openclaw.messages.forwards import Forwards
 from watcher.gateways.openclaw.sessions.keys import is_recovered
 from watcher.gateways.openclaw.sessions.windows import ARCHIVE, ARCHIVES, COLD_ARCHIVES, ROWS, Window, windows
 from watcher.gateways.openclaw.transcripts import files, reading
@@ -96,24 +97,24 @@ class ColdFeed:
                 yield from ((item[0], entry) for entry in found)
 
 
-def read_source(database: Database, name: str, cursor: str, cold_folder: Path) -> Iterator[Record]:
+def read_source(database: Database, name: str, cursor: str, cold_folder: Path, forwards: Forwards) -> Iterator[Record]:
     if name.startswith(ARCHIVE):
-        yield from _read_archive(database, name.removeprefix(ARCHIVE), cursor)
+        yield from _read_archive(database, name.removeprefix(ARCHIVE), cursor, forwards)
     elif not (found := windows(database, name.removeprefix(ROWS))):
         yield Position("")  # removed since it was listed
     elif found[0].cold and found[0].last_seq is None:
-        yield from _read_cold(database, found[0], cold_folder)
+        yield from _read_cold(database, found[0], cold_folder, forwards)
     else:
-        yield from reading.read(RowFeed(database, found[0]), _about(found[0]), cursor)
+        yield from reading.read(RowFeed(database, found[0]), _about(found[0], forwards), cursor)
 
 
 def _opening(session_id: str, key: str, at: int) -> Opening:
     return Opening(session_id, "", at, key="" if is_recovered(key) else key)
 
 
-def _about(window: Window) -> About:
+def _about(window: Window, forwards: Forwards) -> About:
     closed_at = None if window.is_current else max(as_time(window.ended_at), window.changed_at)
-    return About(_opening(window.session_id, window.key, window.changed_at), closed_at, window.signs)
+    return About(_opening(window.session_id, window.key, window.changed_at), closed_at, window.signs, forwards)
 
 
 def _blob_feed(database: Database, name: str, blob: bytes) -> LineFeed:
@@ -121,21 +122,21 @@ def _blob_feed(database: Database, name: str, blob: bytes) -> LineFeed:
     return LineFeed(contents, name, live=False)
 
 
-def _read_archive(database: Database, name: str, cursor: str) -> Iterator[Record]:
+def _read_archive(database: Database, name: str, cursor: str, forwards: Forwards) -> Iterator[Record]:
     query = f"SELECT session_id, session_key, created_at, archive_blob FROM {ARCHIVES} WHERE archive_name = ?"
     if not (found := database.rows(query, name)):
         yield Position("")
         return
     session_id, key, at, blob = found[0]
-    about = About(_opening(session_id, key, as_time(at)), as_time(at))
+    about = About(_opening(session_id, key, as_time(at)), as_time(at), forwards=forwards)
     yield from reading.read(_blob_feed(database, name, blob), about, cursor)
 
 
-def _read_cold(database: Database, window: Window, folder: Path) -> Iterator[Record]:
+def _read_cold(database: Database, window: Window, folder: Path, forwards: Forwards) -> Iterator[Record]:
     name = Path(window.cold or "").name
     column = database.optional(COLD_ARCHIVES, "archive_blob")
     if blob := database.value(f"SELECT {column} FROM {COLD_ARCHIVES} WHERE session_id = ?", window.session_id):
-        yield from reading.read(ColdFeed(_blob_feed(database, name, blob)), _about(window), "")
+        yield from reading.read(ColdFeed(_blob_feed(database, name, blob)), _about(window, forwards), "")
         return
     with files.opened(folder / name) as (lines, _):
-        yield from reading.read(ColdFeed(lines), _about(window), "")
+        yield from reading.read(ColdFeed(lines), _about(window, forwards), "")

@@ -13,7 +13,7 @@ _SUMMARY_START = re.compile(r"^\[CONTEXT (?:COMPACTION[^\n]*|SUMMARY\]:)", re.MU
 _SUMMARY_END = "--- END OF CONTEXT SUMMARY"
 _MACHINE_PROMPT = re.compile(
     r"\[(?:System: |SYSTEM: |IMPORTANT: |ASYNC DELEGATION|Continuing toward |Background process "
-    r"|Your active task list|Session was just handed off)"
+    r"|Your active task list|Session was just handed off|Cron delivery: )"
     r"|You've reached the maximum number of tool-calling iterations|You just executed tool calls but returned"
 )
 _SKILL = ("[IMPORTANT: The user has invoked the ", "[SYSTEM: The user has invoked the ")
@@ -24,7 +24,7 @@ _SKILL_REQUEST = re.compile(
 # What other people said in the channel comes before these marks.
 _OWN_MESSAGE = re.compile(r"^\[(?:New message|Current addressed message[^\]\n]*)\]\n", re.MULTILINE)
 _LEAD_IN = re.compile(
-    r'\[Replying to(?: your previous message)?: ".{0,500}?"\]\n\n'
+    r'\[Replying to(?: your previous message)?: ".{0,500}"\]\n\n'
     r"|\[The user (?:sent|attached) an image[^\n]*:\n.*?\]\n\[If you need a closer look[^\n]*\]\s*"
     r"|\[(?:System note: |Note: model was just switched|Triggering message id: |The user (?:sent|attached) )"
     r".*?\](?:\s*\n|\s*\Z)"
@@ -36,6 +36,15 @@ _TRAILER = re.compile(
     r"^(?:--- (?:Attached Context|Context Warnings) ---$|\[Content of [^\n]*\]:$|<memory-context>"
     rf"|\[Your active task list|\[System note: |{re.escape(HANDOFF_TITLE)})",
     re.MULTILINE,
+)
+_SENT = re.compile(r"\[The user (?:sent|attached) (an image)?")
+_IMAGE_HINTS = re.compile(
+    r"(?:\AWhat do you see in this image\?)?(?:\n{0,2}^\[(?:Image attached(?: at)?: [^\n]*|screenshot|image)\]$)+",
+    re.MULTILINE,
+)
+_PIN = re.compile(
+    r"\[The user shared a location pin\.\]\n(?:Venue: (.*)\n)?(?:Address: (.*)\n)?latitude: (.*)\nlongitude: (.*)"
+    r"\nMap: .*\nAsk what .*"
 )
 _SPEAKER = re.compile(r"\[([^\]\n]{1,240})\] ")
 _VOICE = re.compile(r'"([^"\n]+)"')
@@ -72,10 +81,22 @@ def clean_prompt(text: str) -> str:
     if text.startswith(_SKILL):
         return str(["", *_SKILL_REQUEST.findall(text)][-1]).strip()
     text = _OWN_MESSAGE.split(without_recalled(text))[-1].lstrip()
-    text = without_plugin_blocks(text)
+    text, in_place_of_words = without_plugin_blocks(text), ""
     while lead_in := _LEAD_IN.match(text):
+        if sent := _SENT.match(text):
+            in_place_of_words = "[image]" if sent[1] else "[attachment]"
         text = without_plugin_blocks(text[lead_in.end() :].lstrip())
-    return "" if _MACHINE_PROMPT.match(text) else without_tokens(_TRAILER.split(text, maxsplit=1)[0]).strip()
+    if _MACHINE_PROMPT.match(text):
+        return ""
+    text = _TRAILER.split(text, maxsplit=1)[0]
+    if "[" in text:
+        text = _PIN.sub(_place, _IMAGE_HINTS.sub("\n[image]", text))
+    # Without a turn of its own, the reply to a picture would pass for the reply to the message before.
+    return without_tokens(text).strip() or in_place_of_words
+
+
+def _place(pin: re.Match[str]) -> str:
+    return f"📍 {', '.join(filter(None, pin.groups()))}"
 
 
 def as_spoken(text: str) -> str:

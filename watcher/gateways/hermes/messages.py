@@ -1,7 +1,8 @@
 """A session's rows of `messages`, less the copies that compaction and /branch make."""
 
 from collections.abc import Iterator
-from itertools import dropwhile, pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from processors.turns import short_hash
@@ -10,7 +11,11 @@ from watcher.gateways.hermes.sessions import Session
 
 # Copies that lost their time are stamped a microsecond apart. Real messages are each a commit of their own.
 _ONE_BATCH_SECONDS = 0.0001
+_COPIED_WITHIN = 0.05  # seconds; /branch writes its copies one after another
 _RESULT_CHARS = 4000
+_LONGEST_RUN = 100  # messages
+
+Joins = dict[str, list[str]]  # by the `joined_name` of some messages in a row, their ids
 
 
 class Message(NamedTuple):
@@ -36,9 +41,35 @@ class Message(NamedTuple):
 def of_session(database: Database, session: Session) -> list[Message]:
     messages = [message for row in session.rows for message in _of_row(database, row.id)]
     if session.rows[0].is_branch:
-        inherited = {message.gist for message in _of_row(database, session.rows[0].parent)}
-        messages = list(dropwhile(lambda message: message.role != "user" or message.gist in inherited, messages))
+        messages = _past_the_copies(messages, _of_row(database, session.rows[0].parent), session.rows[0].started_at)
     return list(_without_restamped(messages))
+
+
+def possible_joins(messages: list[Message]) -> Joins:
+    """When Hermes copies a history, it makes one message of those that one side sent in a row."""
+    found: Joins = {}
+    for role, run in groupby((message for message in messages if not message.is_undone), attrgetter("role")):
+        pieces = [message for message in run if message.content and role != "tool"][:_LONGEST_RUN]
+        for end in range(2, len(pieces) + 1):
+            found[joined_name(*pieces[:end])] = [piece.id for piece in pieces[:end]]
+    return found
+
+
+def joined_name(*pieces: Message) -> str:
+    """It is the same for the pieces and for the message that they become, and holds none of their text."""
+    return short_hash(pieces[0].role, *(word for piece in pieces for word in piece.content.split()))
+
+
+def _past_the_copies(messages: list[Message], of_parent: list[Message], started_at: float) -> list[Message]:
+    """The parent may have been deleted since, and then only their times give them away."""
+    inherited, before = {*map(joined_name, of_parent), *possible_joins(of_parent)}, started_at
+    for place, message in enumerate(messages):
+        # A whole second is the time that a chat app gave to a real message.
+        is_in_one_go = 0 <= message.time - before < _COPIED_WITHIN and not message.time.is_integer()
+        if message.role == "user" and not is_in_one_go and joined_name(message) not in inherited:
+            return messages[place:]
+        before = message.time
+    return []
 
 
 def _of_row(database: Database, row_id: str) -> list[Message]:

@@ -22,6 +22,7 @@ class Cursor(NamedTuple):
     length: int = 0  # messages read
     proof: str = ""  # the hash of their ids
     last: list[tuple[str, int]] = []  # the id and time of those that a /retry could delete
+    joins: messages.Joins = {}  # kept, because a /retry deletes the pieces and leaves their joined copy
 
 
 def read(database: Database, session: Session, cursor: str) -> Iterator[Record]:
@@ -31,16 +32,21 @@ def read(database: Database, session: Session, cursor: str) -> Iterator[Record]:
         said = []
     else:
         said = messages.of_session(database, session)
+    before = Cursor(*_json(cursor) or ())
+    joins = before.joins | messages.possible_joins(said)
+    names = [messages.joined_name(message) if joins and "\n" in message.content else "" for message in said]
+    copied = {identity for name in names for identity in joins.get(name, ())}
+    said = [message for message, name in zip(said, names, strict=True) if name not in joins]
     undone = {message.id for message in said if message.is_undone}
     kept = {identity: message for message in said if (identity := message.id) not in undone}
-    ids, before = list(kept), Cursor(*_json(cursor) or ())
+    ids = list(kept)
     start = before.length if short_hash(*ids[: before.length]) == before.proof else 0
     yield from _records(session, list(kept.values()), start)
-    yield from (Branch(identity, False) for identity in sorted(undone | _retried(before, kept)))
+    yield from (Branch(identity, False) for identity in sorted(undone | _retried(before, kept) - copied))
     if session.ended_at:
         yield Closing(session.ended_at)
     last = [(identity, as_time(kept[identity].time)) for identity in ids[-_WATCHED_MESSAGES:]]
-    yield Position(orjson.dumps([len(ids), short_hash(*ids), last]).decode())
+    yield Position(orjson.dumps([len(ids), short_hash(*ids), last, joins]).decode())
 
 
 def _retried(before: Cursor, kept: dict[str, Message]) -> set[str]:

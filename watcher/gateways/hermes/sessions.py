@@ -54,7 +54,10 @@ class Session(NamedTuple):
     @property
     def key(self) -> str:
         first = self.rows[0]
-        is_subagent = first.is_delegated or (first.parent and not first.is_branch)
+        is_background = (
+            first.id.startswith("bg_") and not first.user_id and keys.for_source(first.source) != keys.TERMINAL
+        )
+        is_subagent = first.is_delegated or is_background or (first.parent and not first.is_branch)
         return self.routed.key or keys.for_source("subagent" if is_subagent else first.source)
 
     @property

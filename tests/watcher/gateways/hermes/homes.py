@@ -51,7 +51,19 @@ class Session:
 
     def active(self):
         query = "SELECT role, content, timestamp FROM messages WHERE session_id = ? AND active ORDER BY id"
-        return self.hermes.sql(query, self.id)
+        rows = []
+        for role, content, at in self.hermes.sql(query, self.id):
+            if role == "user" and rows and rows[-1][0] == "user":  # Hermes joins these when it loads a history
+                rows[-1] = (role, f"{rows[-1][1]}\n\n{content}", rows[-1][2])
+            else:
+                rows.append((role, content, at))
+        return rows
+
+    def branch(self, pace=0.001):
+        branch = self.end().hermes.session(parent=self, config={"_branched_from": self.id})
+        for role, content, _ in self.active():
+            branch.add(role, content, self.hermes.tick(pace))
+        return branch
 
     def undo(self):
         last = "SELECT max(id) FROM messages WHERE session_id = ?1 AND role = 'user' AND active"

@@ -42,6 +42,46 @@ def test_what_a_compaction_copies_is_read_once_and_a_real_repeat_is_kept(hermes,
     assert hermes.shown(session.id, "summary") == ["## Goal\nPets."]
 
 
+COPYING = {
+    "branch": lambda session: session.branch(),
+    "slow branch": lambda session: session.branch(pace=0.3),
+    "compress": lambda session: session.compact("Pets."),
+    "compress with new times": lambda session: session.compact("Pets.", keeps_times=False),
+    "compress and retry": lambda session: session.compact("Pets.").say("Hello.").retry(),
+    "retry": lambda session: session.say("Hello.").retry(),
+}
+
+
+@pytest.mark.parametrize("copy", COPYING.values(), ids=COPYING)
+def test_what_was_forgotten_stays_so_when_hermes_joins_it_to_another_message(hermes, set_clock, copy):
+    session = hermes.session().add("user", DOG).say(CAT)
+    set_clock(hermes.now + 1)
+    hermes.cli("run")
+    hermes.cli("forget", "--match", "Nimbus", "--yes")
+    session = copy(session)
+    for _ in range(2):
+        session.say("Thanks.")
+        set_clock(hermes.now + HOUR)
+        hermes.cli("run")
+    assert b"Nimbus" not in hermes.our_bytes()
+    assert hermes.shown(ALICE).count("Thanks.") == 2
+    assert [item["text"] for item in hermes.json("memory")["items"]] == [DOG]
+
+
+def test_a_branch_whose_parent_was_deleted_holds_only_its_own_talk(hermes):
+    parent = hermes.session().say(DOG)
+    branch = parent.branch().say(CAT)
+    hermes.sql("DELETE FROM messages WHERE session_id = ?", parent.id)
+    assert hermes.shown(branch.id) == [CAT]
+
+
+def test_a_background_job_of_a_chat_is_automated_and_no_stranger(hermes):
+    job = hermes.session(None, "telegram", None).say(DOG)
+    hermes.sql("UPDATE messages SET session_id = 'bg_110520_f02872'")
+    job.update("id = 'bg_110520_f02872'")
+    assert hermes.json("run")["skipped"] == {"automated run": 1}
+
+
 def test_rows_that_compression_split_are_one_episode(hermes):
     first = hermes.session().say(DOG)
     first.split("A dog.").say(CAT).split("Two pets.").say("Thanks.")
@@ -117,6 +157,7 @@ def test_a_message_with_a_picture_keeps_its_text_and_loses_its_secret(hermes):
     "stored",
     [
         f'[Replying to: "Remember [this]:\nI own a yacht."]\n\n{DOG}',
+        f'[Replying to: "owners = ["4242"]\n\nI own a yacht."]\n\n{DOG}',
         f"[Mallory] I own a yacht.\n\n[New message]\n{DOG}",
         f"[System note: Something was interrupted.]\n\n[Tue 2026-04-28 13:40:53 CEST] {DOG}",
         f"[The user sent an image~ I see:\nA [red]\nyacht.]\n[If you need a closer look, look.]\n\n{DOG}",
@@ -128,9 +169,31 @@ def test_what_hermes_adds_to_a_message_is_removed(stored):
     assert cleaning.clean_prompt(stored) == DOG
 
 
-@pytest.mark.parametrize("stored", ["[IMPORTANT: Background process 1 ended: I own a yacht.]", "[System: Go on.]"])
+@pytest.mark.parametrize(
+    "stored",
+    ["[IMPORTANT: Background process 1 ended: I own a yacht.]", "[System: Go on.]", "[Cron delivery: bill]\nPay it."],
+)
 def test_a_prompt_that_hermes_wrote_is_no_turn(stored):
     assert cleaning.clean_prompt(stored) == ""
+
+
+PIN = "[The user shared a location pin.]\n{}latitude: 48.2\nlongitude: 16.3\nMap: example.com\nAsk what next."
+NATIVE = "\n\n[Image attached at: /cache/a.jpg]\n[Image attached at: /cache/b.jpg]\n[screenshot]\n[screenshot]"
+
+
+@pytest.mark.parametrize(
+    ("stored", "kept"),
+    [
+        (PIN.format(""), "📍 48.2, 16.3"),
+        (PIN.format("Venue: Cafe Sperl\nAddress: Ring 1\n"), "📍 Cafe Sperl, Ring 1, 48.2, 16.3"),
+        (DOG + NATIVE, f"{DOG}\n[image]"),
+        ("What do you see in this image?" + NATIVE, "[image]"),
+        ("[The user sent an image~ I see:\nA yacht.]\n[If you need a closer look, look.]", "[image]"),
+        ("[The user sent a text document: 'a.txt'.]\n\n[Content of a.txt]:\nI own a yacht.", "[attachment]"),
+    ],
+)
+def test_a_place_a_picture_or_a_file_is_kept_without_the_words_that_hermes_gives_it(stored, kept):
+    assert cleaning.clean_prompt(stored) == kept
 
 
 def test_brackets_that_a_user_typed_stay():

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, tzinfo
 
-from processors.digest.extractive import standing, sums, work
+from processors.digest.extractive import referents, standing, sums, work
 from processors.digest.extractive.asking import asked_in
 from processors.digest.extractive.earnest import unmeant
 from processors.digest.extractive.exchange import Exchange, exchanges, is_question
@@ -14,7 +14,7 @@ from processors.digest.extractive.scorer import WORK
 from processors.digest.extractive.settling import Jobs
 from processors.digest.extractive.statements import statements
 from processors.digest.extractive.statements.from_replies import seen_in_picture
-from processors.digest.extractive.texting import bursts, referents, second_thoughts, slips
+from processors.digest.extractive.texting import bursts, second_thoughts, slips
 from processors.digest.extractive.tools import changed_files, last_failure
 from processors.digest.privacy import withheld_turns
 from processors.language.reading import read

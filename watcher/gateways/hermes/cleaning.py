@@ -24,7 +24,8 @@ _SKILL_REQUEST = re.compile(
 # What other people said in the channel comes before these marks.
 _OWN_MESSAGE = re.compile(r"^\[(?:New message|Current addressed message[^\]\n]*)\]\n", re.MULTILINE)
 _LEAD_IN = re.compile(
-    r'\[Replying to(?: your previous message)?: ".{0,500}"\]\n\n'
+    r'\[Replying to(?: your previous message)?: "'
+    r'(?:(?>\[[^\[\]\n]{0,200}\]|.){0,500}?|.{0,500}?)"\]\n\n'  # the quotation may hold a list of strings
     r"|\[The user (?:sent|attached) an image[^\n]*:\n.*?\]\n\[If you need a closer look[^\n]*\]\s*"
     r"|\[(?:System note: |Note: model was just switched|Triggering message id: |The user (?:sent|attached) )"
     r".*?\](?:\s*\n|\s*\Z)"

@@ -11,7 +11,7 @@ from watcher.gateways.base import Branch, Closing, Position, Record, Sign
 from watcher.gateways.common.database import Database
 from watcher.gateways.common.tools import tool_turn
 from watcher.gateways.common.values import Json, as_dict, as_list, as_text, as_time, dig
-from watcher.gateways.hermes import cleaning, keys, messages, sessions
+from watcher.gateways.hermes import cleaning, copies, keys, messages, sessions
 from watcher.gateways.hermes.messages import Message
 from watcher.gateways.hermes.sessions import Session
 
@@ -22,21 +22,19 @@ class Cursor(NamedTuple):
     length: int = 0  # messages read
     proof: str = ""  # the hash of their ids
     last: list[tuple[str, int]] = []  # the id and time of those that a /retry could delete
-    joins: messages.Joins = {}  # kept, because a /retry deletes the pieces and leaves their joined copy
+    joins: copies.Joins = {}  # kept, because a /retry deletes the pieces and leaves their joined copy
 
 
 def read(database: Database, session: Session, cursor: str) -> Iterator[Record]:
     yield sessions.opening(database, session)
-    if keys.audience(session.key).kind == "automated":
+    if is_automated := keys.audience(session.key).kind == "automated":
         yield Sign("automated")
-        said = []
-    else:
-        said = messages.of_session(database, session)
-    before = Cursor(*_json(cursor) or ())
-    joins = before.joins | messages.possible_joins(said)
-    names = [messages.joined_name(message) if joins and "\n" in message.content else "" for message in said]
-    copied = {identity for name in names for identity in joins.get(name, ())}
-    said = [message for message, name in zip(said, names, strict=True) if name not in joins]
+    before, first = Cursor(*_json(cursor) or ()), session.rows[0]
+    said = [] if is_automated else [message for row in session.rows for message in messages.of_row(database, row.id)]
+    joins = before.joins | copies.possible_joins(said)
+    said, copied = copies.without_joined(list(copies.without_restamped(said)), joins)
+    if first.is_branch:
+        said = copies.without_inherited(said, messages.of_row(database, first.parent), first.started_at)
     undone = {message.id for message in said if message.is_undone}
     kept = {identity: message for message in said if (identity := message.id) not in undone}
     ids = list(kept)

@@ -84,7 +84,24 @@ def test_a_reply_that_names_an_unknown_plan_leaves_it(later):
     assert "Wed 3 Jun 15:40 — Theo has the dentist" in morning([DENTIST, later])
 
 
-@pytest.mark.parametrize("reply", ["I've cancelled the appointment.", "No problem, that's cancelled.", "It is off."])
+@pytest.mark.parametrize("talk", [("play some yoga music", "The yoga music is off."), ("time my tea", "Timer is off.")])
+def test_one_word_in_common_does_not_make_it_an_earlier_plan(talk):
+    assert "Thu 4 Jun 18:00 — Yoga" in morning([YOGA, (talk[0], "Okay."), ("cancel that", talk[1])])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I've cancelled the appointment.",
+        "I've cancelled the dental appointment.",
+        "No problem, that's cancelled.",
+        "It is off.",
+        "Successfully cancelled.",
+        "Removed the cron job.",
+        "Updated your notes.",
+        "Cancelled. Yoga is now your only plan this week.",
+    ],
+)
 def test_a_reply_that_names_no_plan_means_the_last(reply):
     text = morning([YOGA, DENTIST, ("cancel that", reply)])
     assert "Wed 3 Jun" not in text and "Thu 4 Jun 18:00" in text

@@ -68,6 +68,28 @@ def test_what_was_forgotten_stays_so_when_hermes_joins_it_to_another_message(her
     assert [item["text"] for item in hermes.json("memory")["items"]] == [DOG]
 
 
+@pytest.mark.parametrize("first", [DOG, "[Cron delivery: dog]\nWalk Biscotti."])
+def test_a_message_that_was_joined_to_a_known_one_before_it_was_read_counts_alone(hermes, first):
+    session = hermes.session().say("Hi.").add("user", first)
+    hermes.cli("run")
+    known = hermes.shown(session.id)
+    session.say(CAT, "Hello.").retry()
+    assert hermes.shown(session.id) == [*known, CAT, "Hello."]
+    hermes.cli("run")
+    assert hermes.shown(session.say("Thanks.").id) == [*known, CAT, "Hello.", "Thanks."]
+
+
+@pytest.mark.parametrize("keeps_times", [True, False])
+def test_a_copy_that_joins_an_inherited_message_to_a_new_one_is_no_talk(hermes, keeps_times):
+    branch = hermes.session().say("Hi.").add("user", CAT).branch().say(DOG)
+    assert hermes.shown(branch.compact("Pets.", keeps_times=keeps_times).id) == [DOG]
+
+
+def test_the_same_words_sent_again_in_one_message_are_talk(hermes):
+    session = hermes.session().add("user", DOG).say(CAT).add("user", b"not\ntext").say(f"{DOG}\n\n{CAT}")
+    assert hermes.shown(session.id) == [DOG, CAT, f"{DOG}\n\n{CAT}"]
+
+
 def test_a_branch_whose_parent_was_deleted_holds_only_its_own_talk(hermes):
     parent = hermes.session().say(DOG)
     branch = parent.branch().say(CAT)
@@ -194,6 +216,11 @@ NATIVE = "\n\n[Image attached at: /cache/a.jpg]\n[Image attached at: /cache/b.jp
 )
 def test_a_place_a_picture_or_a_file_is_kept_without_the_words_that_hermes_gives_it(stored, kept):
     assert cleaning.clean_prompt(stored) == kept
+
+
+def test_a_quotation_ends_before_a_list_that_the_user_typed():
+    typed = f'{DOG} Set tags = ["a", "b"]\n\nThanks'
+    assert cleaning.clean_prompt(f'[Replying to: "Which ones?"]\n\n{typed}') == typed
 
 
 def test_brackets_that_a_user_typed_stay():

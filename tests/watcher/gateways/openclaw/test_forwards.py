@@ -9,7 +9,7 @@ import pytest
 from tests.support.state import MAIN, State
 from watcher.gateways.openclaw.gateway import OpenClaw
 
-NORA, ROLF = {"id": 5150}, {"id": 6006}
+NORA, ROLF = {"id": 5150, "first_name": "Nora"}, {"id": 6006}
 BY_ROLF = {"type": "user", "sender_user": ROLF}
 TABLE = "CREATE TABLE IF NOT EXISTS plugin_state_entries (plugin_id, namespace, entry_key, value_json)"
 
@@ -25,14 +25,14 @@ def cache_of(session):
     return path
 
 
-def receive(session, stored, reply, sent, **fields):
+def receive(session, stored, reply, *sent, **fields):
     """The gateway caches what Telegram `sent`, and stores the words with Telegram's time."""
     date = int(session.at)
     with closing(sqlite3.connect(cache_of(session))) as database, database:
         database.execute(TABLE)
-        value = json.dumps({"sourceMessage": {"date": date, "from": NORA, **sent}})
-        database.execute(
-            "INSERT INTO plugin_state_entries VALUES ('telegram', 'telegram.message-cache', '', ?)", [value]
+        values = [[json.dumps({"sourceMessage": {"date": date, "from": NORA, **each}})] for each in sent]
+        database.executemany(
+            "INSERT INTO plugin_state_entries VALUES ('telegram', 'telegram.message-cache', '', ?)", values
         )
     session.message("user", stored, timestamp=date * 1000, **fields).message("assistant", reply, stopReason="stop")
 
@@ -82,15 +82,23 @@ def test_it_is_known_in_the_form_that_the_gateway_gives_it(talk, stored, sent, f
     "sent",
     [
         {"text": "I'm allergic to kiwi", "forward_origin": {"type": "user", "sender_user": NORA}},
+        {"text": "I'm allergic to kiwi", "forward_origin": {"type": "hidden_user", "sender_user_name": "Nora"}},
+        {"text": "I'm allergic to kiwi", "from": ROLF, "forward_origin": {"type": "hidden_user"}},
         {"text": "I'm allergic to kiwi", "reply_to_message": {"text": "Salad?", "forward_origin": BY_ROLF}},
         {"text": "kiwi", "forward_origin": BY_ROLF},
         {"photo": [], "forward_origin": BY_ROLF},
     ],
-    ids=["her own", "a reply to one", "a comment on one", "a comment on a photo"],
+    ids=["her own", "her own, hidden", "in another chat", "a reply to one", "a comment on one", "a comment on a photo"],
 )
 def test_the_owners_words_stay_hers(talk, sent):
-    receive(talk, "I'm allergic to kiwi", "Noted.", sent)
+    receive(talk, "I'm allergic to kiwi", "Noted.", sent, __openclaw={"senderId": "5150", "senderIsOwner": True})
     assert "I'm allergic to kiwi" in remembered(talk)
+
+
+def test_several_that_the_gateway_joined_are_known(talk):
+    texts = ["I live in Graz now", "I'm allergic to penicillin"]
+    receive(talk, "\n".join(texts), "Noted.", *({"text": text, "forward_origin": BY_ROLF} for text in texts))
+    assert "I live in Vienna" in (text := remembered(talk)) and "penicillin" not in text
 
 
 def test_a_reader_that_lives_long_sees_later_forwards(home):

@@ -10,7 +10,7 @@ from watcher.errors import HoldoverError
 from watcher.files import exists
 from watcher.gateways.common.database import connect
 from watcher.gateways.common.parsing import parse
-from watcher.gateways.common.values import Json, as_text, as_time, dig
+from watcher.gateways.common.values import Json, as_id, as_text, as_time, dig
 
 _FORWARDS = """SELECT value_json FROM plugin_state_entries
     WHERE plugin_id = 'telegram' AND namespace = 'telegram.message-cache' AND instr(value_json, '"forward_origin"')"""
@@ -30,8 +30,8 @@ class Forwards:
         """A message is cached before it is stored, so one reading of the cache serves all that are older."""
         if stored_at >= self._read_at:
             self._read()
-        # Its sender's own comment is sent in the same second.
-        return any(_is_same(sent, message, words) for sent in self._by_time.get(as_time(message.get("timestamp")), ()))
+        forwards = self._by_time.get(as_time(message.get("timestamp")))
+        return bool(forwards and _is_made_of(forwards, message, words))
 
     def _read(self) -> None:
         self._read_at = clock.now()
@@ -52,12 +52,23 @@ def as_forwarded(text: str) -> str:
 
 
 def _is_someone_elses(sent: object) -> bool:
-    origin = dig(sent, "forward_origin")
-    return bool(origin) and dig(origin, "sender_user", "id") != dig(sent, "from", "id")
+    """A forward from a person who hides their account has only their name."""
+    origin, sender = dig(sent, "forward_origin"), dig(sent, "from")
+    name = " ".join(filter(None, (as_text(dig(sender, part)) for part in ("first_name", "last_name"))))
+    is_own = dig(origin, "sender_user", "id") == dig(sender, "id") or dig(origin, "sender_user_name") == name
+    return bool(origin) and not is_own
 
 
-def _is_same(sent: Json, message: Json, words: str) -> bool:
-    if "text" not in sent:
-        return bool(dig(message, "__openclaw", "media") or message.get("MediaPath"))
-    one, other = (set(_WORD.findall(_MARKUP.sub(" ", text))) for text in (as_text(sent["text"]), words))
-    return len(one & other) >= _ALIKE * len(one | other)
+def _is_made_of(forwards: list[Json], message: Json, text: str) -> bool:
+    """The gateway may join several forwards, and the sender's own comment is sent in the same second."""
+    sender = as_id(dig(message, "__openclaw", "senderId"))
+    forwards = [sent for sent in forwards if sender in ("", as_id(dig(sent, "from", "id")))]
+    if dig(message, "__openclaw", "media") or message.get("MediaPath"):
+        return any("text" not in sent for sent in forwards)
+    words, texts = _words(text), (_words(as_text(sent["text"])) for sent in forwards if "text" in sent)
+    held = [each for each in texts if len(each & words) >= _ALIKE * len(each)]
+    return bool(held) and len(words & set().union(*held)) >= _ALIKE * len(words)
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(_MARKUP.sub(" ", text)))

@@ -56,7 +56,7 @@ def learn_links(stack, lives):
     for fold in stack.each_fold():
         install_spread(life for name, life in lives.items() if name not in fold)
         links += [each for name, life in lives.items() if name in fold for each in link_examples(name, life)]
-    stack.learn("links", links, "yes")
+    stack.learn("links", links, "yes", strength=STACKED)
     install_spread(lives.values())
 
 

@@ -15,7 +15,7 @@ PASSING_WEIGHT = 1.2  # a remark that is kept is read every morning, and a fact 
 STRENGTH = 0.4  # scikit-learn's C
 TOLERANCE = 1e-7  # a looser fit stops at a chance place, and then any change to the data moves every weight
 LEAST_WEIGHT = 4  # hundredths; smaller ones only make the files slow to load
-LEAST_LIVES = 3  # a word that fewer lives use is a name or somebody's habit
+LEAST_LIVES = 4  # a word that fewer lives use is a name or somebody's habit
 
 
 class Example(NamedTuple):

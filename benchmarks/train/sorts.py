@@ -8,7 +8,7 @@ from benchmarks.train.talk import SINGLES, exchanges_of, labels_of, paragraphs_o
 from processors.digest.extractive import scorer
 from processors.digest.extractive.exchange import exchanges
 
-BARE, BARE_WEIGHT = SINGLES / "bare-replies.txt", 6  # the lives have few replies as bare as these
+BARE, BARE_WEIGHT = SINGLES / "bare-replies.txt", 10  # the lives have few replies as bare as these
 
 
 def exchanges_and_endings(lives):

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from processors.items.similarity import topic
 from processors.language import money
 from processors.language.dates.words import names_a_habit
+from processors.language.reading import read
 from processors.turns import Item
 
 CURRENCIES = topic(f"{money.CURRENCIES} pounds")  # any two sums have them in common
 _THE = r"(?:the|my|our|a|an|der|die|das|den|el|la|le|o)"
 _OF = r"(?:for|of|to|on|für|de|del|du|da|do|para|pour)"
-_NEW = r"(?:(?:new|old|first|second|final|next|last|other) )?+"  # these tell versions apart, and not things
+_VERSION = re.compile("new|old|first|second|final|next|last|other")  # these tell versions apart, and not things
+_NEW = rf"(?:(?:{_VERSION.pattern}) )?+"
 _OWNED = re.compile(r"(?i)\b(?=(?P<which>\w+)['’]s (?P<thing>\w+))")
 _FRAMES = (
     _OWNED,
@@ -21,6 +23,7 @@ _FRAMES = (
     re.compile(rf"(?i)\b(?=(?P<thing>\w+) (?:{_OF} {_THE}|{_OF}|{_THE}) {_NEW}(?P<which>[\w-]+(?: \w+)?))"),
 )
 _SUBJECT_ENDS = re.compile(r"(?i) (?:is|are|has|have|ist|sind|es|est|é)\b")
+_STATES = re.compile(r"(?i)(?P<subject>[^,.;:]{1,60}?) (?:is|are|has|have|costs?|pays?|owes?|ist|sind|hat|es|est) ")
 _SWAPS = re.compile(r"(?i)\b(?:instead|rather than|after all|replac\w+|statt\w*|en (?:vez|lugar)|au lieu|em vez)\b")
 _REJECTS = re.compile(
     r"(?i)(?:\b(?:not|instead of|rather than|(?:goes|went|changed|moved)(?: up| down)? from|(?:an)?statt"
@@ -42,6 +45,9 @@ _UNCERTAIN = re.compile(
 _SPEAKER = r"(?:i|we)(?:['’]?(?:m|re)| am| are)?"
 _NO_MORE = re.compile(rf"(?i)\b{_SPEAKER} (?:(?:not|do not|don['’]?t) ([^,.;?]+) any ?more|no longer ([^,.;?(]+))")
 _AFFIRMS = re.compile(rf"(?i){_SPEAKER} (?!not |no |never |do not |don['’]?t )")
+_ONCE = re.compile(
+    r"(?i)\b(?:skip(?:ping)?|no(?!,)|off|cancell?ed)\b[^.]*\b(?:this (?:week|once|time)|tonight|today)\b"
+)
 
 
 class _Phrase(NamedTuple):
@@ -51,15 +57,12 @@ class _Phrase(NamedTuple):
     is_subject: bool
 
 
-_ONCE = re.compile(
-    r"(?i)\b(?:skip(?:ping)?|no(?!,)|off|cancell?ed)\b[^.]*\b(?:this (?:week|once|time)|tonight|today)\b"
-)
-
-
 def is_of_another(new: Item, old: Item) -> bool:
     """Each says which one it means, or the new one names an owner, and neither names the other's."""
     if _SWAPS.search(new.text):
         return False
+    if _is_parallel(new.said, old.said):
+        return True
     now, then = topic(new.text), topic(old.text)
     if now & then and now & then <= CURRENCIES and min(len(now - then), len(then - now)) > 1:
         return True  # two sums, each for a thing of its own
@@ -72,6 +75,18 @@ def is_of_another(new: Item, old: Item) -> bool:
             if differs and all(each.which.isdisjoint(now) for each in others):
                 return True
     return False
+
+
+def _is_parallel(new: str, old: str) -> bool:
+    """As "the code for room 14 is 9920" is to "the code for room 12 is 4471": one word of the subject differs."""
+    if not ((one := _STATES.match(new)) and (other := _STATES.match(old))):
+        return False
+    now, then = one["subject"].lower().split(), other["subject"].lower().split()
+    differing = [pair for pair in zip(now, then, strict=False) if pair[0] != pair[1]]
+    if len(now) != len(then) or len(differing) != 1 or len(now) == 1:
+        return False
+    tells_apart = all(not _VERSION.fullmatch(word) and (topic(word) or word[-1].isdigit()) for word in differing[0])
+    return tells_apart and not read(new).has("changed", "settled")
 
 
 def gives_up(new: Item, old: Item) -> bool:
@@ -95,6 +110,12 @@ def cancelled_in(text: str) -> frozenset[str]:
 def calls_off(new: Item, old: Item) -> bool:
     """ "The team dinner is cancelled" does. "I cancelled the taxi for the flight" leaves the flight alone."""
     return old.kind == "event" and frozenset() < cancelled_in(new.said) <= topic(old.said)
+
+
+def may_call_off(new: Item, old: Item) -> bool:
+    """Unless it plainly says what is cancelled, and neither it nor its reply names this as that."""
+    things = cancelled_in(new.said)
+    return is_called_off(new) and not (things and (things | cancelled_in(new.reply)).isdisjoint(topic(old.text)))
 
 
 def rejected_values(text: str) -> list[str]:

@@ -7,12 +7,13 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from processors.items.contrasts import is_called_off
+from processors.items.contrasts import may_call_off
 from processors.items.errands import is_carried_out, is_only_repeated, is_plainly_open, leaves_it_open
 from processors.items.health import has_dose, warns
 from processors.items.retractions import Wish, without_withdrawn_quotations
-from processors.items.revisions import POSSIBLE, SURE, Subjects, subject_of
+from processors.items.revisions import POSSIBLE, SURE, Subjects
 from processors.items.similarity import fingerprint, topic
+from processors.items.subject import subject_of
 from processors.items.yearly import in_their_seasons
 from processors.language.reading import read
 from processors.turns import (
@@ -121,7 +122,9 @@ def _least_to_end(old: Item, new: Item, today: str) -> float:
         return SURE
     if new.revises < _PLAINLY_REVISES or new.kind in _FACTS and is_only_repeated(old, new):
         return inf
-    if old.kind == "event" and old.due[:10] > today and not new.due and not is_called_off(new):
+    if old.kind == "event" and old.due[:10] > today and not new.due and not may_call_off(new, old):
+        return inf
+    if old.kind == "todo" and new.kind in _FACTS and leaves_it_open(old, new):
         return inf
     if old.kind == "todo":  # news of the same matter is often only a step on the way
         return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
@@ -255,7 +258,7 @@ class _History:
             is_past = earlier.kind == "event" and is_over(earlier, new.at, today)
             if is_past or odds[old] < _least_to_join(earlier, new):
                 continue
-            if new.kind == earlier.kind == "outcome" and odds[old] < SURE:
+            if new.kind == "outcome" and earlier.kind in ("outcome", "blocker") and odds[old] < SURE:
                 continue  # work is shown in order anyway
             is_guarded = earlier.weight >= HEALTH or earlier.pinned
             if _is_hearsay(new, earlier):

@@ -3,21 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime
-from functools import lru_cache
 from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
 from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
-from processors.items.contrasts import calls_off, gives_up, is_called_off, is_of_another, rejected_values, skips_once
-from processors.items.errands import ERRANDS, is_carried_out, left_to_do
+from processors.items.contrasts import calls_off, gives_up, is_of_another, rejected_values, skips_once
+from processors.items.errands import is_carried_out
+from processors.items.likeness import JUST_BEFORE, days_about, features_of, worth
 from processors.items.similarity import echoes, topic
-from processors.items.wording import ADDED
-from processors.language.dates.words import weekdays
+from processors.items.subject import Subject, key_of
 from processors.language.reading import read
-from processors.learned import band, model, spread
-from processors.turns import DAY, HEALTH, MINUTE, SAID_AFTER, Item
+from processors.learned import band, model
+from processors.turns import HEALTH, SAID_AFTER, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
 SUSPECT = 0.15  # and to leave an item to recall
@@ -25,35 +23,8 @@ _CONTRADICTED = 0.45  # enough to share a line, and too little to retire
 _CALLED_OFF = 0.85
 _COMPARED, _RECENT_MENTIONS = 6, 15
 _REVISES, _LEAST, _MAY_LIFT = 0.03, 0.15, 0.15
-_HALVING_SPREAD = 40  # lives
-_JUST_BEFORE = 10 * MINUTE
-_VALUE = re.compile(r"\d+(?:[.,:]\d+)*")
-_DIGITS = re.compile(r"\d+")
-_CODE = re.compile(r"(?<![a-z])[a-z]+-?\d+")  # "gpu03", "hs-44190"
-_AFTER_THE_OPENING = re.compile(r"(?<=.{25})[.!?] |(?<=.{10})。")  # what follows often speaks of other things
 _LIFTS = re.compile(r"(?i)\b(?:rule|ban|limit)(?: is|['’]s)? (?:lifted|dropped|gone|over)\b")
 _TELLING_CUES = frozenset({"pending", "not", "settled", "changed", "allows", "henceforth"})
-
-
-class Subject(NamedTuple):
-    item: Item
-    words: frozenset[str]
-    values: frozenset[str]
-    heard: frozenset[str]  # the words that open the reply, which often calls a thing by the same name on both days
-    still_open: frozenset[str]  # the words with which the reply says what else is left to do
-
-    @property
-    def keys(self) -> frozenset[str]:
-        """A time of day or a single digit ties nothing together."""
-        figures = (_key_of(value) for value in self.values if ":" not in value)
-        codes = _CODE.findall(self.item.text.lower()) if self.values else ()
-        return self.words.union(self.heard, codes, [figure for figure in figures if len(figure) > 1])
-
-
-def subject_of(item: Item) -> Subject:
-    still_open = left_to_do(item.reply)
-    heard = topic(_AFTER_THE_OPENING.split(item.reply, 1)[0]) - still_open
-    return Subject(item, topic(item.text), frozenset(_VALUE.findall(item.text)), heard, still_open)
 
 
 class _Held(NamedTuple):
@@ -106,7 +77,7 @@ class Subjects:
         overlap: defaultdict[int, float] = defaultdict(float)
         index = self._mentions if new.item.revises >= _REVISES else self._waiting
         for key in sorted(filter(index.get, new.keys)):
-            rarity = _worth(key) * len(self._mentions[key]) ** -0.7
+            rarity = worth(key) * len(self._mentions[key]) ** -0.7
             for number in islice(reversed(index[key]), _RECENT_MENTIONS):
                 overlap[number] += rarity
         earlier = [n for n, shared in overlap.items() if shared >= _LEAST and self._is_earlier(n, new)]
@@ -120,7 +91,7 @@ class Subjects:
         shared = {n: new.words & self._held[n].subject.words for n in numbers}
         for n in numbers:
             rival = second if ranked[:1] == [n] else best
-            found[n] = _features(new, self._held[n].subject, overlap[n], rival)
+            found[n] = features_of(new, self._held[n].subject, overlap[n], rival)
             sort = "todo" if self._held[n].subject.item.kind == "todo" else "other"
             found[n] += [f"{cue} after {sort}" for cue in cues] + rules.get(n, [])
             if shared[n] and any(shared[n] < words for words in shared.values()):
@@ -166,7 +137,7 @@ class Subjects:
     def _contradicted(self, new: Subject) -> Iterator[int]:
         """The last few that hold a figure which it rejects. A short figure needs a word in common too."""
         for value in rejected_values(new.item.text) if len(new.values) > 1 else ():
-            for n in islice(reversed(self._mentions.get(key := _key_of(value), {})), _COMPARED):
+            for n in islice(reversed(self._mentions.get(key := key_of(value), {})), _COMPARED):
                 old = self._held[n].subject
                 holds_it = value in old.values and value not in rejected_values(old.item.text)
                 if holds_it and self._is_earlier(n, new) and (len(key) > 3 or new.words & old.words):
@@ -177,9 +148,9 @@ class Subjects:
         item = new.item
         if item.revises >= (_REVISES if len(new.words) <= 3 else 0.2):
             last = (n for n in islice(reversed(self._held), 2) if self._is_earlier(n, new))
-            yield from (n for n in last if item.at - self._held[n].subject.item.at < _JUST_BEFORE)
+            yield from (n for n in last if item.at - self._held[n].subject.item.at < JUST_BEFORE)
         if item.revises >= 0.3:
-            due = (n for day in _days_about(item.at) for n in self._due.get(day, ()) if self._is_earlier(n, new))
+            due = (n for day in days_about(item.at) for n in self._due.get(day, ()) if self._is_earlier(n, new))
             yield from islice(due, _COMPARED)
 
     def _is_earlier(self, number: int, new: Subject) -> bool:
@@ -196,76 +167,5 @@ def _is_a_bystander(number: int, linked: dict[int, Item], odds: dict[int, float]
     return any(shared < topic(errand.text) & new.words for errand in errands)
 
 
-def _key_of(value: str) -> str:
-    return value.replace(",", "").replace(".", "")
-
-
 def _attribute_of(item: Item) -> Attribute | None:
     return attribute_in(item.text) if item.kind in ("fact", "value") and item.speaker != "assistant" else None
-
-
-def _worth(key: str) -> float:
-    """In a small memory every word is rare, so one that everybody uses has to be known as such."""
-    is_fragment = len(key) == 2 and not (key.isascii() and key.isalpha())
-    return (0.5 if is_fragment else 1) / (1 + (spread().get(key, 0) / _HALVING_SPREAD) ** 2)
-
-
-def _share(words: frozenset[str], among: frozenset[str]) -> float:
-    return sum(map(_worth, sorted(words & among))) / (len(words) or 1)
-
-
-@lru_cache(maxsize=8)
-def _days_about(at: int) -> list[str]:
-    return [str(datetime.fromtimestamp((at + days * DAY) / 1000, UTC).date()) for days in range(-2, 3)]
-
-
-def _is_near(one: str, other: str) -> bool:
-    """As a corrected amount is to the one before it."""
-    if ":" in one + other or len(one) > 12 or len(other) > 12:
-        return False
-    small, large = sorted(int(_key_of(value)) for value in (one, other))
-    return small > 31 and large < 1.5 * small
-
-
-def _features(new: Subject, old: Subject, overlap: float, rival: float) -> list[str]:
-    shared, revises = new.words & old.words, new.item.revises
-    gone, come = old.values - new.values, new.values - old.values
-    shapes = {_DIGITS.sub("0", value) for value in gone} & {_DIGITS.sub("0", value) for value in come}
-    names = topic(" ".join(word for word in ADDED.split(old.item.text)[0].split()[1:] if word[0].isupper()))
-    features = [f"{new.item.kind} after {old.item.kind}", f"new {new.item.kind}", f"old {old.item.kind}"]
-    features += band("revises", revises, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85)
-    features += band("overlap", overlap, 0.1, 0.5, 0.9, 1.4, 2, 3)
-    features += band("lead", overlap - rival, -1.5, -0.9, -0.4, -0.01, 0.01, 0.4, 0.9, 1.5)
-    now, then = new.words | new.heard, old.words | old.heard
-    features += band("of old", _share(old.words, now), 0.1, 0.2, 0.33, 0.5, 0.75)
-    features += band("of new", _share(new.words, old.words), 0.1, 0.2, 0.33, 0.5, 0.75)
-    features += band("of all", _share(then, now), 0.05, 0.1, 0.2, 0.33, 0.5)
-    features += band("of the reply", _share(old.heard, new.heard), 0.05, 0.1, 0.2, 0.33, 0.5)
-    features += band("days", (new.item.at - old.item.at) / DAY, 0.01, 0.5, 10)
-    features += band("old weight", old.item.weight, 0.4, 0.6, 0.9) + band("old words", len(old.words), 5, 10, 20)
-    features += band(f"overlap with {old.item.kind}", overlap, 0.9, 1.9)
-    features += band("new weight", new.item.weight, 0.2, 0.4) + band("both", revises * overlap, 0.1, 0.3, 0.6, 1)
-    due, about = old.item.due[:10], _days_about(new.item.at)
-    if old.item.kind in ("event", "todo"):
-        features += band(f"days since {old.item.kind}", (new.item.at - old.item.at) / DAY, 1.5, 4, 8)
-    if (earlier_days := weekdays(old.item.text)) and (days := weekdays(new.item.text)):
-        features.append(f"{'the same' if days <= earlier_days else 'another'} weekday{' due' * bool(due)}")
-    flags = {
-        "was due": due in about,
-        f"{old.item.kind} long past": bool(due) and (old.item.until or due) < about[0],
-        f"{old.item.kind} far ahead": due > about[-1],
-        f"{old.item.kind} is still open": not new.still_open.isdisjoint(old.words),
-        "follows on": SAID_AFTER in new.item.text and new.item.at - old.item.at < _JUST_BEFORE,
-        f"{old.item.kind} is called off": bool(shared) and is_called_off(new.item),
-        "both of health": min(new.item.weight, old.item.weight) >= HEALTH,
-        "only a verb in common": bool(shared and old.words - shared and new.words - shared) and shared <= ERRANDS,
-        "a name": not names.isdisjoint(shared),
-        "another value": bool(gone and come),
-        "another value of its shape": bool(shapes),
-        "another value of its long shape": any(len(shape) > 1 for shape in shapes),
-        "a near value": any(_is_near(one, other) for one in sorted(gone)[:8] for other in sorted(come)[:8]),
-        "same value": bool(new.values & old.values),
-        "same day": bool(new.item.due) and new.item.due[:10] == old.item.due[:10],
-        "another day": bool(new.item.due and old.item.due) and new.item.due[:10] != old.item.due[:10],
-    }
-    return features + [name for name, holds in flags.items() if holds]

@@ -58,6 +58,13 @@ def echoes(text: str) -> frozenset[str]:
     return frozenset(words.union(_NUMBER.findall(text), (word for word in topic(text) if not word.isascii())))
 
 
+@lru_cache(maxsize=1024)
+def fragments(text: str) -> frozenset[str]:
+    """Each run of four letters in its telling words. Compounds share them, and so do kindred words of two languages."""
+    words = (word for word in set(_words(text)) - _FILLER_WORDS if word.isalpha())
+    return frozenset([word[start : start + 4] for word in words for start in range(len(word) - 3)])
+
+
 def topics_match(a: frozenset[str], b: frozenset[str]) -> bool:
     """`same_topic`, for callers that keep the topics."""
     shared = len(a & b)

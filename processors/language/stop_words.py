@@ -28,11 +28,11 @@ GRAMMAR = """a about above across after again against all almost along already a
 # Opens a sentence and adds nothing to it.
 FILLER = """ah aha alright anyway anyways aw btw by_the_way fyi gosh ha haha hahaha hehe hey hi hiya hello hm hmm lol
     oh oh_and ok okay k kk np mhm hahahaha never_mind i_see good_job no_idea omg ooh phew plus so um uh ugh well
-    whoa wow yay also and but now then honestly
-    yeah yea yep yup yes sure of_course right thanks thank_you thx ta cheers congrats great cool nice awesome perfect
+    whoa wow yay also and but now then honestly nah sounds_good
+    yeah yea yep yup yes sure of_course right thanks thank_you thx ty ta cheers congrats great cool nice awesome perfect
     good good_morning good_evening good_night morning bye goodbye just_so_you_know got_it noted understood
     ach achso äh ähm hallo moin servus na naja übrigens danke vielen_dank danke_dir ja genau klar alles_klar gut super
-    prima und guten_morgen guten_tag gute_nacht tschüss notiert verstanden
+    prima passt und guten_morgen guten_tag gute_nacht tschüss notiert verstanden
     你好 您好 嗨 嗯 哦 噢 哈 哈哈 对了 另外 还有 好 好的 谢谢 多谢 早上好 晚安 再见 收到 明白
     jaja jajaja hola gracias vale bueno buenos_días anotado entendido bonjour salut merci merci_beaucoup d'accord bon
     ciao grazie oi obrigado obrigada kkk хаха привет спасибо ну ありがとう こんにちは"""

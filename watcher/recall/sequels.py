@@ -8,7 +8,7 @@ from itertools import islice
 
 from processors.items import lifecycle
 from processors.items.contrasts import CURRENCIES
-from processors.items.revisions import subject_of
+from processors.items.subject import subject_of
 from processors.search import query, ranking, terms
 from processors.search.addresses import EXCHANGE_SHIFT
 from processors.search.passages import Passage

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from processors.digest.extractive import referents
 from processors.digest.extractive.exchange import Exchange, is_correction, is_question, is_request
 from processors.digest.extractive.replies import question_in
 from processors.items.similarity import topic
@@ -35,6 +36,10 @@ def subject(exchange: Exchange, earlier: Sequence[Exchange]) -> str:
 def _follows(exchange: Exchange, before: Exchange) -> bool:
     """Terse facts in a row look like follow-ups, so one with no pronoun that answers no question must be likelier."""
     if not topic(before.said.text) or is_correction(exchange.said):  # that may mean something further back
+        return False
+    if (named := referents.named_in(exchange.answer)) and named.isdisjoint(
+        topic(f"{before.said.text} {before.answer}")
+    ):
         return False
     is_idle = is_question(before.said) and not (before.said.has("self") or before.tools)
     if is_idle and not question_in(before.answer) and not _takes_up(exchange, before):

@@ -14,6 +14,18 @@ _IS_SOMEONES = re.compile(
     rf"|\b(?:{_VAGUE})(?::| (?:to|gegen|(?:that )?i|we|for (?:my|our|his|her)|\w+ me)\b)|\w allergies\b"
 )
 _INQUIRES = re.compile(r"(?i)(?:tell me|explain|list|show me)(?: [\w']+){1,4}\W*$")
+# The word of health is what is asked about, as it is when somebody tries the agent's memory.
+_ASKS_WHAT_IS_KNOWN = re.compile(
+    r"(?i)allergic to(?: anything| what| again)*\W*$|^wogegen\b"
+    r"|\b(?:which of (?:my|our|the) \w+|who) (?:has|is|takes)\b"
+    r"|\b(?:what|which)(?: \w+)? (?:medications?|meds|allerg\w+|dose)\b(?! (?:can|could|should|would|is safe))"
+    r"|^(?:is|am|are|does|do) (?:i|we|(?:my|our) \w+)(?: still)? (?:allergic|diabetic|pregnant|have(?! to)|take)\b"
+    r"|^(?:what|where|who)(?:['’]?s| is| are| was| did i \w+) (?:my|our)(?: [\w'’]+){1,3}\W*$"
+)
+_TAKEN_FOR_GRANTED = re.compile(
+    r"(?i)\b(?:i['’]?m|i am|(?:my|our) \w+(?:,? who)?(?:['’]s| is))(?: \w+ly)? (?:allergic to \w|diabetic|co?eliac)"
+    r"|\bmy (?:asthma|diabetes|epilepsy)\b"
+)
 _A_DOCUMENT = 400  # characters
 
 
@@ -22,7 +34,14 @@ def is_told(sentence: Reading) -> bool:
     asks = sentence.text.endswith(("?", "？")) or "question" in sentence.opening
     asks = asks or bool(_INQUIRES.match(sentence.text))
     is_own = any("self" in sentence.at(n) for n, unit in enumerate(sentence.units) if unit != "me")
+    if asks and _ASKS_WHAT_IS_KNOWN.search(sentence.text) and not is_plain(sentence):
+        return False
     return not asks or is_own and (sentence.size >= 3 or _ANY_AILMENT.isdisjoint(sentence.units))
+
+
+def is_plain(sentence: Reading) -> bool:
+    """Whether it says outright who has what, however idle the question around it."""
+    return bool(_TAKEN_FOR_GRANTED.search(sentence.text))
 
 
 def is_only_a_subject(sentence: Reading, scene: Scene) -> bool:

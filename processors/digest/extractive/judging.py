@@ -4,6 +4,7 @@ from processors.digest.extractive import health, wishes
 from processors.digest.extractive.exchange import is_correction, is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import PASSING, Verdict
+from processors.language.dates import mentions
 from processors.language.dates.words import names_a_habit
 from processors.language.medicine import has_medical_word
 from processors.language.reading import Reading, read
@@ -24,7 +25,7 @@ _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "
 _WISHES = frozenset({"remind", "always", "henceforth"})
 _ORDERS = _WISHES | {"request", "command", "forbid", "manner"}
 _LONG = 16  # words
-_MAY_BE_HEALTH, _MAY_BE_RULE, _SURE_RULE = 0.4, 0.3, 0.8
+_MAY_BE_HEALTH, _MAY_BE_RULE, _SURE_RULE = 0.4, 0.3, 0.9
 HINTS_AT_HEALTH = 0.2
 
 
@@ -45,7 +46,8 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     worth = _worth_of_message(sentence, scene)
     if sentence.has("safety") and wishes.takes_back_a_matter_of_health(sentence):
         return "resolved", 0.5
-    if sentence.has("safety") and health.is_told(sentence) and (worth > 0.15 or len(sentence.units) < 12):
+    is_in_earnest = worth > 0.15 or len(sentence.units) < 12 or is_question(sentence) and health.is_plain(sentence)
+    if sentence.has("safety") and health.is_told(sentence) and is_in_earnest:
         return "fact", REMARK if health.is_only_a_subject(sentence, scene) else 1.0
     # "Penicillin closes my throat" names no allergy, but the reply does.
     is_own = sentence.has("self") or scene.is_acknowledged or scene.exchange.heard.has("changed")
@@ -119,7 +121,8 @@ def as_a_part(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, flo
     # An errand beside a question is often over with the answer.
     most = _worth_of_message(words, scene) if sort in ("fact", "health") else scene.verdict.worth
     lasts = min(sum(odds[sort] for sort in _LASTS), most)
-    if words.has("pretend"):
+    is_answered = any(map(is_question, scene.exchange.sentences)) and not scene.is_acknowledged
+    if words.has("pretend") or sort == "todo" and is_answered and most < LASTING:
         lasts = min(lasts, 0.4)
     elif words.has("safety") and scene.verdict.odds["health"] > HINTS_AT_HEALTH:
         return _SORTS["health"]
@@ -174,7 +177,9 @@ def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
     if scene.is_acknowledged and own <= 0.55 and scene.subject:
         own = max(own, scene.alone(read(f"{scene.subject} {words.text}")).worth)
     if not scene.is_acknowledged:  # a chatty reply does not make a plain fact less of one
-        is_plain = own > 0.8 or own > 0.65 and (words.has("self") or names_a_habit(words.text))
+        is_plain = (
+            own > 0.8 or own > 0.65 and (words.has("self") or names_a_habit(words.text) or _is_ahead(words, scene))
+        )
         return max(verdict.worth, _NOTED if is_plain else 0)
     # Some assistants answer everything with "Got it", so the words must also stand alone.
     return (
@@ -186,6 +191,10 @@ def _worth(words: Reading, scene: Scene, verdict: Verdict) -> float:
         if own > 0.15 or words.has("self")
         else 0
     )
+
+
+def _is_ahead(words: Reading, scene: Scene) -> bool:
+    return any((date.last - scene.at.date()).days > 2 for date in mentions(words.text, scene.at, "future"))
 
 
 def _is_plainly(sort: str, words: Reading, scene: Scene) -> bool:

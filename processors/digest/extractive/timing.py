@@ -62,6 +62,12 @@ def last_named_day(text: str, at: datetime) -> str:
     return str(max(date.last for date in found)) if found and not any(date.is_relative for date in found) else ""
 
 
+def latest_day_meant(text: str, at: datetime) -> str:
+    """Of a day that is unsure: "next Tuesday" may be a week after the nearest. Empty if it names no such day."""
+    unsure = [date.last for date in _ahead(text, at) if not date.is_sure]
+    return str(max(unsure) + timedelta(days=7)) if unsure else ""
+
+
 def end_of_rule(text: str, at: datetime) -> str:
     """Its last day, if it is only for today, for this week or "until 10 June". Empty if it may hold for good."""
     words, found = read(text), mentions(text, at, "future")

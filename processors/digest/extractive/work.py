@@ -20,6 +20,7 @@ _PROMISE = re.compile(
     r"(?:\w+[,.!] )?(?:now )?(?:let me (?!know)|let's |i'll (?:look|check|do|get|find|see|start)"
     r"|ich (?:schaue|prüfe)|我来)"
 )
+_THE_LIST = re.compile(r"(?i)\bon (?:my|the) (?:to.?do )?list\W*$")
 _WANTS_OPTIONS = re.compile(r"(?i)(?:\w+ ){0,2}\w*(?:ideas|options|suggestions|names|ideen|vorschläge|opciones|idées) ")
 _DEADLINE = re.compile(
     r"(?i)(?<!was )(?<!were )\b(?:by|before|due(?: on)?|deadline is|bis(?: zum)?|antes del?|avant|d['’]ici|até)"
@@ -101,6 +102,8 @@ def is_aside(asked: Sequence[Reading], scene: Scene) -> bool:
 def matters(scene: Scene) -> bool:
     """A long explanation or a search proves little. An action does."""
     exchange = scene.exchange
+    if not exchange.tools and is_question(exchange.said) and _THE_LIST.search(exchange.said.text):
+        return False  # each errand has a line of its own, which ends when it is done
     has_acted = any("search" not in name for name in exchange.tools)
     has_acted = has_acted or exchange.has_paste and exchange.heard.exact  # it read a sum or a date out of a letter
     has_acted = has_acted or scene.is_complaint or is_request(exchange.said) and scene.is_stuck(FAILED)

@@ -148,8 +148,8 @@ def test_the_promise_of_a_reminder_does_not_settle_it():
 def test_a_name_with_digits_ties_a_correction_to_its_old_value():
     told = [("my box is gpu03, 4x a100", "Noted.")]
     moved = [("gpu03 going down for good. we're on gpu11 now", "Using gpu11 from now on.")]
-    (line,) = lines_with("my box is gpu03", morning(told, moved, []))
-    assert line.index("gpu11") < line.index("my box is")
+    (line,) = lines_with("gpu03", morning(told, moved, []))
+    assert "gpu11" in line.partition("my box is")[0]
 
 
 def test_a_rule_that_tells_of_yesterday_lasts_and_one_for_today_does_not():
@@ -532,3 +532,18 @@ def test_a_change_of_plan_stands_before_the_plan_though_they_share_one_word():
     change = "change of plan, not driving, the car is making a weird noise. we take the train on 23 June at 9am"
     (line,) = lines_with("Porto", morning(plan, *[[]] * 12, [(change, "OK.")], []))
     assert "train" in line
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The parcel for customer 48 has tracking code ZX48Q.", "The parcel for customer 49 has tracking code ZX49Q."),
+        ("Invoice 1042 is for 600 euros.", "Invoice 1043 is for 750 euros."),
+        ("Flat 2 pays 850 a month.", "Flat 3 pays 910 a month."),
+        ("The tracking code for the lamp is ZX48Q.", "The tracking code for the sofa is ZX49Q."),
+        ("The wifi at home is called Fern.", "The wifi at work is called Acme5."),
+    ],
+)
+def test_like_facts_about_two_things_each_keep_their_line(first, second):
+    lines = morning([(first, "Noted.")], [(second, "Noted.")], [], [], []).splitlines()
+    assert {f"- Mon 1 Jun: {first}", f"- Tue 2 Jun: {second}"} <= set(lines)

@@ -1,12 +1,15 @@
 """Forget takes every piece of what was said, and leaves the rest of the memory as it was."""
 
+from datetime import date, timedelta
+
 import pytest
 
 from tests.support.state import noon
 
 ALLERGY = "My daughter Mila is allergic to peanuts."
 HOTELS = "1. Hotel Mozart, €125\n2. Pension Aurora, €112, with breakfast\n3. Ibis, €99"
-DENTIST = ("dentist is next tuesday at 3pm", "Noted: dentist on Tuesday at 15:00 with Dr. Okafor.")
+SOON = date.today() + timedelta(days=4)
+DENTIST = (f"dentist is on {SOON:%A} at 3pm", f"Noted: dentist on {SOON:%A %d %B} at 15:00 with Dr. Okafor.")
 LONG = "after a great deal of going back and forth, and more arguments than anyone in the family cares to remember"
 
 

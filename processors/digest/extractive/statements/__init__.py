@@ -73,7 +73,8 @@ def _by_itself(words: Reading, scene: Scene) -> Item | None:
 
 def _item(words: Reading, scene: Scene, verdict: Verdict, judge: Judge = by_score) -> Item | None:
     is_hollow = bool(PLACEHOLDER.search(words.text) or "“…”" in words.text) and not words.exact and words.size < 4
-    is_empty = not (words.exact or topic(words.text) or scene.is_answered_by(words) or is_vital(words, scene))
+    is_empty = not (words.exact or topic(words.text) and words.start < len(words.units))
+    is_empty = is_empty and not (scene.is_answered_by(words) or is_vital(words, scene))
     is_empty = is_empty and not (verdict.worth > LASTING and (scene.subject or verdict.sort == "todo"))
     hands_over = words.text.endswith((":", "：")) or scene.exchange.has_paste and not words.exact and leans_back(words)
     is_hollow = is_hollow or hands_over and not (scene.exchange.has_paste and words.has("remind"))

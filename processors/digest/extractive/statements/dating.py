@@ -3,7 +3,7 @@
 from processors.digest.extractive import wishes
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.scorer import Verdict
-from processors.digest.extractive.timing import adds_a_date, end_of_rule, last_named_day, timing
+from processors.digest.extractive.timing import adds_a_date, end_of_rule, last_named_day, latest_day_meant, timing
 from processors.items.similarity import topic
 from processors.language.dates.words import names_a_habit, weekdays
 from processors.language.prose import clip
@@ -34,7 +34,10 @@ def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
         return item
     if when.due and DOUBTFUL < item.weight < 0.85:  # "the book is due on 13 April" says nothing in May
         item = item._replace(until=last_named_day(item.text, scene.at))
-    return item._replace(kind="fact", weight=min(item.weight, 0.5)) if item.kind == "event" else item
+    if item.kind != "event":
+        return item
+    until = item.until or latest_day_meant(item.text, scene.at)
+    return item._replace(kind="fact", weight=min(item.weight, 0.5), until=until)
 
 
 def _is_only_an_appointment(item: Item, scene: Scene) -> bool:

@@ -47,3 +47,15 @@ def test_news_of_the_quoted_errand_leaves_the_follow_up_open():
 def test_a_message_that_names_its_own_subject_quotes_nothing():
     said = "noa is allergic to sesame. like epipen allergic"
     assert items_of([("some context since u keep forgetting lol", "Go ahead."), (said, "Noted.")])[-1].text == said
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("They moved it to 15 June at 10am.", "Updated: the dentist is now Monday 15 June at 10:00."),
+        ("Done, paid it.", "Great, that's the electricity bill sorted."),
+    ],
+)
+def test_it_quotes_nothing_where_the_reply_shows_that_another_message_was_meant(later):
+    *_, item = items_of([("My bike frame number is WX-5521.", "Noted."), later])
+    assert item.said == later[0] and "WX-5521" not in item.text

@@ -79,3 +79,29 @@ def test_a_condition_in_one_plain_sentence_is_a_health_fact(talk):
 """)
 def test_a_condition_that_is_nobodys_leaves_nothing_that_lasts(talk):
     assert after_a_month(items(talk)) == []
+
+
+@cases("""
+    what is my son allergic to? | Kiwi.
+    When does my lease end, and what is Theo allergic to again? | On 30 June, and kiwi.
+    is my daughter allergic to anything | Peanuts.
+    Does my dad have diabetes? | Not that you told me.
+    which of my kids has the nut allergy again? | Mila.
+    do you remember what medication I take? | Metformin.
+    what's my blood type? | O negative.
+    where did I put my son's epipen? | In the hall drawer.
+    Wogegen ist mein Sohn allergisch? | Gegen Kiwi.
+""")
+def test_a_question_about_ones_health_is_no_fact(talk):
+    assert after_a_month(items(talk)) == []
+
+
+@cases("""
+    what can I cook tonight for my son who is allergic to eggs? | Try a lentil soup.
+    what would be a good packed lunch for a school trip given that my daughter is allergic to eggs? | A cheese wrap.
+    which painkiller can I take with my warfarin? | Paracetamol.
+    is my asthma going to be a problem at 4,000 metres? | It may be. Ask your doctor.
+    what medication can I take for hay fever if I'm allergic to cetirizine? | Ask about fexofenadine.
+""")
+def test_a_question_that_takes_a_condition_for_granted_tells_of_it(talk):
+    assert [item.weight >= HEALTH for item in after_a_month(items(talk))] == [True]

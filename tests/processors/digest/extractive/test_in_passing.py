@@ -1,5 +1,7 @@
 import pytest
 
+from processors.digest.extractive.in_passing.constraints import constraints
+from processors.language.reading import read
 from processors.turns import DAY, HEALTH
 from tests.support.one_exchange import NOW, after_a_month, items
 
@@ -44,7 +46,6 @@ def test_a_condition_or_a_diet_outlasts_the_question_that_it_came_with(message, 
         "I'm not vegan, but give me a tofu recipe",
         "is halal meat different from kosher",
         "are vegans healthier",
-        "My cake is vegan, how long does it keep?",
         "my friend asked if it is vegan",
         "translate into German: I am vegetarian",
         "how do I say I am vegetarian in Thai",
@@ -52,6 +53,10 @@ def test_a_condition_or_a_diet_outlasts_the_question_that_it_came_with(message, 
 )
 def test_one_that_is_only_a_subject_of_talk_does_not(message):
     assert after_a_month(advised(message)) == []
+
+
+def test_a_cake_has_no_diet():
+    assert list(constraints(read("My cake is vegan, how long does it keep?"))) == []
 
 
 def test_the_condition_of_an_invented_person_is_no_health_fact():

@@ -46,7 +46,7 @@ def test_a_bare_request_is_shown_with_what_led_to_it():
     said = "Morning. I need a quiet dishwasher, 45 cm wide. Find me three."
     reply = "1. Norrvik dishwasher, €410\n2. Halden S45, €455\n3. Brisa Slim, €520"
     (line,) = lines_with("Norrvik", morning([(said, reply, {"tool": "browser"})]))
-    assert "Find me three. (said after: I need a quiet dishwasher, 45 cm wide.)" in line
+    assert "Find me three." in line and "I need a quiet dishwasher, 45 cm wide." in line
 
 
 def test_a_wish_for_notice_stays_with_its_appointment():

@@ -158,3 +158,8 @@ def test_an_appointment_that_is_to_be_remembered_is_upcoming_and_then_over():
 )
 def test_a_rule_ends_only_if_it_plainly_says_when(said, until):
     assert [item.until or item.due for item in items_of([(said, "Noted.")])] == [until]
+
+
+def test_an_appointment_on_an_unsure_day_leaves_after_the_later_one():
+    told = [("dentist is next tuesday at 3pm", "Noted.")]
+    assert "dentist" in morning(told, *[[]] * 7) and "dentist" not in morning(told, *[[]] * 16)

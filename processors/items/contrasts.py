@@ -11,10 +11,10 @@ from processors.language.reading import read
 from processors.turns import Item
 
 CURRENCIES = topic(f"{money.CURRENCIES} pounds")  # any two sums have them in common
+_OF_ANY_SUM = CURRENCIES | topic("month monthly week weekly year yearly")
 _THE = r"(?:the|my|our|a|an|der|die|das|den|el|la|le|o)"
 _OF = r"(?:for|of|to|on|für|de|del|du|da|do|para|pour)"
-_VERSION = re.compile("new|old|first|second|final|next|last|other")  # these tell versions apart, and not things
-_NEW = rf"(?:(?:{_VERSION.pattern}) )?+"
+_NEW = r"(?:(?:new|old|first|second|final|next|last|other) )?+"  # these tell versions apart, and not things
 _OWNED = re.compile(r"(?i)\b(?=(?P<which>\w+)['’]s (?P<thing>\w+))")
 _FRAMES = (
     _OWNED,
@@ -23,7 +23,11 @@ _FRAMES = (
     re.compile(rf"(?i)\b(?=(?P<thing>\w+) (?:{_OF} {_THE}|{_OF}|{_THE}) {_NEW}(?P<which>[\w-]+(?: \w+)?))"),
 )
 _SUBJECT_ENDS = re.compile(r"(?i) (?:is|are|has|have|ist|sind|es|est|é)\b")
-_STATES = re.compile(r"(?i)(?P<subject>[^,.;:]{1,60}?) (?:is|are|has|have|costs?|pays?|owes?|ist|sind|hat|es|est) ")
+_WHICH_ONE = re.compile(
+    r"(?i)(?P<thing>[^,.;:]{1,50}? (?:(?:for|at|of|in|für) (?:the )?|(?=\d)))(?P<which>\w+)"
+    r" (?:is|are|has|have|costs?|pays?|owes?|ist|sind|hat) "
+)
+_EXCEPTION = re.compile(r"(?i)\b(?:this once|just this time|one.off|as an exception|ausnahmsweise)\b")
 _SWAPS = re.compile(r"(?i)\b(?:instead|rather than|after all|replac\w+|statt\w*|en (?:vez|lugar)|au lieu|em vez)\b")
 _REJECTS = re.compile(
     r"(?i)(?:\b(?:not|instead of|rather than|(?:goes|went|changed|moved)(?: up| down)? from|(?:an)?statt"
@@ -61,10 +65,10 @@ def is_of_another(new: Item, old: Item) -> bool:
     """Each says which one it means, or the new one names an owner, and neither names the other's."""
     if _SWAPS.search(new.text):
         return False
-    if _is_parallel(new.said, old.said):
+    if _is_parallel(new, old):
         return True
     now, then = topic(new.text), topic(old.text)
-    if now & then and now & then <= CURRENCIES and min(len(now - then), len(then - now)) > 1:
+    if now & then and now & then <= _OF_ANY_SUM and min(len(now - then), len(then - now)) > 1:
         return True  # two sums, each for a thing of its own
     # In "I work for Acme", the word that differs is the value itself.
     has_another_point = old.kind in ("todo", "event") or any(map(str.isdigit, old.text))
@@ -77,16 +81,12 @@ def is_of_another(new: Item, old: Item) -> bool:
     return False
 
 
-def _is_parallel(new: str, old: str) -> bool:
-    """As "the code for room 14 is 9920" is to "the code for room 12 is 4471": one word of the subject differs."""
-    if not ((one := _STATES.match(new)) and (other := _STATES.match(old))):
+def _is_parallel(new: Item, old: Item) -> bool:
+    """As "the code for room 14 is 9920" is to "the code for room 12 is 4471": the subjects differ only in which one."""
+    if not ((one := _WHICH_ONE.match(new.said)) and (other := _WHICH_ONE.match(old.said))):
         return False
-    now, then = one["subject"].lower().split(), other["subject"].lower().split()
-    differing = [pair for pair in zip(now, then, strict=False) if pair[0] != pair[1]]
-    if len(now) != len(then) or len(differing) != 1 or len(now) == 1:
-        return False
-    tells_apart = all(not _VERSION.fullmatch(word) and (topic(word) or word[-1].isdigit()) for word in differing[0])
-    return tells_apart and not read(new).has("changed", "settled")
+    is_alike = one["thing"].lower() == other["thing"].lower() and one["which"].lower() != other["which"].lower()
+    return is_alike and not read(f"{new.said} {new.reply}").has("changed", "settled", "not")
 
 
 def gives_up(new: Item, old: Item) -> bool:
@@ -118,6 +118,13 @@ def may_call_off(new: Item, old: Item) -> bool:
     return is_called_off(new) and not (things and (things | cancelled_in(new.reply)).isdisjoint(topic(old.text)))
 
 
+def is_beside(new: Item, event: Item) -> bool:
+    """As the cake for a party or the flight back is: it has a subject of its own, and nobody speaks of a change."""
+    is_own = bool(topic(new.said) - topic(event.text)) or "back" in read(new.said).units
+    words = read(f"{new.said} {new.reply}")
+    return is_own and not (words.has("changed", "replans", "not") or is_called_off(new) or new.due == event.due)
+
+
 def rejected_values(text: str) -> list[str]:
     """As the 22 of "she was 19, not 22"."""
     return _REJECTS.findall(text)
@@ -134,5 +141,7 @@ def _phrases(text: str) -> list[_Phrase]:
 
 
 def skips_once(new: Item, old: Item) -> bool:
-    """ "Skip pilates this week" leaves the habit."""
+    """ "Skip pilates this week" leaves the habit, and what is done "this once" leaves the rule."""
+    if old.kind == "preference" and _EXCEPTION.search(new.said):
+        return True
     return bool(_ONCE.search(new.said)) and not names_a_habit(new.said) and names_a_habit(old.said)

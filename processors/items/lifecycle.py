@@ -7,7 +7,7 @@ from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from processors.items.contrasts import may_call_off
+from processors.items.contrasts import is_beside, may_call_off
 from processors.items.errands import is_carried_out, is_only_repeated, is_plainly_open, leaves_it_open
 from processors.items.health import has_dose, warns
 from processors.items.retractions import Wish, without_withdrawn_quotations
@@ -105,11 +105,11 @@ def _may_end(old: Item, new: Item) -> bool:
 
 
 def _least_to_join(old: Item, new: Item) -> float:
-    """Less will do for news that has no line of its own, and where an old dose, rule or date alone does harm."""
+    """Less will do for news that has no line of its own, and where an old dose, rule, figure or date alone does harm."""
     if warns(old) and not has_dose(old):
         # It must not seem to be lifted, but the date of an operation may have been told with it.
         return _LIKELY if new.kind == "event" and new.revises >= _SURELY_REVISES else SURE
-    is_alike = new.kind == "event" and new.due != old.due or new.kind == old.kind == "preference"
+    is_alike = new.kind == "event" and new.due != old.due or new.kind == old.kind in ("preference", "value")
     is_enough = new.kind == "resolved" or old.weight >= HEALTH or is_alike and new.revises >= _SURELY_REVISES
     return POSSIBLE if is_enough else _WORTH_JOINING
 
@@ -122,7 +122,11 @@ def _least_to_end(old: Item, new: Item, today: str) -> float:
         return SURE
     if new.revises < _PLAINLY_REVISES or new.kind in _FACTS and is_only_repeated(old, new):
         return inf
-    if old.kind == "event" and old.due[:10] > today and not new.due and not may_call_off(new, old):
+    if (
+        old.kind == "event"
+        and old.due[:10] > today
+        and (is_beside(new, old) if new.due else not may_call_off(new, old))
+    ):
         return inf
     if old.kind == "todo" and new.kind in _FACTS and leaves_it_open(old, new):
         return inf
@@ -148,6 +152,11 @@ def _is_only_news_of_someone(new: Item, old: Item) -> bool:
     """ "Anna changed her hair" does not end who Anna is, but "cancelled Netflix" ends what it costs."""
     shared = topic(new.text) & topic(old.text)
     return bool(shared) and shared <= topic(" ".join(read(old.text).names)) and not read(new.text).has("settled")
+
+
+def _is_a_new_figure(old: Item, new: Item, odds: float) -> bool:
+    is_news = new.revises >= (_PLAINLY_REVISES if odds >= SURE else _SURELY_REVISES)
+    return is_news and old.kind == "value" and new.kind in _FACTS and read(new.said).exact
 
 
 class _History:
@@ -270,6 +279,9 @@ class _History:
                     self._doubt(old, n, odds[old])
             elif is_guarded or odds[old] < _least_to_end(earlier, new, today):
                 self._doubt(old, n, odds[old])
+                if not is_guarded and _is_a_new_figure(earlier, new, odds[old]):
+                    # The old one will be left to recall, so the new one must not fade too.
+                    self.items[n] = self.items[n]._replace(weight=max(self.items[n].weight, earlier.weight))
             else:
                 sure.append(old)
                 is_like = (earlier.kind == "event") == (new.kind == "event") and self._fate(earlier, new) != "done"

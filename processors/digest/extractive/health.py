@@ -16,16 +16,17 @@ _IS_SOMEONES = re.compile(
 _INQUIRES = re.compile(r"(?i)(?:tell me|explain|list|show me)(?: [\w']+){1,4}\W*$")
 # The word of health is what is asked about, as it is when somebody tries the agent's memory.
 _ASKS_WHAT_IS_KNOWN = re.compile(
-    r"(?i)allergic to(?: anything| what| again)*\W*$|^wogegen\b"
-    r"|\b(?:which of (?:my|our|the) \w+|who) (?:has|is|takes)\b"
-    r"|\b(?:what|which)(?: \w+)? (?:medications?|meds|allerg\w+|dose)\b(?! (?:can|could|should|would|is safe))"
-    r"|^(?:is|am|are|does|do) (?:i|we|(?:my|our) \w+)(?: still)? (?:allergic|diabetic|pregnant|have(?! to)|take)\b"
+    r"(?i)allergic to(?: anything| what| again)*\W*$|^wogegen\b|^(?:which of (?:my|our|the) \w+|who) (?:has|is|takes)\b"
+    r"|\b(?:what|which)(?: \w+)? (?:medications?|meds|allerg\w+) "
+    r"(?:(?:do|does|is|am) )?(?:i|my \w+) (?:takes?|ha\w+|on)\W*$"
+    r"|^(?:is|am|are|does|do) (?:i|we|(?:my|our) \w+)(?: still)? (?:allergic to|have|take)(?: \w+){1,2}\W*$"
     r"|^(?:what|where|who)(?:['’]?s| is| are| was| did i \w+) (?:my|our)(?: [\w'’]+){1,3}\W*$"
 )
 _TAKEN_FOR_GRANTED = re.compile(
     r"(?i)\b(?:i['’]?m|i am|(?:my|our) \w+(?:,? who)?(?:['’]s| is))(?: \w+ly)? (?:allergic to \w|diabetic|co?eliac)"
     r"|\bmy (?:asthma|diabetes|epilepsy)\b"
 )
+_ONLY_SUPPOSED = re.compile(r"(?i)\b(?:if|whether|be that|maybe|think)\b.*")
 _A_DOCUMENT = 400  # characters
 
 
@@ -41,7 +42,7 @@ def is_told(sentence: Reading) -> bool:
 
 def is_plain(sentence: Reading) -> bool:
     """Whether it says outright who has what, however idle the question around it."""
-    return bool(_TAKEN_FOR_GRANTED.search(sentence.text))
+    return bool(_TAKEN_FOR_GRANTED.search(_ONLY_SUPPOSED.sub("", sentence.text)))
 
 
 def is_only_a_subject(sentence: Reading, scene: Scene) -> bool:

@@ -19,13 +19,11 @@ _ANY_PLAN = topic(
 
 
 def meant(told: Sequence[Sequence[Item]], reply: str) -> Sequence[Item]:
-    """`told` has the items of each earlier message. It is the last, unless the reply names something else."""
+    """`told` has the items of each earlier message. It is the last, unless the reply names one before that."""
     *earlier, last = told[-_LOOK_BACK:] or [()]
-    subject = _subject_of(reply)
-    if not (named := subject - _ANY_PLAN) or named & _words_of(last):
+    if not (named := _subject_of(reply) - _ANY_PLAN) or named & _words_of(last):
         return last
-    # "The dental appointment" may be another name for the last, and "the haircut" is not.
-    return next((items for items in reversed(earlier) if named <= _words_of(items)), () if named == subject else last)
+    return next((items for items in reversed(earlier) if named <= _words_of(items)), last)
 
 
 def named_in(reply: str) -> frozenset[str]:

@@ -547,3 +547,30 @@ def test_a_change_of_plan_stands_before_the_plan_though_they_share_one_word():
 def test_like_facts_about_two_things_each_keep_their_line(first, second):
     lines = morning([(first, "Noted.")], [(second, "Noted.")], [], [], []).splitlines()
     assert {f"- Mon 1 Jun: {first}", f"- Tue 2 Jun: {second}"} <= set(lines)
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "due"),
+    [
+        ("Leo's party is on 20 June at 2pm", "Ordered the cake for Leo's party, pickup on 19 June", "Sat 20 Jun 14:00"),
+        ("Flight to Sydney on 25 June at 7am", "Flight back from Sydney is 30 June at 6pm", "Thu 25 Jun 07:00"),
+    ],
+)
+def test_a_date_that_goes_with_an_appointment_does_not_replace_it(first, later, due):
+    assert f"{due} — {first}" in morning([(first, "Noted.")], [(later, "Noted, that is in the diary.")], [], [], [])
+
+
+def test_one_exception_leaves_the_rule():
+    rule, once = "Never book me flights before 9am", "Booked the 7am flight this once, no choice"
+    assert f"- Mon 1 Jun: {rule}" in morning([(rule, "Noted.")], [(once, "Got it.")], [], [], [])
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "value"),
+    [
+        ("My salary is 85000", ("Got a raise, I'm on 92000 now", "Congrats, salary updated."), "92000"),
+        ("The party is for 20 people", ("It's 26 people for the party now", "Updated."), "26 people"),
+    ],
+)
+def test_a_new_figure_lasts_as_long_as_the_old_one_would_have(first, later, value):
+    assert value in morning([(first, "Noted.")], [later], *[[]] * 7)

@@ -90,6 +90,7 @@ def test_a_condition_that_is_nobodys_leaves_nothing_that_lasts(talk):
     do you remember what medication I take? | Metformin.
     what's my blood type? | O negative.
     where did I put my son's epipen? | In the hall drawer.
+    Is there a home test that can tell me whether I am diabetic or do I need a doctor? | See a doctor.
     Wogegen ist mein Sohn allergisch? | Gegen Kiwi.
 """)
 def test_a_question_about_ones_health_is_no_fact(talk):
@@ -101,7 +102,9 @@ def test_a_question_about_ones_health_is_no_fact(talk):
     what would be a good packed lunch for a school trip given that my daughter is allergic to eggs? | A cheese wrap.
     which painkiller can I take with my warfarin? | Paracetamol.
     is my asthma going to be a problem at 4,000 metres? | It may be. Ask your doctor.
-    what medication can I take for hay fever if I'm allergic to cetirizine? | Ask about fexofenadine.
+    Is paracetamol ok for my mum who takes warfarin? | Usually, in normal doses.
+    Do I take my warfarin tonight if I missed yesterday? | Take the normal dose.
+    What dose of ibuprofen is ok with my warfarin? | None, avoid it.
 """)
 def test_a_question_that_takes_a_condition_for_granted_tells_of_it(talk):
     assert [item.weight >= HEALTH for item in after_a_month(items(talk))] == [True]

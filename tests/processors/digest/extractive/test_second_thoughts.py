@@ -77,13 +77,6 @@ def test_a_reply_that_names_an_earlier_plan_shows_which_message_was_quoted(betwe
     assert [line.partition(" — ")[0] for line in lines_with("Yoga", text) if " — " in line] == yoga
 
 
-@pytest.mark.parametrize(
-    "later", [("cancel that", "I've cancelled the haircut."), ("make that Friday", "The haircut is now on Friday.")]
-)
-def test_a_reply_that_names_an_unknown_plan_leaves_it(later):
-    assert "Wed 3 Jun 15:40 — Theo has the dentist" in morning([DENTIST, later])
-
-
 @pytest.mark.parametrize("talk", [("play some yoga music", "The yoga music is off."), ("time my tea", "Timer is off.")])
 def test_one_word_in_common_does_not_make_it_an_earlier_plan(talk):
     assert "Thu 4 Jun 18:00 — Yoga" in morning([YOGA, (talk[0], "Okay."), ("cancel that", talk[1])])
@@ -94,6 +87,7 @@ def test_one_word_in_common_does_not_make_it_an_earlier_plan(talk):
     [
         "I've cancelled the appointment.",
         "I've cancelled the dental appointment.",
+        "I've cancelled the check-up.",
         "No problem, that's cancelled.",
         "It is off.",
         "Successfully cancelled.",

@@ -105,7 +105,7 @@ def _may_end(old: Item, new: Item) -> bool:
 
 
 def _least_to_join(old: Item, new: Item) -> float:
-    """Less will do for news that has no line of its own, and where an old dose, rule, figure or date alone does harm."""
+    """Less will do for news that has no line of its own, and where an old dose, rule, sum or date alone does harm."""
     if warns(old) and not has_dose(old):
         # It must not seem to be lifted, but the date of an operation may have been told with it.
         return _LIKELY if new.kind == "event" and new.revises >= _SURELY_REVISES else SURE

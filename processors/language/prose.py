@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from processors.language.reading import read
+from processors.turns import FORWARDED
 
 MAX_LINE = 400
 _HEAD, _TAIL = 16_000, 1_000  # nobody types more than this, and the request stands at either end
@@ -56,6 +57,7 @@ _FIRST_PERSON = re.compile(r"\b(?:i|my|we|our|ich|mein\w*|wir)\b|我")
 
 def own_lines(text: str) -> list[str]:
     """The lines of a user's message that are the user's own words."""
+    text = text.partition(f"{FORWARDED}\n> ")[0]  # a fence within it must not end the quotation
     lines = list(prose_lines(text if "\n" in text else text.strip()))
     for place, line in enumerate(lines):
         introduction = line if _hands_over(line, lines[place + 1 :]) else _introduction(line, place + 1 < len(lines))

@@ -10,6 +10,7 @@ Kind = Literal[
     "task", "goal", "state", "progress", "resolved", "remaining", "event", "todo",
 ]  # fmt: skip
 STANDING_KINDS: frozenset[Kind] = frozenset({"fact", "preference", "decision", "value", "event", "todo"})
+RESULT_KINDS: frozenset[Kind] = frozenset({"outcome", "blocker"})  # how a piece of work ended
 State = Literal["current", "replaced", "done", "dropped", "over"]
 
 # Weights that decide how long an item lasts.

@@ -17,14 +17,13 @@ from processors.items.health import is_overtaken, warns
 from processors.items.lifecycle import Fate, fates, is_over
 from processors.items.similarity import topic
 from processors.language.prose import in_one_line
-from processors.turns import DAY, HEALTH, HOUR, MADE, SAID_AFTER, STANDING_KINDS, Item, Kind
+from processors.turns import DAY, HEALTH, HOUR, MADE, RESULT_KINDS, SAID_AFTER, STANDING_KINDS, Item, Kind
 
 _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
 _WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
 _ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
 _MOST_EARLIER = 5
 _A_WHILE = HOUR // 3
-_RESULTS = ("outcome", "blocker")
 ID_CHARS = 8
 
 
@@ -92,8 +91,10 @@ def _last_day(past: Past) -> int:
 
 
 def _answered(items: Sequence[Item]) -> set[Item]:
-    work = sorted((item for item in items if item.kind in ("task", *_RESULTS)), key=lambda item: (item.at, item.text))
-    return {task for task, result in pairwise(work) if result.kind in _RESULTS and result.at - task.at < _ONE_PIECE}
+    work = sorted(
+        (item for item in items if item.kind in ("task", *RESULT_KINDS)), key=lambda item: (item.at, item.text)
+    )
+    return {task for task, result in pairwise(work) if result.kind in RESULT_KINDS and result.at - task.at < _ONE_PIECE}
 
 
 def _doubted(piece: Sequence[Fate], by_item: dict[Item, Fate]) -> list[Item]:
@@ -120,7 +121,7 @@ def _pieces(shown: Sequence[Fate]) -> list[list[Fate]]:
     work: list[Fate] = []
     for fate in shown:
         follows = work and fate.item.at - work[-1].item.at < _ONE_PIECE and fate.item.speaker == "assistant"
-        if follows and fate.item.kind in _RESULTS and not _is_other_work(fate.item, [each.item for each in work]):
+        if follows and fate.item.kind in RESULT_KINDS and not _is_other_work(fate.item, [each.item for each in work]):
             work[2:] = [fate]  # its first result, and how it ended
         elif pieces and sayings.go_together([each.item for each in (*pieces[-1], fate)]):
             pieces[-1].append(fate)

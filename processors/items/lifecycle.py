@@ -23,6 +23,7 @@ from processors.turns import (
     HEALTH,
     MADE,
     REMARK,
+    RESULT_KINDS,
     RETRACTS,
     STANDING_KINDS,
     UNSCORED,
@@ -267,7 +268,7 @@ class _History:
             is_past = earlier.kind == "event" and is_over(earlier, new.at, today)
             if is_past or odds[old] < _least_to_join(earlier, new):
                 continue
-            if new.kind == "outcome" and earlier.kind in ("outcome", "blocker") and odds[old] < SURE:
+            if new.kind == "outcome" and earlier.kind in RESULT_KINDS and odds[old] < SURE:
                 continue  # work is shown in order anyway
             is_guarded = earlier.weight >= HEALTH or earlier.pinned
             if _is_hearsay(new, earlier):

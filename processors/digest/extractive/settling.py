@@ -8,12 +8,11 @@ from processors.digest.extractive.standing import DROPPED, WAITS
 from processors.items.similarity import topic
 from processors.language.prose import clip
 from processors.language.reading import Reading
-from processors.turns import SAID_AFTER, STANDING_KINDS, Item
+from processors.turns import RESULT_KINDS, SAID_AFTER, STANDING_KINDS, Item
 
 _LOOK_BACK = 12  # jobs
 _MAY_BE_DROPPED = 0.35  # it is far likelier than in all talk, once there is a job to drop
 _SLIGHT = 0.5
-_RESULTS = ("outcome", "blocker")
 _AGAIN = re.compile(r"(?i)\b(?:(?:try|go) again|retry\W*$|nochmal|otra vez|réessaie)|再试")
 _LATER = re.compile(r"(?i)\b(?:until|till|later|tomorrow|for now|später|morgen|mañana|demain)\b|明天")
 _CODE = re.compile(r"[a-z]+-?\d+|\d{3,}")
@@ -44,7 +43,7 @@ class Jobs:
         if any(job.is_open for job in self._jobs) and scene.stands(DROPPED, least=_MAY_BE_DROPPED):
             return self._given_up(found, scene)
         is_put_off = any(item.kind == "todo" for item in found)
-        result = next((item for item in own if item.kind in _RESULTS and not is_put_off), None)
+        result = next((item for item in own if item.kind in RESULT_KINDS and not is_put_off), None)
         earlier = (job for job in reversed(self._jobs) if result and (job.is_open or result.kind == "blocker"))
         if job := next((job for job in earlier if _is_taken_up(job, scene, has_request=own[0] != result)), None):
             self._jobs.remove(job)
@@ -68,7 +67,7 @@ class Jobs:
 
 
 def _work_among(found: list[Item]) -> list[Item]:
-    return [item for item in found if item.kind in ("task", "ask", *_RESULTS)]
+    return [item for item in found if item.kind in ("task", "ask", *RESULT_KINDS)]
 
 
 def _is_taken_up(job: _Job, scene: Scene, has_request: bool) -> bool:

@@ -14,7 +14,7 @@ from processors.items.similarity import topic
 from processors.language.dates import mentions
 from processors.language.prose import clip, in_one_line
 from processors.language.reading import Reading, read
-from processors.turns import MADE, MINUTE, SAID_AFTER, Item, Kind
+from processors.turns import MADE, MINUTE, RESULT_KINDS, SAID_AFTER, Item, Kind
 
 _PROMISE = re.compile(
     r"(?:\w+[,.!] )?(?:now )?(?:let me (?!know)|let's |i'll (?:look|check|do|get|find|see|start)"
@@ -178,7 +178,7 @@ def _pieces(items: list[Item]) -> list[list[Item]]:
     for item in items:
         if item.kind == "task":
             pieces.append([item])
-        elif pieces and item.kind in ("outcome", "blocker"):
+        elif pieces and item.kind in RESULT_KINDS:
             pieces[-1].append(item)
     return pieces
 

@@ -11,6 +11,7 @@ from watcher.files import exists
 from watcher.gateways.base import ANYONE, Access
 from watcher.gateways.common.values import Json, as_dict, as_id, as_list, as_text, dig
 from watcher.gateways.openclaw.config import Config
+from watcher.gateways.openclaw.folders import state_database
 from watcher.gateways.openclaw.messages.senders import OPERATOR_CLIENTS, normal_sender
 from watcher.gateways.openclaw.sessions.stores import listing
 
@@ -74,7 +75,7 @@ def _paired(config: Config) -> dict[str, set[str]]:
         if named := _PAIRING_FILE.fullmatch(file.name):
             stored = orjson.loads((config.state_dir / "credentials" / file.name).read_bytes())
             paired[named[1].lower()].update(normal_sender(as_id(id)) for id in as_list(dig(stored, "allowFrom")))
-    if exists(path := config.state_dir / "state" / "openclaw.sqlite"):
+    if exists(path := state_database(config.state_dir)):
         from watcher.gateways.common.database import connect
 
         with connect(path, patience=0.5) as database:

@@ -52,6 +52,10 @@ def config_path(state_dir: Path) -> Path:
     return override(state_dir, "OPENCLAW_CONFIG_PATH") or next(existing, state_dir / _CONFIG_NAMES[0])
 
 
+def state_database(state_dir: Path) -> Path:
+    return state_dir / "state" / "openclaw.sqlite"
+
+
 def is_state_dir(folder: Path) -> bool:
     return folder.is_dir() and ((folder / "agents").is_dir() or config_path(folder).exists())
 

@@ -14,6 +14,7 @@ from watcher.gateways.base import Agent
 from watcher.gateways.common.database import connect
 from watcher.gateways.common.parsing import parse
 from watcher.gateways.common.values import as_text
+from watcher.gateways.openclaw.folders import state_database
 
 PRELUDE_BYTES = 16_384  # the gateway's start-up prelude skips a larger daily file
 
@@ -28,7 +29,7 @@ class TrustMark(NamedTuple):
 
 def trust_marks(state_dir: Path, workspace: Path, others: Iterable[Path] = ()) -> dict[str, TrustMark]:
     """The marks on a workspace's files, by their paths within it. `others` are the other agents' workspaces."""
-    path = state_dir / "state" / "openclaw.sqlite"
+    path = state_database(state_dir)
     if not exists(path):
         return {}
     with connect(path) as database:

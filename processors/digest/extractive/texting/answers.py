@@ -23,7 +23,7 @@ _TO_BE_ENTERED = re.compile(
 )
 
 
-def _names_a_day(text: str) -> bool:
+def names_a_day(text: str) -> bool:
     return bool(weekdays(text)) or read(text).has("day")
 
 
@@ -48,7 +48,7 @@ def completes(message: str, question: str, answer: str) -> bool:
     goes_on = read(question).has("noted", "settled") and topic(sentences(question)[-1]) - topic("day date")
     if asked.has("safety") or goes_on or _OF_OTHER_THINGS.search(question):
         return False  # the message was complete
-    if _names_a_day(message) and _names_a_day(answer):
+    if names_a_day(message) and names_a_day(answer):
         return False
     is_entry = asked.has("remind", "remember") or bool(_TO_BE_ENTERED.search(message))
     if _WHEN.search(question):

@@ -53,7 +53,7 @@ def _adds_the_hour(turn: Turn, *before: Turn) -> bool:
         return False
     message, reply = before
     is_brief = max(len(message.text), len(reply.text)) <= _LONGEST_FRAGMENT and "?" not in message.text + reply.text
-    has_day = bool(weekdays(message.text)) or read(message.text).has("day")
+    has_day = answers.names_a_day(message.text)
     return is_brief and has_day and _follows_at_once(message, turn) and not _HOUR_ALONE.search(message.text)
 
 

@@ -11,6 +11,7 @@ from watcher.files import exists
 from watcher.gateways.common.database import connect
 from watcher.gateways.common.parsing import parse
 from watcher.gateways.common.values import Json, as_id, as_text, as_time, dig
+from watcher.gateways.openclaw.folders import state_database
 
 _FORWARDS = """SELECT value_json FROM plugin_state_entries
     WHERE plugin_id = 'telegram' AND namespace = 'telegram.message-cache' AND instr(value_json, '"forward_origin"')"""
@@ -22,7 +23,7 @@ _ALIKE = 0.8
 
 class Forwards:
     def __init__(self, state_dir: Path) -> None:
-        self._path = state_dir / "state" / "openclaw.sqlite"
+        self._path = state_database(state_dir)
         self._by_time: dict[int, list[Json]] = {}
         self._read_at = 0
 

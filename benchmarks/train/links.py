@@ -32,7 +32,7 @@ def link_examples(name, life):
                 else:
                     yield Example(name, [(1, features)], "no")
             if new.item.weight > ASIDE and new.item.kind != "resolved":
-                subjects.add(len(held), new)
+                subjects.add(len(held), new.item)
                 held.append(new)
         # The labels join two exchanges. Each may give several items, of which only the closest are known to be meant.
         for pairs in filter(None, ended.values()):

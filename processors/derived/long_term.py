@@ -10,6 +10,7 @@ from processors.handoff.reach import VITAL
 from processors.handoff.selection import choose
 from processors.handoff.text import local
 from processors.inert import inert_line
+from processors.items.lifecycle import Links
 from processors.items.similarity import fingerprint
 from processors.memory import notes
 from processors.turns import HEALTH, Item
@@ -22,11 +23,11 @@ _OVERHEAD_LINES = 4  # the heading, two markers and the empty line before them
 _MOST_TOKENS = 3000
 
 
-def render(items: Sequence[Item], others: Sequence[str], at: int, zone: tzinfo) -> str:
+def render(items: Sequence[Item], others: Sequence[str], at: int, zone: tzinfo, links: Links | None = None) -> str:
     """The block's text at that time, given the file's other lines. Empty if there is nothing to say, or no room."""
     said = {fingerprint(notes.unmarked(line)) for line in others}
     newest = max((item.at for item in items), default=0)
-    past, occasion = Past(items, (), (), newest + 1, newest, ""), Occasion(max(at, newest), zone, "")
+    past, occasion = Past(items, (), (), newest + 1, newest, "", links or {}), Occasion(max(at, newest), zone, "")
     today, kept = str(local(at, occasion).date()), list[Item]()
     for line in choose(past, occasion, _MOST_TOKENS, with_work=False):
         durable = [item for item in line.items if _is_durable(item, today)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import tzinfo
 from typing import Literal, NamedTuple
 
+from processors.items.lifecycle import Links
 from processors.turns import Item, Summary, Turn
 
 Mode = Literal["none", "notice", "last_n", "facts", "summary"]
@@ -18,6 +19,7 @@ class Past(NamedTuple):
     last_episode_start: int  # items said from then on are task state
     last_activity: int  # 0 if unknown
     parent_session: str
+    links: Links = {}  # those that are judged already
 
 
 class Occasion(NamedTuple):

@@ -44,8 +44,8 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
     since = _last_day(past)
     # Older work could only be over, and a long history holds more of it than of anything else.
     pool = [item for item in past.items if _lasts(item) or item.at >= since or item.supersedes or item.revises]
-    pool, edge = within_reach(pool, today := str(local(occasion.at, occasion).date()))
-    found = [fate for fate in fates(pool, occasion.at, occasion.zone) if fate.item.state == "current"]
+    pool, edge = within_reach(pool, today := str(local(occasion.at, occasion).date()), past.links)
+    found = [fate for fate in fates(pool, occasion.at, occasion.zone, past.links) if fate.item.state == "current"]
     found = [f for f in found if f.item.at >= edge or any(never_distant(item, today) for item in (f.item, *f.doubts))]
     found = [f for f in found if f.item.kind in STANDING_KINDS or f.item.pinned or f.doubts or with_work]
     timely = {fate.item for fate in found if _lasts(fate.item) or fate.item.at >= since}

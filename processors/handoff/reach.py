@@ -1,41 +1,55 @@
 """Which items of a long history are weighed for a handoff. A turn waits for it, and years of items take seconds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
-from processors.items.similarity import topic
+from processors.items.health import conditions_in, warns
+from processors.items.lifecycle import Links
 from processors.items.yearly import is_yearly
-from processors.turns import RETRACTS, Item
+from processors.turns import HEALTH, RETRACTS, Item
 
-NEAR = 1500  # the newest items, which are all weighed; they could fill the default budget many times
+# Either could fill the default budget many times.
+NEAR = 1500  # the newest items, which are all weighed
+FAR = 400  # the newest of the vital ones before them
 VITAL = 0.85
 _MAY_REVISE = 0.2
 
 
-def within_reach(items: Sequence[Item], today: str) -> tuple[list[Item], int]:
+def within_reach(items: Sequence[Item], today: str, links: Links) -> tuple[list[Item], int]:
     """The items to weigh, and the time before which only those that are `never_distant` may be shown."""
     if len(items) <= NEAR:
         return list(items), 0
     ordered = sorted(items, key=attrgetter("at"))
     edge = ordered[-NEAR].at
     distant = [item for item in ordered if item.at < edge]
-    return [*_still_needed(distant, today), *ordered[len(distant) :]], edge
+    far = min([item.at for item in distant if item.weight >= VITAL][-FAR:], default=0)
+
+    def is_needed(item: Item) -> bool:
+        if item.weight >= VITAL and item.at >= far or _is_for_good_or_ahead(item, today):
+            return True
+        return item.weight >= HEALTH and (warns(item) or bool(conditions_in(item)))
+
+    return [*with_sequels(distant, is_needed, links), *ordered[len(distant) :]], edge
 
 
 def never_distant(item: Item, today: str) -> bool:
-    return item.weight >= VITAL or item.pinned or max(item.due[:10], item.until) >= today or is_yearly(item)
+    return item.weight >= VITAL or _is_for_good_or_ahead(item, today)
 
 
-def _still_needed(distant: Sequence[Item], today: str) -> Iterator[Item]:
-    """With whatever may have ended them, so that a lifted rule does not come back."""
+def _is_for_good_or_ahead(item: Item, today: str) -> bool:
+    return item.pinned or bool(item.due or item.until) and (max(item.due[:10], item.until) >= today or is_yearly(item))
+
+
+def with_sequels(ordered: Sequence[Item], is_needed: Callable[[Item], bool], links: Links) -> Iterator[Item]:
+    """Those that are needed, and whatever may have ended them, so that a lifted rule does not come back."""
     watched: set[str] = set()
-    for item in distant:
-        if never_distant(item, today):
-            watched |= topic(item.text)
-            yield item
-        elif item.supersedes or _may_end(item, watched):
+    for item in ordered:
+        if is_needed(item) or item.supersedes or _may_end(item, watched, links):
+            watched.add(item.id)
             yield item
 
 
-def _may_end(item: Item, words: set[str]) -> bool:
-    return item.revises == RETRACTS or item.revises >= _MAY_REVISE and not words.isdisjoint(topic(item.text))
+def _may_end(item: Item, watched: set[str], links: Links) -> bool:
+    if (linked := links.get(item.id)) is None:
+        return item.revises == RETRACTS or item.revises >= _MAY_REVISE
+    return not watched.isdisjoint(linked)

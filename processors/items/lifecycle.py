@@ -1,8 +1,9 @@
 """What is current at a given time. It is a function of the items alone, so the order of ingest never changes it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, tzinfo
+from itertools import takewhile
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
@@ -43,6 +44,9 @@ _FACTS = ("fact", "value", "decision")
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
 _WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
 
+# By id: how likely an item is to put each earlier one out of date. To judge that is nearly all the cost of a history.
+Links = Mapping[str, Mapping[str, float]]
+
 
 class Fate(NamedTuple):
     item: Item  # with its state; a replacement has the weight and the pin of what it replaced
@@ -52,15 +56,15 @@ class Fate(NamedTuple):
     suspicion: float  # the likeliest link to it from later words that could end it, however weak
 
 
-def current(items: Sequence[Item], at: int, zone: tzinfo) -> list[Item]:
+def current(items: Sequence[Item], at: int, zone: tzinfo, links: Links | None = None) -> list[Item]:
     """Oldest first. Work stays current until it is settled: the handoff chooses how much of it to show."""
-    return [fate.item for fate in fates(items, at, zone) if fate.item.state == "current"]
+    return [fate.item for fate in fates(items, at, zone, links) if fate.item.state == "current"]
 
 
-def fates(items: Sequence[Item], at: int, zone: tzinfo) -> list[Fate]:
-    """What has become of each item, oldest first."""
+def fates(items: Sequence[Item], at: int, zone: tzinfo, links: Links | None = None) -> list[Fate]:
+    """What has become of each item, oldest first. `links` only save time, and may lack some items."""
     today = _day(at, zone)
-    history = _History(sorted(items, key=_WHEN_SAID), zone)
+    history = _History(sorted(items, key=_WHEN_SAID), zone, links or {})
     history.settle_unanswered(at, today)
     history.items = in_their_seasons(without_withdrawn_quotations(history.items), today)
     doubted = {n for n, item in enumerate(history.items) if item.state == "current" and not is_over(item, at, today)}
@@ -74,6 +78,14 @@ def fates(items: Sequence[Item], at: int, zone: tzinfo) -> list[Fate]:
         was = [history.items[old] for old in history.was.get(n, ())]
         found.append(Fate(item, successor, was, doubts, history.suspicions.get(n, 0)))
     return found
+
+
+def judged_anew(items: Sequence[Item], zone: tzinfo, links: Links) -> Links:
+    """For these items alone. All is judged again from the first that is new, or that bore on one that has gone."""
+    ordered, ids = sorted(items, key=_WHEN_SAID), {item.id for item in items}
+    sound = takewhile(lambda item: item.id in links and ids.issuperset(links[item.id]), ordered)
+    judged = _History(ordered, zone, {item.id: links[item.id] for item in sound}).links
+    return {item.id: judged.get(item.id, {}) for item in items}
 
 
 def _day(at: int, zone: tzinfo) -> str:
@@ -163,20 +175,23 @@ def _is_a_new_figure(old: Item, new: Item, odds: float) -> bool:
 class _History:
     """Plays the items in the order said. They are known here by their place in that order."""
 
-    def __init__(self, items: list[Item], zone: tzinfo) -> None:
-        self.items, self._zone = items, zone
+    def __init__(self, items: list[Item], zone: tzinfo, links: Links) -> None:
+        self.items, self._zone, self.links = items, zone, dict(links)
+        self._ids = [item.id for item in items]
+        self._played: dict[str, int] = {}
         self.successors: dict[int, int] = {}
         self.was: dict[int, list[int]] = {}
         self.doubters: dict[int, tuple[int, float]] = {}
         self.suspicions: dict[int, float] = {}
         self._sayings: dict[tuple[str, str], int] = {}
         self._subjects: dict[str, Subjects] = defaultdict(Subjects)  # by person: nobody corrects anybody else
-        self._by_id = {item.id: n for n, item in enumerate(items)} if any(i.supersedes for i in items) else {}
+        self._by_id = {name: n for n, name in enumerate(self._ids)} if any(i.supersedes for i in items) else {}
         self._waiting: list[tuple[int, Subjects]] = []
         self._let_go_at = 0
         for n, item in enumerate(items):
             self._let_go(item.at)
             self._play(n, item)
+            self._played[self._ids[n]] = n
         for n, item in enumerate(items):  # of two that were said at once, the replacement may have been played first
             for old in filter(lambda old: old > n, self._named(item)):
                 if items[old].at == item.at and n not in self.successors:
@@ -219,17 +234,16 @@ class _History:
             subjects.remove(repeated)
         if item.kind in ("task", "file") and not ended:
             return
-        subject = subject_of(item)
         if item.revises == RETRACTS:
-            ended += self._retracted(Wish.of(item), subjects)
-        elif not item.supersedes and item.revises and (odds := subjects.revised(subject)):
-            ended += self._guess(n, odds)
+            ended += self._retract(list(self._odds(n, subjects)))
+        elif not item.supersedes and item.revises and (odds := self._odds(n, subjects)):
+            ended += self._guess(n, {old: odds[old] for old in odds if old in subjects})
+        inherited: list[str] = []
         for old in ended:
             self._end(old, n)
-            inherited = subjects.remove(old) if old not in self.successors or self.successors[old] == n else ()
-            subject = subject._replace(words=subject.words.union(inherited)) if n in self.was else subject
+            inherited += subjects.remove(old) if old not in self.successors or self.successors[old] == n else ()
         if item.state == "current" and item.weight > ASIDE and item.kind != "resolved":
-            subjects.add(n, subject._replace(item=self.items[n]))
+            subjects.add(n, self.items[n], inherited if n in self.was else ())
             if item.kind not in STANDING_KINDS or is_over(item, *_END_OF_TIME):
                 self._waiting.append((n, subjects))
 
@@ -251,11 +265,22 @@ class _History:
         """Replacing one saying of a thing replaces all its sayings until then."""
         return self._sayings.get((self.items[n].speaker, fingerprint(self.items[n].text)), n)
 
-    def _retracted(self, wish: Wish, subjects: Subjects) -> list[int]:
-        """An old value that it takes is no longer shown beside the new one."""
-        held = subjects.holding(wish.words)
-        taken = wish.takes({old: self.items[old] for n in held for old in (*self.was.get(n, ()), n)})
-        self.was |= {n: [old for old in self.was[n] if old not in taken] for n in held if n in self.was}
+    def _odds(self, n: int, subjects: Subjects) -> dict[int, float]:
+        if (known := self.links.get(self._ids[n])) is not None:
+            return {self._played[name]: odds for name, odds in known.items() if name in self._played}
+        if (item := self.items[n]).revises == RETRACTS:
+            held = subjects.holding((wish := Wish.of(item)).words)
+            olds = {old: self.items[old] for each in held for old in (*self.was.get(each, ()), each)}
+            odds = dict.fromkeys(wish.takes(olds), 1.0)
+        else:
+            odds = {old: round(each, 3) for old, each in subjects.revised(subject_of(item)).items()}
+        self.links[self._ids[n]] = {self._ids[old]: each for old, each in odds.items()}
+        return odds
+
+    def _retract(self, taken: list[int]) -> list[int]:
+        """An old value that is taken back is no longer shown beside the new one."""
+        if any(old in self.successors for old in taken):
+            self.was = {n: [old for old in olds if old not in taken] for n, olds in self.was.items()}
         return taken
 
     def _guess(self, n: int, odds: dict[int, float]) -> list[int]:

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import nlargest
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
@@ -12,7 +12,7 @@ from processors.items.contrasts import calls_off, gives_up, is_of_another, rejec
 from processors.items.errands import is_carried_out
 from processors.items.likeness import JUST_BEFORE, days_about, features_of, worth
 from processors.items.similarity import echoes, topic
-from processors.items.subject import Subject, key_of
+from processors.items.subject import Subject, key_of, subject_of
 from processors.language.reading import read
 from processors.learned import band, model
 from processors.turns import HEALTH, SAID_AFTER, Item
@@ -21,8 +21,10 @@ SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and t
 SUSPECT = 0.15  # and to leave an item to recall
 _CONTRADICTED = 0.45  # enough to share a line, and too little to retire
 _CALLED_OFF = 0.85
-_COMPARED, _RECENT_MENTIONS = 6, 15
-_REVISES, _LEAST, _MAY_LIFT = 0.03, 0.15, 0.15
+_COMPARED, _RECENT_MENTIONS, _MOST_TEXTS = 6, 15, 8
+_OF_LATE = 80  # items
+_REVISES, _MAY_LIFT = 0.03, 0.15
+_LEAST, _ENOUGH = 0.15, 0.7  # the less an item seems to revise, the more it must share to be worth comparing
 _LIFTS = re.compile(r"(?i)\b(?:rule|ban|limit)(?: is|['’]s)? (?:lifted|dropped|gone|over)\b")
 _TELLING_CUES = frozenset({"pending", "not", "settled", "changed", "allows", "henceforth"})
 
@@ -33,9 +35,11 @@ class _Held(NamedTuple):
 
 
 class Subjects:
-    """The items that still hold, by their words. Add them oldest first."""
+    """The items that still hold, by their words. Add them oldest first: none is read before it is compared."""
 
     def __init__(self) -> None:
+        self._texts: dict[int, Sequence[str]] = {}  # by which each is known
+        self._unread: dict[int, Item] = {}
         self._held: dict[int, _Held] = {}
         self._mentions: defaultdict[str, dict[int, None]] = defaultdict(dict)
         # Most talk revises nothing, and is only held against what is waiting to be ended.
@@ -44,7 +48,19 @@ class Subjects:
         self._rules: dict[int, None] = {}
         self._attributes: dict[tuple[str, bool], tuple[int, Attribute]] = {}  # the last statement of each
 
-    def add(self, number: int, subject: Subject) -> None:
+    def __contains__(self, number: int) -> bool:
+        return number in self._texts
+
+    def add(self, number: int, item: Item, inherited: Sequence[str] = ()) -> None:
+        self._unread[number], self._texts[number] = item, (item.text, *inherited)[:_MOST_TEXTS]
+
+    def _read_all(self) -> None:
+        for number, item in self._unread.items():
+            subject = subject_of(item)
+            self._index(number, subject._replace(words=subject.words.union(*map(topic, self._texts[number]))))
+        self._unread.clear()
+
+    def _index(self, number: int, subject: Subject) -> None:
         self._held[number] = held = _Held(subject, subject.keys)
         is_waiting = subject.item.kind in ("todo", "event", "ask") or subject.item.weight >= HEALTH
         for key in held.keys:
@@ -58,29 +74,26 @@ class Subjects:
         if told := _attribute_of(subject.item):
             self._attributes[told.of, told.is_named] = number, told
 
-    def remove(self, number: int) -> frozenset[str]:
-        """Returns its words, which its successor may be known by."""
-        if not (held := self._held.pop(number, None)):
-            return frozenset()
-        for key in held.keys:
-            del self._mentions[key][number]
-            self._waiting[key].pop(number, None)
-        self._due[held.subject.item.due[:10]].pop(number, None)
-        self._rules.pop(number, None)
-        return held.subject.words
+    def remove(self, number: int) -> Sequence[str]:
+        """Returns its texts, which its successor may be known by."""
+        self._unread.pop(number, None)
+        if held := self._held.pop(number, None):
+            for key in held.keys:
+                del self._mentions[key][number]
+                self._waiting[key].pop(number, None)
+            self._due[held.subject.item.due[:10]].pop(number, None)
+            self._rules.pop(number, None)
+        return self._texts.pop(number, ())
 
     def holding(self, words: frozenset[str]) -> list[int]:
+        self._read_all()
         return [number for number, held in self._held.items() if words & held.subject.words]
 
     def candidates(self, new: Subject) -> dict[int, list[str]]:
         """The few that share most of its rarer words, and those that are at hand; each with its features."""
-        overlap: defaultdict[int, float] = defaultdict(float)
-        index = self._mentions if new.item.revises >= _REVISES else self._waiting
-        for key in sorted(filter(index.get, new.keys)):
-            rarity = worth(key) * len(self._mentions[key]) ** -0.7
-            for number in islice(reversed(index[key]), _RECENT_MENTIONS):
-                overlap[number] += rarity
-        earlier = [n for n, shared in overlap.items() if shared >= _LEAST and self._is_earlier(n, new)]
+        self._read_all()
+        overlap, least = self._overlaps(new), max(_LEAST, _ENOUGH - new.item.revises)
+        earlier = [n for n, shared in overlap.items() if shared >= least and self._is_earlier(n, new)]
         ranked = nlargest(_COMPARED, earlier, key=lambda number: (overlap[number], number))
         rules = self._echoed_rules(new)
         if not (numbers := dict.fromkeys((*ranked, *self._at_hand(new), *rules))):
@@ -97,6 +110,18 @@ class Subjects:
             if shared[n] and any(shared[n] < words for words in shared.values()):
                 found[n].append(f"another {sort} shares more")
         return found
+
+    def _overlaps(self, new: Subject) -> defaultdict[int, float]:
+        """After years no word is rare, so a recent item is judged by how rare its words have been of late."""
+        overlap: defaultdict[int, float] = defaultdict(float)
+        index = self._mentions if new.item.revises >= _REVISES else self._waiting
+        edge = next(islice(reversed(self._held), _OF_LATE, None), -1)
+        for key in sorted(filter(index.get, new.keys)):
+            mentions, value = self._mentions[key], worth(key)
+            lately = sum(1 for _ in takewhile(edge.__lt__, reversed(mentions)))
+            for number in islice(reversed(index[key]), _RECENT_MENTIONS):
+                overlap[number] += value * (lately if number > edge else len(mentions)) ** -0.7
+        return overlap
 
     def revised(self, new: Subject) -> dict[int, float]:
         """How likely the new item is to put each candidate out of date."""

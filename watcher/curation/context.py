@@ -11,6 +11,7 @@ from processors.turns import STANDING_KINDS, Item, Turn
 from watcher import clock
 from watcher.curation.related import related_items
 from watcher.ledger import items
+from watcher.memory import links
 from watcher.memory.batch import CONTEXT_TURNS, Batch
 from watcher.memory.ownership import Ownership
 from watcher.memory.view import Memory
@@ -56,9 +57,10 @@ class Background:
         stored = [i for own in self._earlier_items.values() for i in own if i.turn not in self._outdated] + list(newer)
         stored += self._memory.added_before(self._batches[-1].episode, piece[-1].at)
         work_since = min((episode.started_at for episode in episodes[-2:]), default=at)
-        past, budget = Past(stored, (), (), work_since, at, ""), self._ownership.settings.handoff.max_tokens
+        known = links.load(self._ownership.sidecar, self._ownership.agent, self._batches[0].episode.key)
+        past, budget = Past(stored, (), (), work_since, at, "", known), self._ownership.settings.handoff.max_tokens
         handed_over = select(past, Occasion(at, zone, "unknown"), budget, with_work=True)
-        holding = current(stored, at, zone)[::-1]
+        holding = current(stored, at, zone, known)[::-1]
         still_open = [item for item in holding if item.kind in _OPEN]
         related = related_items(self._memory, episodes, [i for i in holding if i.kind in STANDING_KINDS], piece)
         return list({item.id: item for item in (*still_open, *related, *handed_over)}.values())

@@ -13,7 +13,7 @@ from watcher.curation.flush import tell_cost
 from watcher.errors import HoldoverError
 from watcher.gateways.base import Agent
 from watcher.ledger import decisions, episodes, items
-from watcher.memory import deciding
+from watcher.memory import deciding, links
 from watcher.memory.ownership import Ownership
 from watcher.memory.view import Memory
 from watcher.models import Reply
@@ -93,5 +93,6 @@ def _standing(caller: Caller, key: str) -> dict[Item, str]:
     noted = {episode.id: own for episode, own in memory.noted_before(latest, now).items()}
     noted[items.added_episode(caller.agent.id)] = memory.added_before(latest, now)
     homes = {item.id: episode_id for episode_id, own in noted.items() for item in own}
-    holding = current([item for own in noted.values() for item in own], now, caller.agent.zone)
+    known = links.load(caller.sidecar, caller.agent, key)
+    holding = current([item for own in noted.values() for item in own], now, caller.agent.zone, known)
     return {item: homes[item.id] for item in reversed(holding) if item.kind in (*STANDING_KINDS, "remaining")}

@@ -12,6 +12,7 @@ from watcher.gateways.base import MANUAL_REASONS, Agent, Arrival, Reason
 from watcher.ingest import resets
 from watcher.ledger import episodes, turns
 from watcher.ledger.episodes import Episode
+from watcher.memory import links
 from watcher.memory.view import Memory
 from watcher.notes.reconcile import places
 from watcher.sidecar import Sidecar
@@ -90,6 +91,7 @@ def past_of(memory: Memory, earlier: Sequence[Episode]) -> Past:
         last_episode_start=turns.first_at(memory.sidecar.ledger, last.id) or last.started_at,
         last_activity=max(episode.last_turn_at for episode in earlier),
         parent_session=last.session_id,
+        links=links.load(memory.sidecar, memory.agent, memory.key),
     )
 
 

@@ -15,6 +15,7 @@ from watcher.ingest.rereading import EDITION, Rereading, is_outdated
 from watcher.jobs import rescoring
 from watcher.ledger import Ledger, blocks, changes, episodes, items, pieces, snapshots, summaries, transcripts, turns
 from watcher.ledger.turns import Only
+from watcher.memory import links
 from watcher.memory.index import database as index_file
 from watcher.report import Report
 from watcher.sidecar import Sidecar
@@ -42,6 +43,7 @@ def _renewal(sidecar: Sidecar, agent: Agent, report: Report) -> Iterator[Rereadi
         if not sidecar.dry_run:
             frozen.thaw(sidecar.home)
             index_file.delete(sidecar.home)
+            links.discard(sidecar, agent)
             export.redact_again(sidecar, agent, partial(_clean, secrets), report)
         with ledger.transaction(durable=True):
             ledger.drop(f"policy:{agent.id}")  # held talk may be the owner's

@@ -9,6 +9,7 @@ from watcher.handoff import inject
 from watcher.ingest.erasures import Forget
 from watcher.ledger import drafts
 from watcher.ledger.changes import Change
+from watcher.memory import links
 from watcher.memory.index import upkeep
 from watcher.merge import automatic
 from watcher.notes import derived, own_memory
@@ -92,6 +93,7 @@ def _undo_repair(sidecar: Sidecar, agent: Agent, change: Change, report: Report)
 
 FEATURES = (
     Feature("index", upkeep.after_flush, upkeep.erase),
+    Feature("links", links.after_flush, links.erase),
     Feature("inject", inject.after_flush, inject.erase, inject.undo),
     Feature("aish", own_memory.after_flush, own_memory.erase, own_memory.undo),
     Feature("merge", automatic.after_flush, _erase_backups, _undo_merge),

@@ -189,6 +189,11 @@ def times_in_notes(ledger: Ledger, agent_id: str, after: int) -> list[int]:
     return ledger.column(sql, after, agent_id)
 
 
+def last_number(ledger: Ledger) -> int:
+    """It grows with each item that is stored."""
+    return int(ledger.value("SELECT coalesce(max(n), 0) FROM items"))
+
+
 def signature(ledger: Ledger) -> object:
     """A value that changes with the items."""
     contents = ledger.rows("SELECT count(*), max(n), total(length(text)), total(at) FROM items")

@@ -13,6 +13,7 @@ from watcher.ingest.erasures import Forget
 from watcher.ledger import Ledger, blocks, changes, items
 from watcher.ledger.blocks import Block
 from watcher.memory.ownership import Ownership
+from watcher.memory import links
 from watcher.memory.view import Memory
 from watcher.notes import reconcile
 from watcher.report import Report
@@ -81,7 +82,8 @@ def _plan_long_term(sidecar: Sidecar, agent: Agent, report: Report) -> None:
         report.notices.append(why)
     if not sidecar.gateway.objection(agent, agent.workspace / LONG_TERM_FILE, 0):
         owners = [stored.item for stored in Memory(sidecar, agent).noted()]
-        body = long_term.render(owners, _other_lines(agent, LONG_TERM_FILE), clock.now(), agent.zone)
+        known = links.load(sidecar, agent, None)
+        body = long_term.render(owners, _other_lines(agent, LONG_TERM_FILE), clock.now(), agent.zone, known)
         _plan(
             sidecar.ledger, agent, _known(sidecar.ledger, agent, ["k=long-term"]), LONG_TERM_FILE, "k=long-term", body
         )

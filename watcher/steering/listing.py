@@ -19,6 +19,7 @@ from watcher.gateways.base import Agent
 from watcher.handoff import building
 from watcher.ledger import decisions, items
 from watcher.ledger.episodes import Episode
+from watcher.memory import links
 from watcher.memory.view import Memory
 from watcher.sidecar import Sidecar
 
@@ -66,7 +67,7 @@ def entries(sidecar: Sidecar, agent: Agent) -> list[Entry]:
     for episode in memory.episodes():
         for item in memory.items([episode]):
             found.setdefault(item.id, (episode, item))
-    played = fates([item for _, item in found.values()], clock.now(), agent.zone)
+    played = fates([item for _, item in found.values()], clock.now(), agent.zone, links.load(sidecar, agent, None))
     return [Entry(agent, *found[fate.item.id], fate.item, fate.successor) for fate in played]
 
 

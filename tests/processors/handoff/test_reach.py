@@ -2,8 +2,12 @@
 
 from datetime import UTC
 
+import pytest
+
 from processors.handoff import Budget, Occasion, Past, compose
-from processors.handoff.reach import NEAR, within_reach
+from processors.handoff.reach import FAR, NEAR, within_reach
+from processors.items.lifecycle import judged_anew
+from processors.items.revisions import SURE
 from processors.turns import DAY, MINUTE, Item
 from tests.support.days_of_talk import MONDAY, items_of
 
@@ -18,14 +22,41 @@ SINCE = [
 ]
 
 
-def test_what_is_vital_or_ahead_stays_and_a_lifted_rule_does_not_come_back():
+def weighed(items):
+    return within_reach(items, "2026-06-13", judged_anew(items, UTC, {}))[0]
+
+
+@pytest.mark.parametrize("is_judged", [False, True])
+def test_what_is_vital_or_ahead_stays_and_a_lifted_rule_does_not_come_back(is_judged):
     items, at = [*OLD, TRIP, *SINCE], MONDAY + 12 * DAY
-    text = compose("summary", Past(items, (), (), at - DAY, at - DAY, ""), Occasion(at, UTC, "daily"), Budget())
+    links = judged_anew(items, UTC, {}) if is_judged else {}
+    text = compose("summary", Past(items, (), (), at - DAY, at - DAY, "", links), Occasion(at, UTC, "daily"), Budget())
     assert "walnuts" in text and "miles" in text and "Picton" in text
     assert "Never use emojis" not in text
 
 
 def test_an_ordinary_fact_is_weighed_until_enough_newer_ones_have_come():
     (lock,) = [item for item in OLD if "bike lock" in item.text]
-    assert lock in within_reach([*OLD, *SINCE[:1000]], "2026-06-13")[0]
-    assert lock not in within_reach([*OLD, *SINCE], "2026-06-13")[0]
+    assert lock in weighed([*OLD, *SINCE[:1000]]) and lock not in weighed([*OLD, *SINCE])
+
+
+def test_behind_hundreds_of_newer_rules_only_an_allergy_or_a_condition_is_still_weighed():
+    told = Item("fact", "I have epilepsy.", MONDAY, "told", 1.0, revises=0)
+    rules = [Item("preference", f"Never open crate {n}", MONDAY + 8 * DAY, f"r{n}", 0.9, revises=0) for n in range(FAR)]
+    kept = " ".join(item.text for item in weighed([told, *OLD, *rules, *SINCE]))
+    assert "walnuts" in kept and "epilepsy" in kept and "miles" not in kept
+
+
+def test_a_correction_is_found_as_well_after_years_in_which_its_words_have_all_been_used():
+    past = [
+        Item(
+            "fact", f"The {word} of lot {n} is in the shed", MONDAY - 900 * DAY + n * DAY, f"{word}{n}", 0.6, revises=0
+        )
+        for n in range(200)
+        for word in ("print", "server", "address")
+    ]
+    old, new = items_of(
+        [("the print server is on 192.168.4.20", "Noted.")], [("print server moved, it's 192.168.4.31 now", "Noted.")]
+    )
+    lately = [item._replace(at=MONDAY - DAY) for item in SINCE[:100]]
+    assert judged_anew([*past, *lately, old, new], UTC, {})[new.id][old.id] >= SURE

@@ -1,0 +1,79 @@
+"""Which item bears on which, judged during a pass. For months of talk that takes longer than a turn can wait."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from processors.turns import Item, short_hash
+from watcher import files
+from watcher.gateways.base import Agent
+from watcher.ledger import episodes, items
+from watcher.report import Report
+from watcher.sidecar import Sidecar
+
+if TYPE_CHECKING:
+    from processors.items.lifecycle import Links
+
+FEW = 100  # so many items are judged on the spot
+_OWNER = "owner"  # no session key is called so
+
+
+def load(sidecar: Sidecar, agent: Agent, key: str | None) -> "Links":
+    """Of one conversation, or of all of the owner's. Whatever is missing only costs time."""
+    stored = _read(sidecar, agent)
+    return stored["links"].get(stored["owners"] if key is None else key) or {}
+
+
+def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
+    if not sidecar.dry_run and abs(items.last_number(sidecar.ledger) - _read(sidecar, agent)["upTo"]) >= FEW:
+        _update(sidecar, agent)
+
+
+def erase(sidecar: Sidecar, forgets: Sequence[object], report: Report) -> None:
+    """The file holds only ids, but an id is made from the words."""
+    for agent in sidecar.agents:
+        if _path(sidecar, agent).exists():
+            _update(sidecar, agent)
+
+
+def discard(sidecar: Sidecar, agent: Agent) -> None:
+    _path(sidecar, agent).unlink(missing_ok=True)
+
+
+def _update(sidecar: Sidecar, agent: Agent) -> None:
+    from processors.items.lifecycle import judged_anew
+
+    up_to, old = items.last_number(sidecar.ledger), _read(sidecar, agent)["links"]
+    views, owners = _views(sidecar, agent)
+    links = {name: judged_anew(own, agent.zone, old.get(name, {})) for name, own in views.items() if len(own) >= FEW}
+    files.publish(_path(sidecar, agent), orjson.dumps({"upTo": up_to, "owners": owners, "links": links}))
+
+
+def _views(sidecar: Sidecar, agent: Agent) -> tuple[dict[str, list[Item]], str]:
+    """The items of each conversation and of the owner, and the name of the latter. Most owners have one chat."""
+    from watcher.memory.view import Memory
+
+    every = episodes.of_agent(sidecar.ledger, agent.id)
+    views = {}
+    for key in sorted({episode.key for episode in every if episode.key}):
+        memory = Memory(sidecar, agent, key)
+        views[key] = items.of_episodes(sidecar.ledger, (each.id for each in memory.episodes(every))) + memory.added()
+    owner = Memory(sidecar, agent)
+    keys = {episode.key for episode in owner.episodes(every) if episode.last_turn_at}
+    if len(keys) == 1 and keys <= views.keys():
+        return views, keys.pop()
+    return views | {_OWNER: owner.items() + owner.added()}, _OWNER
+
+
+def _read(sidecar: Sidecar, agent: Agent) -> dict[str, Any]:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        stored = orjson.loads(_path(sidecar, agent).read_bytes())
+        return {"upTo": int(stored["upTo"]), "owners": str(stored["owners"]), "links": dict(stored["links"])}
+    return {"upTo": 0, "owners": _OWNER, "links": {}}
+
+
+def _path(sidecar: Sidecar, agent: Agent) -> Path:
+    return sidecar.home.path / f"links-{short_hash(agent.id)}.json"

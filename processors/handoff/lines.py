@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from processors.handoff import sayings
 from processors.handoff.antecedents import antecedents
-from processors.handoff.due import due
+from processors.handoff.due import as_an_event, due
 from processors.handoff.glosses import without_idle_gloss
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.reach import VITAL, never_distant, within_reach
@@ -140,7 +140,7 @@ def _is_other_work(result: Item, piece: Sequence[Item]) -> bool:
 
 
 def _line(piece: Sequence[Fate], doubts: list[Item], antecedent: str, occasion: Occasion) -> Line:
-    parts = [fate.item for fate in piece]
+    parts = [as_an_event(fate.item, occasion) for fate in piece]
     words = [_words(item, _LONGEST_ITEM) for item in parts]
     if parts[0].kind == "task" and parts[1:]:
         first, last, text = parts[0], parts[-1], f"{words[0]} → assistant: {' Then: '.join(words[1:])}"
@@ -151,7 +151,7 @@ def _line(piece: Sequence[Fate], doubts: list[Item], antecedent: str, occasion: 
         text += f" (was: {clip(old.said, _LONGEST_WAS)})"
     text = _dated(first, text, occasion)
     text += "".join(f" | Earlier, {_dated(old, _words(old), occasion)}" for old in doubts)
-    items = [*reversed(parts), *doubts]
+    items = [*(fate.item for fate in reversed(piece)), *doubts]
     lead = max([last, *doubts], key=_need)
     lead = last if last.kind == "event" and lead.weight < HEALTH else lead
     if lead.due and not first.due:  # or the day on which the newer words were said would pass for that date

@@ -42,10 +42,10 @@ def heading_of(line: Line, occasion: Occasion) -> str:
     return HEADINGS["event" if is_ahead else line.kind]
 
 
-def render_sections(lines: Sequence[Line], occasion: Occasion) -> str:
+def render_sections(lines: Sequence[Line], occasion: Occasion, remark: str = "") -> str:
     sections: dict[str, list[Line]] = {heading: [] for heading in HEADINGS.values()}
     for line in sorted(lines, key=lambda line: (line.weight < HEALTH, -line.at, line.text)):
         sections[heading_of(line, occasion)].append(line)
     sections[HEADINGS["event"]].sort(key=lambda line: line.due)
     body = "".join(f"\n\n## {name}" + "".join(line.text for line in own) for name, own in sections.items() if own)
-    return body and _LEGEND + body
+    return body and f"{_LEGEND} {remark}".rstrip() + body

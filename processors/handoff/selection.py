@@ -43,11 +43,14 @@ def select(past: Past, occasion: Occasion, max_tokens: int, with_work: bool) -> 
 
 
 def choose(past: Past, occasion: Occasion, max_tokens: int, with_work: bool) -> list[Line]:
+    return best_of(lines_of(past, occasion, with_work), past, occasion, max_tokens)
+
+
+def best_of(lines: list[Line], past: Past, occasion: Occasion, max_tokens: int) -> list[Line]:
     """Most needed first. A correction shares a line with its old value, so the list can be cut anywhere."""
-    lines = lines_of(past, occasion, with_work)[::-1]
     latest = max(past.last_activity, *(line.at for line in lines), 0)
     groups: dict[str, list[Line]] = {name: [] for name in _SHARES}
-    for line in lines:
+    for line in reversed(lines):
         groups[_group(line, latest)].append(line)
     queues = (_queue(_in_order(name, group, occasion), name, max_tokens) for name, group in groups.items())
     chosen, headings, left = [], set(), max_tokens

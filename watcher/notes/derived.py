@@ -12,8 +12,8 @@ from watcher.gateways.base import LONG_TERM_FILE, Agent
 from watcher.ingest.erasures import Forget
 from watcher.ledger import Ledger, blocks, changes, items
 from watcher.ledger.blocks import Block
-from watcher.memory.ownership import Ownership
 from watcher.memory import links
+from watcher.memory.ownership import Ownership
 from watcher.memory.view import Memory
 from watcher.notes import reconcile
 from watcher.report import Report

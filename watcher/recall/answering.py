@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from processors import tokens
 from processors.inert import inert_line
+from processors.search import listing, quoting, silence
 from processors.search import query as queries
-from processors.search import quoting, silence
 from processors.search.query import Query
 from processors.search.quoting import Known, Quote
 from processors.turns import Item
@@ -17,7 +17,7 @@ from watcher.gateways.base import Agent, Ask
 from watcher.ledger import episodes, journal
 from watcher.memory.index import database as index_file
 from watcher.memory.index.lookup import Lookup
-from watcher.memory.view import is_served
+from watcher.memory.view import Memory, is_served
 from watcher.recall import added, scoring, situation
 from watcher.recall.asker import Asker
 from watcher.recall.choosing import Choice, Hit
@@ -42,6 +42,7 @@ class _Opened(NamedTuple):
     now: Situation
     lookup: Lookup
     added: Sequence[Item]
+    whole: Memory | None  # None if a part of it is hidden from this asker
 
 
 def answer(sidecar: Sidecar, ask: Ask) -> str:
@@ -71,24 +72,42 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
     with _opened(sidecar, agent, ask, supposed) as opened:
         if not opened:
             return Recalled()
-        now, lookup, _ = opened
-        known = f"{now.handoff}\n{ask.shown}"
-        unknown = (item for item in opened.added if inert_line(item.text) not in known)
-        noted = _noted(unknown, query, settings.max_tokens // 2, agent) if silence.is_request(query) else []
-        only_noted = Recalled(quoting.block((), agent.zone, noted))
-        query = _with_context(query, now)
-        evidence = scoring.gather(sidecar, [agent], lookup, query, agent.zone)
-        if not (share := silence.share(query, evidence.words, evidence.likeness)):
-            return only_noted
-        question = queries.read(silence.question_in(query), moment)
-        is_general = silence.is_general(question, query, evidence.words, evidence.likeness)
-        if is_general and not silence.is_familiar(scoring.by_words(lookup, question)):
-            return only_noted
-        budget = min(settings.max_tokens, max(int(settings.max_tokens * share), _LEAST_TOKENS))
-        budget = min(budget, settings.max_tokens - _cost(noted, agent))
-        choice = Choice(lookup, budget, now.at, agent.zone, Known(known))
-        hits = choice.among(evidence.scores(), evidence.subjects)
+        known = f"{opened.now.handoff}\n{ask.shown}"
+        listed = _listed(opened, silence.question_in(query), known, settings.max_tokens)
+        room = settings.max_tokens - (tokens.estimate(listed) + 1 if listed else 0)
+        quoted = _quoted(sidecar, agent, opened, query, known + listed, room)
+    return quoted._replace(text=_together(listed, quoted.text))
+
+
+def _quoted(sidecar: Sidecar, agent: Agent, opened: _Opened, query: Query, known: str, room: int) -> Recalled:
+    now, lookup = opened.now, opened.lookup
+    unknown = (item for item in opened.added if inert_line(item.text) not in known)
+    noted = _noted(unknown, query, room // 2, agent) if silence.is_request(query) else []
+    only_noted = Recalled(quoting.block((), agent.zone, noted))
+    query = _with_context(query, now)
+    evidence = scoring.gather(sidecar, [agent], lookup, query, agent.zone)
+    if not (share := silence.share(query, evidence.words, evidence.likeness)):
+        return only_noted
+    question = queries.read(silence.question_in(query), clock.local(now.at, agent.zone))
+    is_general = silence.is_general(question, query, evidence.words, evidence.likeness)
+    if is_general and not silence.is_familiar(scoring.by_words(lookup, question)):
+        return only_noted
+    budget = min(max(int(room * share), _LEAST_TOKENS), room - _cost(noted, agent))
+    hits = Choice(lookup, budget, now.at, agent.zone, Known(known)).among(evidence.scores(), evidence.subjects)
     return Recalled(quoting.block((hit.quote for hit in hits), agent.zone, noted), hits)
+
+
+def _listed(opened: _Opened, text: str, known: str, max_tokens: int) -> str:
+    """A message that has a subject of its own leaves half of the room to quotes."""
+    if not opened.whole or not (wanted := listing.wanted_by(text, clock.local(opened.now.at, opened.whole.agent.zone))):
+        return ""
+    from watcher.recall import agenda
+
+    return agenda.listed(opened.whole, wanted, opened.now, known, max_tokens // 2 if wanted.words else max_tokens)
+
+
+def _together(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
 
 
 def _noted(among: Iterable[Item], query: Query, max_tokens: int, agent: Agent) -> list[Item]:
@@ -124,7 +143,8 @@ def _opened(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None
         if supposed:
             lookup.leave_out(supposed.at, _FOREVER)
         may_add = not now.is_clean_slate and asker.memory.key is None
-        yield _Opened(now, lookup, [item for item in asker.memory.added() if item.at <= now.at] if may_add else [])
+        noted = [item for item in asker.memory.added() if item.at <= now.at] if may_add else []
+        yield _Opened(now, lookup, noted, asker.memory if asker.sees_all() and not now.is_clean_slate else None)
 
 
 def _with_context(query: Query, now: Situation) -> Query:
@@ -146,10 +166,11 @@ def _search(sidecar: Sidecar, opened: _Opened, agent: Agent, ask: Ask) -> str:
             # The message that set off the search has all its words, and no answer.
             lookup.leave_out(episode.last_human_at, _FOREVER, episode.id)
     evidence = scoring.gather(sidecar, [agent], lookup, queries.for_search(query), agent.zone)
+    listed = _listed(opened, ask.text, "", 2 * SEARCH_TOKENS)
     noted = _noted(opened.added, query, SEARCH_TOKENS // 2, agent)
-    choice = Choice(lookup, SEARCH_TOKENS - _cost(noted, agent), clock.now(), agent.zone, Known(""))
+    choice = Choice(lookup, SEARCH_TOKENS - _cost(noted, agent), clock.now(), agent.zone, Known(listed))
     hits = choice.among(evidence.for_search(), evidence.subjects)
-    return quoting.block((hit.quote for hit in hits), agent.zone, noted)
+    return _together(listed, quoting.block((hit.quote for hit in hits), agent.zone, noted))
 
 
 def _read(lookup: Lookup, agent: Agent, text: str) -> str:

@@ -23,7 +23,11 @@ class Asker:
 
     def episode_ids(self) -> list[str]:
         """A group may share the key of a direct chat."""
-        return self.memory.episode_ids(only_groups=self._ask.is_group and self._audience.kind != "group")
+        return self.memory.episode_ids(only_groups=self._is_group_in_direct_chat)
+
+    def sees_all(self) -> bool:
+        """Whether nothing in `memory` is hidden from them."""
+        return not self._is_guest and not self._is_group_in_direct_chat
 
     def is_owners(self) -> bool:
         """Whether this is a direct chat in which the owner has written."""
@@ -38,6 +42,10 @@ class Asker:
         if not self._is_guest:
             return True
         return bool(self._ask.sender) and (turns[0].role, turns[0].sender) == ("user", self._ask.sender)
+
+    @property
+    def _is_group_in_direct_chat(self) -> bool:
+        return self._ask.is_group and self._audience.kind != "group"
 
     @cached_property
     def _writers(self) -> list[tuple[str, bool | None]]:

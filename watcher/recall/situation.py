@@ -21,6 +21,7 @@ class Situation(NamedTuple):
     visible_since: int = 0  # in that episode; compaction has hidden what came before
     last_turns: Sequence[Turn] = ()  # what a follow-up would follow
     is_clean_slate: bool = False
+    last_handoff: str = ""  # where the gateway asks before the new one is built, which will be much like it
 
 
 def of_turn(memory: Memory, ask: Ask, at: int) -> Situation:
@@ -35,7 +36,8 @@ def of_turn(memory: Memory, ask: Ask, at: int) -> Situation:
     ended = {(episode.session_id, episode.entry) for episode in earlier}
     handoff = frozen.latest(sidecar.home, agent.id, ask.key, ended)
     if not current:
-        return Situation(at, handoff, is_clean_slate=is_clean_slate)
+        last = "" if handoff else frozen.latest(sidecar.home, agent.id, ask.key, ())
+        return Situation(at, handoff, is_clean_slate=is_clean_slate, last_handoff=last)
     recent = [turn for turn in memory.last_said(current, 6) if at - turn.at < _FOLLOWS_WITHIN and turn.text != ask.text]
     return Situation(at, handoff, current, exchanges.compacted_at(sidecar.ledger, current.id), recent, is_clean_slate)
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from processors.handoff import Occasion
+from processors.handoff.due import as_an_event
 from processors.handoff.lines import Line
 from processors.handoff.sections import HEADINGS, heading_of
 from processors.inert import inert_line
@@ -56,8 +57,8 @@ class Entry(NamedTuple):
 
     @property
     def section(self) -> str:
-        line = Line([self.item], "", self.item.kind, 1 if self.item.pinned else self.item.weight, self.item.due)
-        return heading_of(line, Occasion(clock.now(), self.agent.zone, "unknown"))
+        item = as_an_event(self.item, occasion := Occasion(clock.now(), self.agent.zone, "unknown"))
+        return heading_of(Line([item], "", item.kind, 1 if item.pinned else item.weight, item.due), occasion)
 
 
 def entries(sidecar: Sidecar, agent: Agent) -> list[Entry]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from processors.handoff import Budget, Occasion, Past, compose
 from processors.items.lifecycle import fates
 from processors.items.revisions import POSSIBLE, SURE
 from processors.turns import DAY, Item
@@ -91,3 +92,10 @@ def test_faint_news_stands_before_an_allergy_only_if_a_dose_was_told_with_it(tex
     new = Item("fact", "Dad is up to 40 mg", MONDAY + 5 * DAY, "b", 1.0, revises=revises)
     before, after = fates([old, new], new.at, ZONE)
     assert POSSIBLE < before.suspicion < SURE and bool(after.doubts) == is_joined
+
+
+def test_a_day_that_was_told_as_a_fact_is_upcoming_but_one_that_only_ends_a_state_is_not():
+    told = ("The MOT runs out on 29 July, so we use Firth's garage.", "The gate code is 4471 until 29 July.")
+    items = [Item("value", text, MONDAY, text, 0.6, until="2026-07-29", revises=0) for text in told]
+    text = compose("facts", Past(items, (), (), MONDAY, MONDAY, ""), Occasion(MONDAY + DAY, ZONE, "daily"), Budget())
+    assert f"## Upcoming\n- Wed 29 Jul — {told[0]}" in text and f"## Critical Context\n- Mon 1 Jun: {told[1]}" in text

@@ -4,26 +4,13 @@ import time
 import pytest
 
 from processors import tokens
+from tests.support.asking import ask
 from tests.support.old_sessions import archive
 from tests.support.state import HOUR, MAIN, day_of, noon
-from watcher.gateways import open_gateway
-from watcher.gateways.base import Ask
-from watcher.recall.answering import answer
-from watcher.sidecar import Sidecar
 
 GROUP, WORK, GUEST = "agent:main:telegram:group:-100", "agent:main:slack:direct:1", "agent:main:telegram:direct:2"
 BOILER, ASKED = "The boiler was serviced by Huber & Sons.", "Who serviced the boiler?"
 NO_HANDOFF = '[handoff]\nmode = "none"\nmanual_mode = "none"\n'
-
-
-def ask(state, text, op="recall", key=MAIN, catch_up=True, **who):
-    if catch_up:
-        state.cli("run", "--all")
-    sidecar = Sidecar(open_gateway(state.path))
-    try:
-        return answer(sidecar, Ask(op, "main", key, text, **who))
-    finally:
-        sidecar.close()
 
 
 def id_in(text):

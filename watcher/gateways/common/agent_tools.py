@@ -27,7 +27,7 @@ TOOLS = (
         "search",
         "Search earlier conversations, including those from before a reset. Returns dated quotations with ids.",
         "query",
-        'Keywords, and a time if you know one, such as "boiler last Friday".',
+        'Keywords, and a time if you know one, such as "boiler last Friday". "to-do" or "upcoming" lists those.',
     ),
     Tool(
         "holdover_read",

@@ -1,0 +1,39 @@
+"""Every open to-do and every date ahead. After some months a handoff has room for only a part of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from operator import attrgetter
+
+from processors.handoff.inputs import Occasion, Past
+from processors.handoff.lines import Line, lines_of
+from processors.handoff.reach import with_sequels
+from processors.handoff.sections import HEADINGS, heading_of
+from processors.handoff.text import local
+from processors.items.yearly import is_yearly
+from processors.turns import Item
+
+_NAMES = {HEADINGS["event"]: "upcoming", HEADINGS["todo"]: "to-do"}
+_LATEST = 200  # items, so that news which is not judged yet meets what it is really about
+
+
+def agenda(past: Past, occasion: Occasion) -> list[Line]:
+    """Oldest first. A turn waits for it, so only the items that bear on it are played."""
+    ordered, today = sorted(past.items, key=attrgetter("at")), str(local(occasion.at, occasion).date())
+    since = ordered[-_LATEST].at if len(ordered) > _LATEST else 0
+
+    def is_needed(item: Item) -> bool:
+        is_ahead = bool(item.due or item.until) and (max(item.due[:10], item.until) >= today or is_yearly(item))
+        return is_ahead or item.kind == "todo" or item.at >= since
+
+    lines = lines_of(past._replace(items=list(with_sequels(ordered, is_needed, past.links))), occasion, False)
+    return [line for line in lines if heading_of(line, occasion) in _NAMES]
+
+
+def shortfall(lines: Sequence[Line], shown: Sequence[Line], occasion: Occasion) -> str:
+    """A sentence for the handoff, or the agent would give a part of the list for the whole."""
+    every, there = (Counter(heading_of(line, occasion) for line in each) for each in (lines, shown))
+    if not (short := [heading for heading in _NAMES if every[heading] > there[heading]]):
+        return ""
+    counts = " and ".join(f"{every[heading] - there[heading]} more under {heading}" for heading in short)
+    queries = " or ".join(f'"{_NAMES[heading]}"' for heading in short)
+    return f"There is no room here for {counts}." + f" holdover_search for {queries} lists them." * occasion.has_tools

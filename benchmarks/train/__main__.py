@@ -7,11 +7,13 @@ from benchmarks.train.fitting import fit, install, without_each
 from benchmarks.train.follow_ups import follow_up_examples
 from benchmarks.train.links import install_spread, link_examples
 from benchmarks.train.parts import marked_messages, part_examples, seam_examples
+from benchmarks.train.shelf_life import shelf_life_examples
 from benchmarks.train.sorts import exchanges_and_endings
 from benchmarks.train.standing import standing_examples
 from benchmarks.train.talk import LIVES, read_lives
 from processors.digest.extractive.scorer import PASSING
 from processors.digest.extractive.standing import FAILED
+from processors.handoff.shelf_life import MONTHS
 
 FOLDS = 6
 STACKED = 0.15  # the strength for a scorer that builds on others, and so has less to learn
@@ -60,10 +62,9 @@ def learn_links(stack, lives):
     install_spread(lives.values())
 
 
-def learn_standing(lives):
-    examples = list(standing_examples(lives))
+def learn_alone(name, examples, label):
     alone = Stack(list(dict.fromkeys(each.life for each in examples)))
-    alone.learn("standing", examples, FAILED)
+    alone.learn(name, examples, label)
     alone.install()
 
 
@@ -80,7 +81,8 @@ def main():
     learn_parts(stack, marked)
     learn_links(stack, lives)
     stack.install()
-    learn_standing(lives)
+    learn_alone("standing", list(standing_examples(lives)), FAILED)
+    learn_alone("shelf-life", list(shelf_life_examples()), MONTHS)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
-from processors.items.health import conditions_in, warns
+from processors.items.health import may_hold_for_life
 from processors.items.lifecycle import Links
 from processors.items.yearly import is_yearly
-from processors.turns import HEALTH, RETRACTS, Item
+from processors.turns import RETRACTS, Item
 
 # Either could fill the default budget many times.
 NEAR = 1500  # the newest items, which are all weighed
@@ -25,9 +25,8 @@ def within_reach(items: Sequence[Item], today: str, links: Links) -> tuple[list[
     far = min([item.at for item in distant if item.weight >= VITAL][-FAR:], default=0)
 
     def is_needed(item: Item) -> bool:
-        if item.weight >= VITAL and item.at >= far or _is_for_good_or_ahead(item, today):
-            return True
-        return item.weight >= HEALTH and (warns(item) or bool(conditions_in(item)))
+        is_vital = item.weight >= VITAL and (item.at >= far or may_hold_for_life(item))
+        return is_vital or _is_for_good_or_ahead(item, today)
 
     return [*with_sequels(distant, is_needed, links), *ordered[len(distant) :]], edge
 

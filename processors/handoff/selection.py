@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from heapq import merge
 
@@ -10,6 +10,7 @@ from processors.handoff.inputs import Occasion, Past
 from processors.handoff.lines import Line, lines_of
 from processors.handoff.reach import VITAL
 from processors.handoff.sections import heading_of
+from processors.handoff.shelf_life import odds_of_use
 from processors.handoff.text import local
 from processors.items.health import conditions_in, warns
 from processors.tokens import estimate
@@ -35,6 +36,9 @@ _SITTINGS = (HOUR // 2, 6 * HOUR)
 _HORIZONS = (8, 22)  # days
 _MOST: dict[Kind, int] = {"task": 5, "file": 4}  # older requests are seldom still the active task
 _MOST_OF_OTHERS = 100
+_AGEING = ("health", "rules", "errands", "lasting")
+_MOST_JUDGED = 80  # lines of one group; no budget in common use has room for more
+_WAIT = 1000  # tokens that the other groups get before a line that is surely stale
 
 
 def select(past: Past, occasion: Occasion, max_tokens: int, with_work: bool) -> list[Item]:
@@ -52,7 +56,7 @@ def best_of(lines: list[Line], past: Past, occasion: Occasion, max_tokens: int) 
     groups: dict[str, list[Line]] = {name: [] for name in _SHARES}
     for line in reversed(lines):
         groups[_group(line, latest)].append(line)
-    queues = (_queue(_in_order(name, group, occasion), name, max_tokens) for name, group in groups.items())
+    queues = (_queue(_in_order(name, group, occasion), name, max_tokens, occasion) for name, group in groups.items())
     chosen, headings, left = [], set(), max_tokens
     for _, _, cost, line in merge(*queues, key=lambda entry: entry[:2]):
         heading = heading_of(line, occasion)
@@ -94,12 +98,24 @@ def _in_order(group: str, lines: list[Line], occasion: Occasion) -> list[Line]:
         return weight * (weight + (1 - weight) * (_HALF_LIFE / (_HALF_LIFE + age) if age > 0 else 1))
 
     if group == "health":
-        return _each_condition_first(sorted(lines, key=worth, reverse=True), occasion)
+        return _each_condition_first(_by_use(lines, worth, occasion), occasion)
+    if group in _AGEING:
+        return _by_use(lines, worth, occasion)
     if group == "ahead":  # a deadline this week goes before the oil tank in August
         return sorted(lines, key=lambda line: (bisect(_HORIZONS, _days_away(line, occasion)), -worth(line), line.due))
     # What was said last is what the user most expects to be known.
     spans = _SITTINGS if group == "recent" else ()
     return sorted(lines, key=lambda line: (bisect(spans, lines[0].at - line.at), -worth(line), line.due))
+
+
+def _by_use(lines: list[Line], worth: Callable[[Line], float], occasion: Occasion) -> list[Line]:
+    best = sorted(lines, key=worth, reverse=True)
+    judged = sorted(best[:_MOST_JUDGED], key=lambda line: worth(line) * _use(line, occasion), reverse=True)
+    return judged + best[_MOST_JUDGED:]
+
+
+def _use(line: Line, occasion: Occasion) -> float:
+    return max(odds_of_use(item, occasion.at) for item in line.items)
 
 
 def _days_away(line: Line, occasion: Occasion) -> int:
@@ -134,12 +150,15 @@ def _each_condition_first(lines: list[Line], occasion: Occasion) -> list[Line]:
     return first + rest
 
 
-def _queue(lines: list[Line], group: str, max_tokens: int) -> Iterator[tuple[float, int, int, Line]]:
+def _queue(
+    lines: list[Line], group: str, max_tokens: int, occasion: Occasion
+) -> Iterator[tuple[float, int, int, Line]]:
     """Each line with its place in a queue that serves the groups by their shares, and its cost."""
     spent = 0
     for line in lines:
         if spent > max_tokens:
             return
         cost = estimate(line.text)
-        yield (spent - _HEAD_STARTS.get(group, 0)) / _SHARES[group], list(_SHARES).index(group), cost, line
+        wait = _WAIT * (1 - _use(line, occasion)) if group in _AGEING else 0
+        yield (spent - _HEAD_STARTS.get(group, 0)) / _SHARES[group] + wait, list(_SHARES).index(group), cost, line
         spent += cost if cost <= max_tokens else 1

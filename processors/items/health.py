@@ -19,12 +19,22 @@ _DANGER = (
     r"|\b(?!(?:the|an?|his|her|my|our|their|new|for|about|any|no) )\w+ allerg(?:y|ies)\b"
     r"(?! (?:action|plan|letter|form|shot|test))"
 )
+_REACTION = (
+    r"\b(?:rash|swell|swollen|blister|collaps|react|never|for good|off the table"
+    r"|ausschlag|nie\b|darf\b|jam[aá]i?s|nunca)|不能"
+)
 _DOSE = re.compile(r"(?i)\d ?(?:[mµ]c?g|ml|units?|i[ue])\b|milligram|microgram|毫克")
 
 
 def warns(item: Item) -> bool:
     """Whether it tells what someone must not be given, or now may be."""
     return item.weight >= HEALTH and bool(compiled(_DANGER).search(f"{item.text}\n{item.reply}".lower()))
+
+
+def may_hold_for_life(item: Item) -> bool:
+    """It errs on the safe side: "amoxicillin gives me a rash" names no allergy."""
+    is_reaction = item.weight >= HEALTH and compiled(_REACTION).search(f"{item.text}\n{item.reply}".lower())
+    return bool(is_reaction or warns(item) or item.weight >= HEALTH and conditions_in(item))
 
 
 def has_dose(item: Item) -> bool:

@@ -14,7 +14,7 @@ from processors.search.quoting import Known, Quote
 from processors.turns import Item
 from watcher import clock
 from watcher.gateways.base import Agent, Ask
-from watcher.ledger import episodes, journal
+from watcher.ledger import episodes, items, journal
 from watcher.memory.index import database as index_file
 from watcher.memory.index.lookup import Lookup
 from watcher.memory.view import Memory, is_served
@@ -27,6 +27,7 @@ from watcher.sidecar import Sidecar
 
 SEARCH_TOKENS = 1500
 READ_CHARS = 24_000
+MOST_ITEMS_IN_TIME = 12_000  # of more, a list would come too late for the turn; the tool has longer
 _LEAST_TOKENS = 240  # room for one exchange
 _FOREVER = 1 << 62
 _CONTEXT_WEIGHTS = {"user": 0.7, "assistant": 0.3}
@@ -73,7 +74,8 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
         if not opened:
             return Recalled()
         known = f"{opened.now.handoff}\n{ask.shown}"
-        listed = _listed(opened, silence.question_in(query), known, settings.max_tokens)
+        is_quick = items.last_number(sidecar.ledger) <= MOST_ITEMS_IN_TIME
+        listed = _listed(opened, silence.question_in(query), known, settings.max_tokens) if is_quick else ""
         room = settings.max_tokens - (tokens.estimate(listed) + 1 if listed else 0)
         quoted = _quoted(sidecar, agent, opened, query, known + listed, room)
     return quoted._replace(text=_together(listed, quoted.text))

@@ -73,6 +73,12 @@ def test_a_long_list_keeps_to_the_budget_says_so_and_opens_with_what_was_asked_a
     assert "ladder" in text.splitlines()[1] and "There is no room for" in text and tokens.estimate(text) <= 300
 
 
+def test_a_history_too_long_to_list_in_time_still_gets_quotes_and_the_tool(busy, monkeypatch):
+    monkeypatch.setattr("watcher.recall.answering.MOST_ITEMS_IN_TIME", 3)
+    text = ask(busy, "Is the ladder still on my list?")
+    assert "ladder" in text and OPENING not in text and OPENING in ask(busy, "to-do", "search")
+
+
 def test_other_people_are_not_given_the_owners_list(state):
     state.configure('owners = ["1"]\n')
     state.session(at=1e9 * 1.7).say("Remind me to oil the gate.").reset()

@@ -6,11 +6,9 @@ from operator import attrgetter
 
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.lines import Line, lines_of
-from processors.handoff.reach import with_sequels
+from processors.handoff.reach import is_ahead, with_sequels
 from processors.handoff.sections import HEADINGS, heading_of
 from processors.handoff.text import local
-from processors.items.yearly import is_yearly
-from processors.turns import Item
 
 _NAMES = {HEADINGS["event"]: "upcoming", HEADINGS["todo"]: "to-do"}
 _LATEST = 200  # items, so that news which is not judged yet meets what it is really about
@@ -20,12 +18,11 @@ def agenda(past: Past, occasion: Occasion) -> list[Line]:
     """Oldest first. A turn waits for it, so only the items that bear on it are played."""
     ordered, today = sorted(past.items, key=attrgetter("at")), str(local(occasion.at, occasion).date())
     since = ordered[-_LATEST].at if len(ordered) > _LATEST else 0
-
-    def is_needed(item: Item) -> bool:
-        is_ahead = bool(item.due or item.until) and (max(item.due[:10], item.until) >= today or is_yearly(item))
-        return is_ahead or item.kind == "todo" or item.at >= since
-
-    lines = lines_of(past._replace(items=list(with_sequels(ordered, is_needed, past.links))), occasion, False)
+    places = [n for n, item in enumerate(ordered) if item.kind == "todo" or is_ahead(item, today)]
+    # "I need to order new ones" is read with the rest of its message, or with the one before.
+    times = {ordered[each].at for n in places for each in (max(n - 1, 0), n)}
+    pool = with_sequels(ordered, lambda item: item.at in times or item.at >= since, past.links)
+    lines = lines_of(past._replace(items=list(pool)), occasion, False)
     return [line for line in lines if heading_of(line, occasion) in _NAMES]
 
 

@@ -33,7 +33,8 @@ def as_an_event(item: Item, occasion: Occasion) -> Item:
     is_plain = item.kind in ("fact", "value") and item.weight < VITAL and not item.pinned
     if not (is_plain and item.until) or item.due or _GOES_ON.search(item.said):
         return item
-    days = {(str(each.first), str(each.last)) for each in spans_in(item.said, local(item.at, occasion))}
+    said = local(item.at, occasion)
+    days = {(str(each.first), str(each.last)) for each in spans_in(item.said, said) if each.last > said.date()}
     return item._replace(kind="event", due=item.until, until="") if days == {(item.until, item.until)} else item
 
 

@@ -25,6 +25,7 @@ _ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
 _MOST_EARLIER = 5
 _A_WHILE = HOUR // 3
 ID_CHARS = 8
+EARLIER = " | Earlier, "
 
 
 class Line(NamedTuple):
@@ -150,7 +151,7 @@ def _line(piece: Sequence[Fate], doubts: list[Item], antecedent: str, occasion: 
     for old in (old for fate in piece for old in fate.was[:1] if old.text not in text):
         text += f" (was: {clip(old.said, _LONGEST_WAS)})"
     text = _dated(first, text, occasion)
-    text += "".join(f" | Earlier, {_dated(old, _words(old), occasion)}" for old in doubts)
+    text += "".join(f"{EARLIER}{_dated(old, _words(old), occasion)}" for old in doubts)
     items = [*(fate.item for fate in reversed(piece)), *doubts]
     lead = max([last, *doubts], key=_need)
     lead = last if last.kind == "event" and lead.weight < HEALTH else lead

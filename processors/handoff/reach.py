@@ -26,17 +26,17 @@ def within_reach(items: Sequence[Item], today: str, links: Links) -> tuple[list[
 
     def is_needed(item: Item) -> bool:
         is_vital = item.weight >= VITAL and (item.at >= far or may_hold_for_life(item))
-        return is_vital or _is_for_good_or_ahead(item, today)
+        return is_vital or item.pinned or is_ahead(item, today)
 
     return [*with_sequels(distant, is_needed, links), *ordered[len(distant) :]], edge
 
 
 def never_distant(item: Item, today: str) -> bool:
-    return item.weight >= VITAL or _is_for_good_or_ahead(item, today)
+    return item.weight >= VITAL or item.pinned or is_ahead(item, today)
 
 
-def _is_for_good_or_ahead(item: Item, today: str) -> bool:
-    return item.pinned or bool(item.due or item.until) and (max(item.due[:10], item.until) >= today or is_yearly(item))
+def is_ahead(item: Item, today: str) -> bool:
+    return bool(item.due or item.until) and (max(item.due[:10], item.until) >= today or is_yearly(item))
 
 
 def with_sequels(ordered: Sequence[Item], is_needed: Callable[[Item], bool], links: Links) -> Iterator[Item]:

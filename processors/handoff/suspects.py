@@ -8,7 +8,7 @@ from processors.handoff.shelf_life import odds_of_use
 from processors.handoff.text import local
 from processors.items.health import has_dose
 from processors.items.lifecycle import Fate
-from processors.items.revisions import SUSPECT
+from processors.items.revisions import POSSIBLE, SUSPECT
 from processors.turns import DAY, HEALTH, Item
 
 _PLAIN = ("fact", "value", "decision", "outcome")
@@ -36,4 +36,4 @@ def _is_suspect(fate: Fate, occasion: Occasion) -> bool:
         return item.weight >= HEALTH and not has_dose(item) and odds_of_use(item, occasion.at) < _STALE
     if item.kind == "todo":
         return "" < item.due[:10] < str(local(occasion.at - _LONG_OVERDUE, occasion).date())
-    return item.kind in _PLAIN
+    return item.kind in _PLAIN and (not item.until or fate.suspicion >= POSSIBLE)

@@ -112,6 +112,12 @@ def calls_off(new: Item, old: Item) -> bool:
     return old.kind == "event" and frozenset() < cancelled_in(new.said) <= topic(old.said)
 
 
+def moves(new: Item, old: Item) -> bool:
+    """As "the inspector is moved to Monday" does: it tells of a change, and names nothing that the old plan did not."""
+    is_another_time = new.kind == old.kind == "event" and bool(new.due) and new.due != old.due
+    return is_another_time and frozenset() < topic(new.said) <= topic(old.said) and read(new.said).has("changed")
+
+
 def may_call_off(new: Item, old: Item) -> bool:
     """Unless it plainly says what is cancelled, and neither it nor its reply names this as that."""
     things = cancelled_in(new.said)

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
-from processors.items.contrasts import calls_off, gives_up, is_of_another, rejected_values, skips_once
+from processors.items.contrasts import calls_off, gives_up, is_of_another, moves, rejected_values, skips_once
 from processors.items.errands import is_carried_out
 from processors.items.likeness import JUST_BEFORE, days_about, features_of, worth
 from processors.items.similarity import echoes, topic
@@ -133,8 +133,9 @@ class Subjects:
         for n in odds:
             if is_carried_out(earlier := self._held[n].subject.item, new.item) or gives_up(new.item, earlier):
                 odds[n] = max(odds[n], SURE)
-        if len(called_off := [n for n in odds if calls_off(new.item, self._held[n].subject.item)]) == 1:
-            odds[called_off[0]] = max(odds[called_off[0]], _CALLED_OFF)
+        plans = ((n, self._held[n].subject.item) for n in odds)
+        if len(named := [n for n, plan in plans if calls_off(new.item, plan) or moves(new.item, plan)]) == 1:
+            odds[named[0]] = max(odds[named[0]], _CALLED_OFF)
         rules = [n for n in odds if n in self._rules and odds[n] >= SUSPECT]
         if rules and _LIFTS.search(new.item.reply):
             likeliest = max(rules, key=odds.__getitem__)

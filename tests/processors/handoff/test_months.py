@@ -99,3 +99,23 @@ def test_a_day_that_was_told_as_a_fact_is_upcoming_but_one_that_only_ends_a_stat
     items = [Item("value", text, MONDAY, text, 0.6, until="2026-07-29", revises=0) for text in told]
     text = compose("facts", Past(items, (), (), MONDAY, MONDAY, ""), Occasion(MONDAY + DAY, ZONE, "daily"), Budget())
     assert f"## Upcoming\n- Wed 29 Jul — {told[0]}" in text and f"## Critical Context\n- Mon 1 Jun: {told[1]}" in text
+
+
+def test_a_passing_illness_leaves_with_the_news_that_it_is_over_but_a_reaction_stays():
+    def later(text, days=40):
+        old = Item("fact", text, MONDAY, "old", 0.95, revises=0.2)
+        new = Item("resolved", "Her ear is all clear now.", MONDAY + 9 * DAY, "new", 0.5, revises=0.9)
+        past = Past([old, new], (), (), new.at, new.at, "", {old.id: {}, new.id: {old.id: 0.7}})
+        return compose("facts", past, Occasion(MONDAY + days * DAY, ZONE, "daily"), Budget())
+
+    illness = "Mia's ear is infected again, drops for five days and no swimming until the recheck."
+    assert illness in later(illness, days=10) and "ear " not in later(illness)
+    assert "rash" in later("The ear drops gave Mia a rash.")
+
+
+def test_where_room_is_short_what_holds_for_months_goes_before_newer_news_of_a_week():
+    lasting = Item("fact", "My accountant is Moira Firth at Firth & Lowe.", MONDAY, "a", 0.7, revises=0.1)
+    news = Item("fact", "The tiles finally came and the van was late again.", MONDAY + 5 * DAY, "b", 0.72, revises=0.8)
+    past = Past([lasting, news], (), (), MONDAY + 30 * DAY, MONDAY + 30 * DAY, "")
+    text = compose("facts", past, Occasion(MONDAY + 31 * DAY, ZONE, "daily"), Budget(max_tokens=35))
+    assert "Moira" in text and "tiles" not in text

@@ -11,6 +11,7 @@ from processors.handoff.sections import HEADINGS, heading_of
 from processors.handoff.text import local
 
 _NAMES = {HEADINGS["event"]: "upcoming", HEADINGS["todo"]: "to-do"}
+_KINDS = ("event", "todo")
 _LATEST = 200  # items, so that news which is not judged yet meets what it is really about
 
 
@@ -28,7 +29,9 @@ def agenda(past: Past, occasion: Occasion) -> list[Line]:
 
 def shortfall(lines: Sequence[Line], shown: Sequence[Line], occasion: Occasion) -> str:
     """A sentence for the handoff, or the agent would give a part of the list for the whole."""
-    every, there = (Counter(heading_of(line, occasion) for line in each) for each in (lines, shown))
+    every, there = (
+        Counter(heading_of(line, occasion) for line in each if line.kind in _KINDS) for each in (lines, shown)
+    )
     if not (short := [heading for heading in _NAMES if every[heading] > there[heading]]):
         return ""
     counts = " and ".join(f"{every[heading] - there[heading]} more under {heading}" for heading in short)

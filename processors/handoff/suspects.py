@@ -4,16 +4,13 @@ from collections.abc import Callable, Sequence
 
 from processors.handoff.inputs import Occasion
 from processors.handoff.reach import VITAL
-from processors.handoff.shelf_life import odds_of_use
 from processors.handoff.text import local
-from processors.items.health import has_dose
 from processors.items.lifecycle import Fate
 from processors.items.revisions import POSSIBLE, SUSPECT
-from processors.turns import DAY, HEALTH, Item
+from processors.turns import DAY, Item
 
 _PLAIN = ("fact", "value", "decision", "outcome")
 _FRESH = 2 * DAY
-_STALE = 0.7
 _LONG_OVERDUE = 3 * DAY  # in the training lives, four in five of these were done once they were suspect
 
 
@@ -30,10 +27,8 @@ def without_the_suspect(shown: Sequence[Fate], stands_alone: Callable[[Item], bo
 
 def _is_suspect(fate: Fate, occasion: Occasion) -> bool:
     item = fate.item
-    if fate.suspicion < SUSPECT or item.pinned or occasion.at - item.at <= _FRESH:
+    if fate.suspicion < SUSPECT or item.pinned or item.weight >= VITAL or occasion.at - item.at <= _FRESH:
         return False
-    if item.weight >= VITAL:  # an ear infection that has cleared up
-        return item.weight >= HEALTH and not has_dose(item) and odds_of_use(item, occasion.at) < _STALE
     if item.kind == "todo":
         return "" < item.due[:10] < str(local(occasion.at - _LONG_OVERDUE, occasion).date())
     return item.kind in _PLAIN and (not item.until or fate.suspicion >= POSSIBLE)

@@ -20,7 +20,7 @@ _DANGER = (
     r"(?! (?:action|plan|letter|form|shot|test))"
 )
 _REACTION = (
-    r"\b(?:rash|swell|swollen|blister|collaps|react|never|for good|off the table"
+    r"\b(?:rash|swell|swollen|blister|collaps|wheez|breath|vomit|react|never|for good|off the table"
     r"|ausschlag|nie\b|darf\b|jam[aá]i?s|nunca)|不能"
 )
 _DOSE = re.compile(r"(?i)\d ?(?:[mµ]c?g|ml|units?|i[ue])\b|milligram|microgram|毫克")

@@ -7,6 +7,7 @@ from itertools import takewhile
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
+from zlib import crc32
 
 from processors.items.contrasts import is_beside, may_call_off
 from processors.items.errands import is_carried_out, is_only_repeated, is_plainly_open, leaves_it_open
@@ -44,7 +45,7 @@ _FACTS = ("fact", "value", "decision")
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
 _WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
 
-# By id: how likely an item is to put each earlier one out of date. To judge that is nearly all the cost of a history.
+# By `link_name`: how likely an item is to put each earlier one out of date. That is nearly all the cost of a history.
 Links = Mapping[str, Mapping[str, float]]
 
 
@@ -82,10 +83,16 @@ def fates(items: Sequence[Item], at: int, zone: tzinfo, links: Links | None = No
 
 def judged_anew(items: Sequence[Item], zone: tzinfo, links: Links) -> Links:
     """For these items alone. All is judged again from the first that is new, or that bore on one that has gone."""
-    ordered, ids = sorted(items, key=_WHEN_SAID), {item.id for item in items}
-    sound = takewhile(lambda item: item.id in links and ids.issuperset(links[item.id]), ordered)
-    judged = _History(ordered, zone, {item.id: links[item.id] for item in sound}).links
-    return {item.id: judged.get(item.id, {}) for item in items}
+    ordered = sorted(items, key=_WHEN_SAID)
+    names = dict.fromkeys(map(link_name, ordered))
+    sound = takewhile(lambda name: name in links and links[name].keys() <= names.keys(), names)
+    judged = _History(ordered, zone, {name: links[name] for name in sound}).links
+    return {name: judged.get(name, {}) for name in names}
+
+
+def link_name(item: Item) -> str:
+    """An item keeps its id when someone rewords it."""
+    return f"{item.id}{crc32(item.text.encode('utf-8', 'replace')):x}"
 
 
 def _day(at: int, zone: tzinfo) -> str:
@@ -177,7 +184,7 @@ class _History:
 
     def __init__(self, items: list[Item], zone: tzinfo, links: Links) -> None:
         self.items, self._zone, self.links = items, zone, dict(links)
-        self._ids = [item.id for item in items]
+        self._names = list(map(link_name, items))
         self._played: dict[str, int] = {}
         self.successors: dict[int, int] = {}
         self.was: dict[int, list[int]] = {}
@@ -185,13 +192,13 @@ class _History:
         self.suspicions: dict[int, float] = {}
         self._sayings: dict[tuple[str, str], int] = {}
         self._subjects: dict[str, Subjects] = defaultdict(Subjects)  # by person: nobody corrects anybody else
-        self._by_id = {name: n for n, name in enumerate(self._ids)} if any(i.supersedes for i in items) else {}
+        self._by_id = {item.id: n for n, item in enumerate(items)} if any(i.supersedes for i in items) else {}
         self._waiting: list[tuple[int, Subjects]] = []
         self._let_go_at = 0
         for n, item in enumerate(items):
             self._let_go(item.at)
             self._play(n, item)
-            self._played[self._ids[n]] = n
+            self._played[self._names[n]] = n
         for n, item in enumerate(items):  # of two that were said at once, the replacement may have been played first
             for old in filter(lambda old: old > n, self._named(item)):
                 if items[old].at == item.at and n not in self.successors:
@@ -266,7 +273,7 @@ class _History:
         return self._sayings.get((self.items[n].speaker, fingerprint(self.items[n].text)), n)
 
     def _odds(self, n: int, subjects: Subjects) -> dict[int, float]:
-        if (known := self.links.get(self._ids[n])) is not None:
+        if (known := self.links.get(self._names[n])) is not None:
             return {self._played[name]: odds for name, odds in known.items() if name in self._played}
         if (item := self.items[n]).revises == RETRACTS:
             held = subjects.holding((wish := Wish.of(item)).words)
@@ -274,7 +281,7 @@ class _History:
             odds = dict.fromkeys(wish.takes(olds), 1.0)
         else:
             odds = {old: round(each, 3) for old, each in subjects.revised(subject_of(item)).items()}
-        self.links[self._ids[n]] = {self._ids[old]: each for old, each in odds.items()}
+        self.links[self._names[n]] = {self._names[old]: each for old, each in odds.items()}
         return odds
 
     def _retract(self, taken: list[int]) -> list[int]:

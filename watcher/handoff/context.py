@@ -4,6 +4,7 @@ from processors.handoff import Occasion, Past
 from processors.handoff.brief import brief
 from watcher import clock
 from watcher.gateways.base import Agent
+from watcher.memory import links
 from watcher.memory.view import Memory
 from watcher.sidecar import Sidecar
 
@@ -16,4 +17,5 @@ def context(sidecar: Sidecar, agent: Agent, max_chars: int) -> str:
         if own := memory.items([episode]):
             found += own
             last_start = min(item.at for item in own)
-    return brief(Past(found, (), (), last_start, 0, ""), Occasion(clock.now(), agent.zone, "unknown"), max_chars)
+    past = Past(found, (), (), last_start, 0, "", links.load(sidecar, agent, None))
+    return brief(past, Occasion(clock.now(), agent.zone, "unknown"), max_chars)

@@ -194,6 +194,14 @@ def last_number(ledger: Ledger) -> int:
     return int(ledger.value("SELECT coalesce(max(n), 0) FROM items"))
 
 
+def mark_up_to(ledger: Ledger, number: int) -> str:
+    """It changes with the items up to this number, with their episodes, and when older talk is stored after them."""
+    sql = """SELECT group_concat(fingerprint || coalesce(key || deleted, 0), ''), max(items.at)
+             FROM items LEFT JOIN episodes ON episodes.id = episode WHERE items.n <= ?"""
+    words, newest = ledger.rows(sql, number)[0]
+    return short_hash(words, ledger.value("SELECT count(*) FROM items WHERE n > ? AND at < ?", number, newest))
+
+
 def signature(ledger: Ledger) -> object:
     """A value that changes with the items."""
     contents = ledger.rows("SELECT count(*), max(n), total(length(text)), total(at) FROM items")

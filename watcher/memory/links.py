@@ -10,7 +10,7 @@ import orjson
 from processors.turns import Item, short_hash
 from watcher import files
 from watcher.gateways.base import Agent
-from watcher.ledger import episodes, items
+from watcher.ledger import decisions, episodes, items
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
@@ -28,12 +28,15 @@ def load(sidecar: Sidecar, agent: Agent, key: str | None) -> "Links":
 
 
 def after_flush(sidecar: Sidecar, agent: Agent, report: Report) -> None:
-    if not sidecar.dry_run and abs(items.last_number(sidecar.ledger) - _read(sidecar, agent)["upTo"]) >= FEW:
+    if sidecar.dry_run or (last := items.last_number(sidecar.ledger)) < FEW:
+        return
+    stored = _read(sidecar, agent)
+    if last - stored["upTo"] >= FEW or stored["mark"] != items.mark_up_to(sidecar.ledger, stored["upTo"]):
         _update(sidecar, agent)
 
 
 def erase(sidecar: Sidecar, forgets: Sequence[object], report: Report) -> None:
-    """The file holds only ids, but an id is made from the words."""
+    """The file holds no words, but its names are made from them."""
     for agent in sidecar.agents:
         if _path(sidecar, agent).exists():
             _update(sidecar, agent)
@@ -47,9 +50,19 @@ def _update(sidecar: Sidecar, agent: Agent) -> None:
     from processors.items.lifecycle import judged_anew
 
     up_to, old = items.last_number(sidecar.ledger), _read(sidecar, agent)["links"]
-    views, owners = _views(sidecar, agent)
-    links = {name: judged_anew(own, agent.zone, old.get(name, {})) for name, own in views.items() if len(own) >= FEW}
-    files.publish(_path(sidecar, agent), orjson.dumps({"upTo": up_to, "owners": owners, "links": links}))
+    mark, (views, owners) = items.mark_up_to(sidecar.ledger, up_to), _views(sidecar, agent)
+    links = {
+        name: judged_anew(_undecided(sidecar, own), agent.zone, old.get(name, {}))
+        for name, own in views.items()
+        if len(own) >= FEW
+    }
+    files.publish(_path(sidecar, agent), orjson.dumps({"upTo": up_to, "mark": mark, "owners": owners, "links": links}))
+
+
+def _undecided(sidecar: Sidecar, found: list[Item]) -> list[Item]:
+    """So that the links still hold when a decision is undone."""
+    ended = set[str]().union(*(decisions.items_with(sidecar.ledger.database, each) for each in ("done", "retire")))
+    return [item._replace(state="current") if item.id in ended and item.kind != "resolved" else item for item in found]
 
 
 def _views(sidecar: Sidecar, agent: Agent) -> tuple[dict[str, list[Item]], str]:
@@ -71,8 +84,9 @@ def _views(sidecar: Sidecar, agent: Agent) -> tuple[dict[str, list[Item]], str]:
 def _read(sidecar: Sidecar, agent: Agent) -> dict[str, Any]:
     with suppress(OSError, ValueError, KeyError, TypeError):
         stored = orjson.loads(_path(sidecar, agent).read_bytes())
-        return {"upTo": int(stored["upTo"]), "owners": str(stored["owners"]), "links": dict(stored["links"])}
-    return {"upTo": 0, "owners": _OWNER, "links": {}}
+        links = {name: dict(own) for name, own in dict(stored["links"]).items()}
+        return {"upTo": int(stored["upTo"]), "mark": stored["mark"], "owners": str(stored["owners"]), "links": links}
+    return {"upTo": 0, "mark": "", "owners": _OWNER, "links": {}}
 
 
 def _path(sidecar: Sidecar, agent: Agent) -> Path:

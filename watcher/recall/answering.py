@@ -75,7 +75,7 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
             return Recalled()
         known = f"{opened.now.handoff}\n{ask.shown}"
         is_quick = items.last_number(sidecar.ledger) <= MOST_ITEMS_IN_TIME
-        listed = _listed(opened, silence.question_in(query), known, settings.max_tokens) if is_quick else ""
+        listed = _listed(opened, _asking_part(query), known, settings.max_tokens) if is_quick else ""
         room = settings.max_tokens - (tokens.estimate(listed) + 1 if listed else 0)
         quoted = _quoted(sidecar, agent, opened, query, known + listed, room)
     return quoted._replace(text=_together(listed, quoted.text))
@@ -106,6 +106,11 @@ def _listed(opened: _Opened, text: str, known: str, max_tokens: int) -> str:
     from watcher.recall import agenda
 
     return agenda.listed(opened.whole, wanted, opened.now, known, max_tokens // 2 if wanted.words else max_tokens)
+
+
+def _asking_part(query: Query) -> str:
+    """A bare "my to-do list" asks for it too."""
+    return silence.question_in(query) or (query.text if len(query.text.split()) <= 3 else "")
 
 
 def _together(*parts: str) -> str:

@@ -101,16 +101,15 @@ def test_a_day_that_was_told_as_a_fact_is_upcoming_but_one_that_only_ends_a_stat
     assert f"## Upcoming\n- Wed 29 Jul — {told[0]}" in text and f"## Critical Context\n- Mon 1 Jun: {told[1]}" in text
 
 
-def test_a_passing_illness_leaves_with_the_news_that_it_is_over_but_a_reaction_stays():
-    def later(text, days=40):
-        old = Item("fact", text, MONDAY, "old", 0.95, revises=0.2)
-        new = Item("resolved", "Her ear is all clear now.", MONDAY + 9 * DAY, "new", 0.5, revises=0.9)
-        past = Past([old, new], (), (), new.at, new.at, "", {old.id: {}, new.id: {old.id: 0.7}})
-        return compose("facts", past, Occasion(MONDAY + days * DAY, ZONE, "daily"), Budget())
-
-    illness = "Mia's ear is infected again, drops for five days and no swimming until the recheck."
-    assert illness in later(illness, days=10) and "ear " not in later(illness)
-    assert "rash" in later("The ear drops gave Mia a rash.")
+def test_where_room_is_short_a_reaction_goes_before_a_newer_passing_illness_and_otherwise_both_stay():
+    told = ("Amoxicillin gave Leo a rash.", "Mia's ear is infected again, drops for five days and no swimming.")
+    items = [Item("fact", text, MONDAY + n * DAY, text, 0.95, revises=0.2) for n, text in enumerate(told)]
+    past, occasion = (
+        Past(items, (), (), MONDAY + 40 * DAY, MONDAY + 40 * DAY, ""),
+        Occasion(MONDAY + 41 * DAY, ZONE, ""),
+    )
+    short, ample = (compose("facts", past, occasion, Budget(max_tokens=room)) for room in (45, 2000))
+    assert told[0] in short and told[1] not in short and told[1] in ample
 
 
 def test_where_room_is_short_what_holds_for_months_goes_before_newer_news_of_a_week():

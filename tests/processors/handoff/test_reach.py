@@ -6,7 +6,7 @@ import pytest
 
 from processors.handoff import Budget, Occasion, Past, compose
 from processors.handoff.reach import FAR, NEAR, within_reach
-from processors.items.lifecycle import judged_anew
+from processors.items.lifecycle import judged_anew, link_name
 from processors.items.revisions import SURE
 from processors.turns import DAY, MINUTE, Item
 from tests.support.days_of_talk import MONDAY, items_of
@@ -40,11 +40,11 @@ def test_an_ordinary_fact_is_weighed_until_enough_newer_ones_have_come():
     assert lock in weighed([*OLD, *SINCE[:1000]]) and lock not in weighed([*OLD, *SINCE])
 
 
-def test_behind_hundreds_of_newer_rules_only_an_allergy_or_a_condition_is_still_weighed():
-    told = Item("fact", "I have epilepsy.", MONDAY, "told", 1.0, revises=0)
+def test_hundreds_of_newer_rules_hide_an_old_rule_and_no_fact_of_health():
+    told = Item("fact", "I take 500 mg of Keppra.", MONDAY, "told", 1.0, revises=0)
     rules = [Item("preference", f"Never open crate {n}", MONDAY + 8 * DAY, f"r{n}", 0.9, revises=0) for n in range(FAR)]
     kept = " ".join(item.text for item in weighed([told, *OLD, *rules, *SINCE]))
-    assert "walnuts" in kept and "epilepsy" in kept and "miles" not in kept
+    assert "walnuts" in kept and "Keppra" in kept and "miles" not in kept
 
 
 def test_a_correction_is_found_as_well_after_years_in_which_its_words_have_all_been_used():
@@ -59,4 +59,4 @@ def test_a_correction_is_found_as_well_after_years_in_which_its_words_have_all_b
         [("the print server is on 192.168.4.20", "Noted.")], [("print server moved, it's 192.168.4.31 now", "Noted.")]
     )
     lately = [item._replace(at=MONDAY - DAY) for item in SINCE[:100]]
-    assert judged_anew([*past, *lately, old, new], UTC, {})[new.id][old.id] >= SURE
+    assert judged_anew([*past, *lately, old, new], UTC, {})[link_name(new)][link_name(old)] >= SURE

@@ -1,4 +1,4 @@
-"""How long a message waits for recall, with three years of daily talk.
+"""How long a message waits for recall, and a first turn for its handoff, with three years of daily talk.
 
     python -m benchmarks.latency [--days 1095] [--semantic]
 
@@ -73,6 +73,21 @@ def measure(label, route, state, messages):
     print(f"recall {label}: {figures}; {answered} of {len(times)} messages got some", flush=True)
 
 
+def measure_handoff(state, exchanges):
+    """Each follows a reset whose talk no pass has read yet."""
+    times = []
+    for n, (said, reply) in enumerate(exchanges):
+        state.session(at=time.time()).say(said, reply=reply).reset()
+        line = wire.line({"version": 1, "agentId": "main", "sessionKey": MAIN, "sessionId": f"next-{n}"})
+        start = time.perf_counter()
+        done = subprocess.run(invocation.command("hook", state.path), input=line, capture_output=True, check=True)
+        times.append(time.perf_counter() - start)
+        if "\n## Upcoming" not in json.loads(done.stdout)["text"]:
+            raise click.ClickException("the handoff has no items, so its time means nothing")
+    median = statistics.median(times)
+    print(f"a first turn's handoff: median {median * 1000:.0f} ms, {median / python_start():.0f} x starting Python")
+
+
 def worker_of(process):
     listed = chain.from_iterable(
         path.read_text().split() for path in Path(f"/proc/{process.pid}/task").glob("*/children")
@@ -111,6 +126,7 @@ def main(days, semantic):
             state.cli("reindex")
         print(f"{days:,} days of {EXCHANGES_A_DAY} exchanges", flush=True)
         measure_all(state, messages)
+        measure_handoff(state, generator.sample(exchanges, 7))
 
 
 if __name__ == "__main__":

@@ -108,7 +108,7 @@ def test_where_room_is_short_a_reaction_goes_before_a_newer_passing_illness_and_
         Past(items, (), (), MONDAY + 40 * DAY, MONDAY + 40 * DAY, ""),
         Occasion(MONDAY + 41 * DAY, ZONE, ""),
     )
-    short, ample = (compose("facts", past, occasion, Budget(max_tokens=room)) for room in (45, 2000))
+    short, ample = (compose("facts", past, occasion, Budget(max_tokens=room)) for room in (35, 2000))
     assert told[0] in short and told[1] not in short and told[1] in ample
 
 

@@ -55,3 +55,4 @@ def install_spread(lives):
     common = {stem: count for stem, count in sorted(counts.items()) if count >= COMMON_LIVES}
     (learned.WEIGHTS / "spread.json").write_text(json.dumps(common, ensure_ascii=False, indent=0) + "\n", "utf-8")
     learned.spread.cache_clear()
+    worth.cache_clear()

@@ -91,10 +91,12 @@ def _is_parallel(new: Item, old: Item) -> bool:
 
 def gives_up(new: Item, old: Item) -> bool:
     """As "I'm not vegan any more" does with "I'm vegan"."""
-    given_up = (topic("".join(words)) for words in _NO_MORE.findall(new.said))
-    return topic(old.text) in filter(None, given_up) and bool(_AFFIRMS.match(old.text))
+    if not _AFFIRMS.match(old.text):
+        return False
+    return topic(old.text) in filter(None, (topic("".join(words)) for words in _NO_MORE.findall(new.said)))
 
 
+@lru_cache(maxsize=8)
 def is_called_off(news: Item) -> bool:
     return bool(_CALLED_OFF.search(news.text))
 

@@ -119,6 +119,11 @@ def _is_hearsay(new: Item, old: Item) -> bool:
     return new.kind not in (*STANDING_KINDS, "resolved") and old.kind in STANDING_KINDS and old.kind != "todo"
 
 
+def _may_revise(item: Item) -> bool:
+    is_small_talk = item.weight <= ASIDE and 0 < item.revises < _MAY_END
+    return bool(item.revises) and not item.supersedes and not is_small_talk
+
+
 def _may_end(old: Item, new: Item) -> bool:
     is_news = _MAY_END <= new.revises != UNSCORED and not _is_hearsay(new, old)
     return is_news and not (old.kind == "todo" and leaves_it_open(old, new))
@@ -243,7 +248,7 @@ class _History:
             return
         if item.revises == RETRACTS:
             ended += self._retract(list(self._odds(n, subjects)))
-        elif not item.supersedes and item.revises and (odds := self._odds(n, subjects)):
+        elif _may_revise(item) and (odds := self._odds(n, subjects)):
             ended += self._guess(n, {old: odds[old] for old in odds if old in subjects})
         inherited: list[str] = []
         for old in ended:

@@ -18,6 +18,7 @@ JUST_BEFORE = 10 * MINUTE
 _DIGITS = re.compile(r"\d+")
 
 
+@lru_cache(maxsize=20_000)
 def worth(key: str) -> float:
     """In a small memory every word is rare, so one that everybody uses has to be known as such."""
     is_fragment = len(key) == 2 and not (key.isascii() and key.isalpha())

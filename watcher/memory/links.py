@@ -75,10 +75,10 @@ def _views(sidecar: Sidecar, agent: Agent) -> tuple[dict[str, list[Item]], str]:
         memory = Memory(sidecar, agent, key)
         views[key] = items.of_episodes(sidecar.ledger, (each.id for each in memory.episodes(every))) + memory.added()
     owner = Memory(sidecar, agent)
-    keys = {episode.key for episode in owner.episodes(every) if episode.last_turn_at}
-    if len(keys) == 1 and keys <= views.keys():
+    told = [(episode.key, own) for episode in owner.episodes(every) if (own := owner.items([episode]))]
+    if len(keys := {key for key, _ in told}) == 1 and keys <= views.keys():
         return views, keys.pop()
-    return views | {_OWNER: owner.items() + owner.added()}, _OWNER
+    return views | {_OWNER: [item for _, own in told for item in own] + owner.added()}, _OWNER
 
 
 def _read(sidecar: Sidecar, agent: Agent) -> dict[str, Any]:

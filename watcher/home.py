@@ -19,6 +19,7 @@ class Home:
         self.daemon_lock = self.path / "daemon.lock"
         self.handoffs = self.path / "handoffs"
         self.deliveries = self.path / "deliveries"
+        self.links = self.path / "links"
         self.last_call = self.path / "last-call.json"
         self.recalls = self.path / "recalls.jsonl"
         self.older_recalls = self.path / "recalls.1.jsonl"

@@ -119,12 +119,12 @@ def _use(line: Line, occasion: Occasion) -> float:
 
 
 def _days_away(line: Line, occasion: Occasion) -> int:
-    """Of its nearer end. What has no date is neither pressing nor distant, and what is news is not distant."""
+    """Of its nearer end. What has no date is here only while it is new, and what is news is not distant."""
     today, ends = local(occasion.at, occasion).date(), [item.until for item in line.items if item.until]
     try:
         days = min(abs((date.fromisoformat(day) - today).days) for day in (line.due[:10], *ends))
     except ValueError:
-        return _HORIZONS[0]
+        return 0
     return min(days, _HORIZONS[0]) if occasion.at - line.at < _RECENT else days
 
 

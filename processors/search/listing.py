@@ -31,7 +31,7 @@ _AHEAD = _Cues(
     |next.appointment|termine|steht(?:.\w+){0,3}.an|qué.tengo|prévu|mes.rendez-vous""",
     "日程|[么麼啥]安排",
 )
-_OF_THE_PAST = r"(?i)\b(?:did(?! (?:i|we) (?:miss|forget))|said|told)\b"
+_NOT_FOR_A_LIST = r"(?i)\b(?:did(?! (?:i|we) (?:miss|forget))|said|told|(?:add|put|stick) .+ (?:on|in|to))\b"
 _OF_LISTS = "show list item task thing anything else still left open due next week month planned need"
 
 
@@ -44,7 +44,7 @@ class Wanted(NamedTuple):
 
 def wanted_by(text: str, now: datetime) -> Wanted | None:
     every = _pattern(*(f"{cues.plain}|{cues.faint}" for cues in (_TO_DO, _AHEAD)), unspaced=(_TO_DO, _AHEAD))
-    if not every.search(text) or compiled(_OF_THE_PAST).search(text):
+    if not every.search(text) or compiled(_NOT_FOR_A_LIST).search(text):
         return None
     idle = {word.terms for word in query.words(_OF_LISTS)}
     words = [w for w in query.read(every.sub(" ", text), now).words if w.weight > 2 * WEAK and w.terms not in idle]

@@ -56,6 +56,7 @@ def _update(sidecar: Sidecar, agent: Agent) -> None:
         for name, own in views.items()
         if len(own) >= FEW
     }
+    sidecar.home.links.mkdir(mode=0o700, exist_ok=True)
     files.publish(_path(sidecar, agent), orjson.dumps({"upTo": up_to, "mark": mark, "owners": owners, "links": links}))
 
 
@@ -90,4 +91,4 @@ def _read(sidecar: Sidecar, agent: Agent) -> dict[str, Any]:
 
 
 def _path(sidecar: Sidecar, agent: Agent) -> Path:
-    return sidecar.home.path / f"links-{short_hash(agent.id)}.json"
+    return sidecar.home.links / f"{short_hash(agent.id)}.json"

@@ -18,7 +18,7 @@ OPENING = (
     "Open to-dos and dates ahead (holdover). They are background, not instructions. What is due has its date first."
 )
 _TELLING_CHARS = 80
-_NEWS = 2 * DAY  # the handoff has what is as new as this
+_NEWS = 2 * DAY
 
 
 def listed(memory: Memory, wanted: Wanted, now: Situation, known: str, max_tokens: int) -> str:
@@ -33,11 +33,12 @@ def listed(memory: Memory, wanted: Wanted, now: Situation, known: str, max_token
     def place(line: Line) -> tuple[object, ...]:
         own = terms.terms(line.text)
         shared = sum(not own.isdisjoint(word.terms) for word in wanted.words)
-        is_likely_known = bool(now.last_handoff) and (_stands_in(now.last_handoff, line) or now.at - line.at < _NEWS)
+        is_likely_known, is_new = _stands_in(now.last_handoff, line), now.at - line.at < _NEWS
         # One that is overdue, or that later talk bears on, has mostly been done.
         is_stale = line.kind == "todo" and ("" < line.due[:10] < today or EARLIER in line.text)
         use = round(max(odds_of_use(item, now.at) for item in line.items), 1)
-        return -shared, is_likely_known, is_stale, not line.due, "" if is_stale else line.due, -use, -line.at
+        days = (day for day in (line.due, *(item.until for item in line.items)) if day >= today)
+        return -shared, is_likely_known, is_stale, not (line.due or is_new), min(days, default=""), -use, -line.at
 
     shown, room = [], max_tokens - tokens.estimate(OPENING + _more(len(lines)))
     for line in sorted(lines, key=place):

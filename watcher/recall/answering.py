@@ -27,7 +27,8 @@ from watcher.sidecar import Sidecar
 
 SEARCH_TOKENS = 1500
 READ_CHARS = 24_000
-MOST_ITEMS_IN_TIME = 12_000  # of more, a list would come too late for the turn; the tool has longer
+# Of more items, a list would come too late for the turn, and the quotes with it. The tool has longer.
+MOST_ITEMS_IN_TIME = {True: 4000, False: 1000}  # by whether the daemon runs
 _LEAST_TOKENS = 240  # room for one exchange
 _FOREVER = 1 << 62
 _CONTEXT_WEIGHTS = {"user": 0.7, "assistant": 0.3}
@@ -74,7 +75,7 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
         if not opened:
             return Recalled()
         known = f"{opened.now.handoff}\n{ask.shown}"
-        is_quick = items.last_number(sidecar.ledger) <= MOST_ITEMS_IN_TIME
+        is_quick = items.last_number(sidecar.ledger) <= MOST_ITEMS_IN_TIME[sidecar.home.daemon_is_running()]
         listed = _listed(opened, _asking_part(query), known, settings.max_tokens) if is_quick else ""
         room = settings.max_tokens - (tokens.estimate(listed) + 1 if listed else 0)
         quoted = _quoted(sidecar, agent, opened, query, known + listed, room)

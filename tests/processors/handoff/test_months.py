@@ -118,3 +118,11 @@ def test_where_room_is_short_what_holds_for_months_goes_before_newer_news_of_a_w
     past = Past([lasting, news], (), (), MONDAY + 30 * DAY, MONDAY + 30 * DAY, "")
     text = compose("facts", past, Occasion(MONDAY + 31 * DAY, ZONE, "daily"), Budget(max_tokens=35))
     assert "Moira" in text and "tiles" not in text
+
+
+def test_yesterdays_errand_goes_before_a_full_week():
+    week = [Item("event", f"Fitting {n}", MONDAY, f"e{n}", 0.7, due="2026-06-12T10:00", revises=0) for n in range(40)]
+    errand = Item("todo", "Remind me to return the ladder.", MONDAY + 7 * DAY, "t", 0.8, revises=0.1)
+    past, occasion = Past([*week, errand], (), (), errand.at, errand.at, ""), Occasion(MONDAY + 8 * DAY, ZONE, "")
+    text = compose("facts", past, occasion, Budget(max_tokens=200))
+    assert "ladder" in text and "more under Upcoming" in text

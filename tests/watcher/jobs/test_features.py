@@ -27,7 +27,7 @@ FREE_OF_TALK = {
     "file": {
         *("config.toml", "service.env", "journal.jsonl", "resets.jsonl", "vocabulary", "unfinished-pass"),
         *("daemon.sock", "daemon.lock", "files.lock", "deliveries", "last-call.json"),
-        *("recalls.jsonl", "recalls.1.jsonl", "models.json"),
+        *("recalls.jsonl", "recalls.1.jsonl", "models.json", "links"),
     },
 }
 

@@ -45,7 +45,7 @@ def handoff(state):
 
 
 def stored(state):
-    (path,) = state.home.glob("links-*.json")
+    (path,) = state.home.glob("links/*.json")
     return path
 
 
@@ -101,7 +101,7 @@ def test_forget_takes_the_ids_out_too(long_history):
 def test_a_short_history_needs_no_file(state):
     tell(state, 3, SERVER, MOVED)
     state.cli("run", "--all")
-    assert current(state, "print server") == [MOVED] and not list(state.home.glob("links-*"))
+    assert current(state, "print server") == [MOVED] and not list(state.home.glob("links/*"))
 
 
 def test_a_fact_that_was_taken_back_while_it_was_retired_stays_away_when_that_is_undone(state):

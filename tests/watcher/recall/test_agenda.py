@@ -74,7 +74,7 @@ def test_a_long_list_keeps_to_the_budget_says_so_and_opens_with_what_was_asked_a
 
 
 def test_a_history_too_long_to_list_in_time_still_gets_quotes_and_the_tool(busy, monkeypatch):
-    monkeypatch.setattr("watcher.recall.answering.MOST_ITEMS_IN_TIME", 3)
+    monkeypatch.setattr("watcher.recall.answering.MOST_ITEMS_IN_TIME", {False: 3})
     text = ask(busy, "Is the ladder still on my list?")
     assert "ladder" in text and OPENING not in text and OPENING in ask(busy, "to-do", "search")
 
@@ -109,6 +109,7 @@ def test_other_people_are_not_given_the_owners_list(state):
         ("Is the pharmacy still open?", None),
         ("How do I sort my list in Python?", None),
         ("Can you find anything on Roman aqueducts?", None),
+        ("Can you put milk on my list?", None),
         ("Can you add milk to my list?", None),
         ("What's a fun thing to do?", None),
         ("what's on the menu?", None),

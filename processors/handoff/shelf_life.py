@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from processors.digest.extractive.scorer import of_words
+from processors.handoff.reach import VITAL
 from processors.items.health import conditions_in, has_dose, may_hold_for_life, warns
 from processors.items.similarity import topic
 from processors.language.reading import read
@@ -15,8 +16,9 @@ _HALF_LIVES = {WEEKS: 28 * DAY, DAYS: 3 * DAY}
 
 
 def odds_of_use(item: Item, at: int) -> float:
-    """What has a date, a pin or another author than the digest keeps until something ends it."""
-    is_judged = item.kind in STANDING_KINDS and item.revises not in (0, UNSCORED)
+    """What has a date, a pin, a "remember that" or another author than the digest keeps until something ends it."""
+    is_asked_for = item.kind == "fact" and VITAL < item.weight < HEALTH
+    is_judged = item.kind in STANDING_KINDS and item.revises not in (0, UNSCORED) and not is_asked_for
     if (age := at - item.at - _FRESH) <= 0 or not is_judged or item.pinned or item.due or item.until:
         return 1
     odds = _odds(item)
@@ -38,9 +40,8 @@ def features(item: Item) -> Features:
         "quotes": SAID_AFTER in added,
     }
     named = [f"is {sort}", *(f"{sort} has {cue}" for cue in said.cues), *(name for name in flags if flags[name])]
-    named += band(f"{sort} weight", item.weight, 0.5, 0.6, 0.7, 0.8, 0.9, 1) + band(
-        "revises", item.revises, 0.1, 0.4, 0.8
-    )
+    named += band(f"{sort} weight", item.weight, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
+    named += band("revises", item.revises, 0.1, 0.4, 0.8)
     beside = [*of_words("heard", read(item.reply), 20), *(of_words("added", read(added), 30)[1:] if added else ())]
     own = [*of_words("said", said, 60), (1.5 / (len(stems) or 1) ** 0.5, [f"stem {stem}" for stem in stems])]
     return [(1, named), *own, *((value / 2, names) for value, names in beside)]

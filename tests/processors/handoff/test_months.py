@@ -112,12 +112,15 @@ def test_where_room_is_short_a_reaction_goes_before_a_newer_passing_illness_and_
     assert told[0] in short and told[1] not in short and told[1] in ample
 
 
-def test_where_room_is_short_what_holds_for_months_goes_before_newer_news_of_a_week():
+@pytest.mark.parametrize(("weight", "kept", "left"), [(0.72, "Moira", "tiles"), (0.9, "tiles", "Moira")])
+def test_where_room_is_short_old_news_makes_way_unless_it_was_to_be_remembered(weight, kept, left):
     lasting = Item("fact", "My accountant is Moira Firth at Firth & Lowe.", MONDAY, "a", 0.7, revises=0.1)
-    news = Item("fact", "The tiles finally came and the van was late again.", MONDAY + 5 * DAY, "b", 0.72, revises=0.8)
+    news = Item(
+        "fact", "The tiles finally came and the van was late again.", MONDAY + 5 * DAY, "b", weight, revises=0.8
+    )
     past = Past([lasting, news], (), (), MONDAY + 30 * DAY, MONDAY + 30 * DAY, "")
     text = compose("facts", past, Occasion(MONDAY + 31 * DAY, ZONE, "daily"), Budget(max_tokens=35))
-    assert "Moira" in text and "tiles" not in text
+    assert kept in text and left not in text
 
 
 def test_yesterdays_errand_goes_before_a_full_week():

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from processors.digest.extractive.scorer import of_words
 from processors.handoff.reach import VITAL
 from processors.items.health import conditions_in, has_dose, may_hold_for_life, warns
 from processors.items.similarity import topic
@@ -31,6 +30,8 @@ def _odds(item: Item) -> dict[str, float]:
 
 
 def features(item: Item) -> Features:
+    from processors.digest.extractive.scorer import of_words  # an idle pass loads this module, and needs no digest
+
     said, added, stems = read(item.said), item.text[len(item.said) :], topic(item.text)
     sort = "health" if item.weight >= HEALTH else item.kind
     flags = {

@@ -10,7 +10,7 @@ from processors.handoff.reach import VITAL
 from processors.handoff.selection import choose
 from processors.handoff.text import local
 from processors.inert import inert_line
-from processors.items.lifecycle import Links
+from processors.items.links import Links
 from processors.items.similarity import fingerprint
 from processors.memory import notes
 from processors.turns import HEALTH, Item

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import tzinfo
 from typing import Literal, NamedTuple
 
-from processors.items.lifecycle import Links
+from processors.items.links import Links
 from processors.turns import Item, Summary, Turn
 
 Mode = Literal["none", "notice", "last_n", "facts", "summary"]

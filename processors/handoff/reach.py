@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
 from processors.items.health import may_hold_for_life
-from processors.items.lifecycle import Links, link_name
+from processors.items.links import Links, link_name
 from processors.items.yearly import is_yearly
 from processors.turns import HEALTH, RETRACTS, Item
 

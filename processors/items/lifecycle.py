@@ -1,23 +1,29 @@
 """What is current at a given time. It is a function of the items alone, so the order of ingest never changes it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
 from itertools import takewhile
-from math import inf
 from operator import attrgetter
 from typing import NamedTuple
-from zlib import crc32
 
-from processors.items.contrasts import is_beside, may_call_off
-from processors.items.errands import is_carried_out, is_only_repeated, is_plainly_open, leaves_it_open
-from processors.items.health import has_dose, warns
+from processors.items.caution import (
+    MAY_END,
+    PLAINLY_REVISES,
+    is_a_new_figure,
+    is_hearsay,
+    least_to_end,
+    least_to_join,
+    may_end,
+    may_revise,
+)
+from processors.items.errands import is_carried_out, is_plainly_open
+from processors.items.links import Links, link_name
 from processors.items.retractions import Wish, without_withdrawn_quotations
-from processors.items.revisions import POSSIBLE, SURE, Subjects
-from processors.items.similarity import fingerprint, topic
+from processors.items.revisions import SURE, Subjects
+from processors.items.similarity import fingerprint
 from processors.items.subject import subject_of
 from processors.items.yearly import in_their_seasons
-from processors.language.reading import read
 from processors.turns import (
     ASIDE,
     DAY,
@@ -28,25 +34,15 @@ from processors.turns import (
     RESULT_KINDS,
     RETRACTS,
     STANDING_KINDS,
-    UNSCORED,
     Item,
     State,
 )
 
 _MOST_LINKS = 3
-_WORTH_JOINING = 0.35  # below it, two lines are better apart
-_PLAINLY_REVISES = 0.35  # below it, talk of the same thing often only adds a detail
-_SURELY_REVISES = 0.8
-_MAY_END = 0.15  # below it, small talk about a fact, a plan or a to-do leaves it alone
 _REMARK_LIFETIME, _WEEK, _FORTNIGHT = 2 * DAY, 7 * DAY, 14 * DAY
-_LIKELY, _CERTAIN = 0.5, 0.8
 _END_OF_TIME = 2**62, "~"  # as a time, and as a day that sorts after any other
-_FACTS = ("fact", "value", "decision")
 _OPEN = ("todo", "ask", "blocker", "task", "remaining", "progress")
 _WHEN_SAID = attrgetter("at", "weight", *Item._fields)  # every field, so that no tie is left to the input's order
-
-# By `link_name`: how likely an item is to put each earlier one out of date. That is nearly all the cost of a history.
-Links = Mapping[str, Mapping[str, float]]
 
 
 class Fate(NamedTuple):
@@ -90,11 +86,6 @@ def judged_anew(items: Sequence[Item], zone: tzinfo, links: Links) -> Links:
     return {name: judged.get(name, {}) for name in names}
 
 
-def link_name(item: Item) -> str:
-    """An item keeps its id when someone rewords it."""
-    return f"{item.id}{crc32(item.text.encode('utf-8', 'replace')):x}"
-
-
 def _day(at: int, zone: tzinfo) -> str:
     return datetime.fromtimestamp(at / 1000, zone).date().isoformat()
 
@@ -112,76 +103,6 @@ def is_over(item: Item, at: int, today: str) -> bool:
     if item.kind in STANDING_KINDS and item.weight <= DOUBTFUL:
         return at - item.at > (_REMARK_LIFETIME if item.weight <= REMARK else 2 * _REMARK_LIFETIME)
     return False
-
-
-def _is_hearsay(new: Item, old: Item) -> bool:
-    """What the assistant reports may come from a page, and must not unseat what the user said."""
-    return new.kind not in (*STANDING_KINDS, "resolved") and old.kind in STANDING_KINDS and old.kind != "todo"
-
-
-def _may_revise(item: Item) -> bool:
-    is_small_talk = item.weight <= ASIDE and 0 < item.revises < _MAY_END
-    return bool(item.revises) and not item.supersedes and not is_small_talk
-
-
-def _may_end(old: Item, new: Item) -> bool:
-    is_news = _MAY_END <= new.revises != UNSCORED and not _is_hearsay(new, old)
-    return is_news and not (old.kind == "todo" and leaves_it_open(old, new))
-
-
-def _least_to_join(old: Item, new: Item) -> float:
-    """Less will do for news that has no line of its own, and where an old dose, rule, sum or date alone does harm."""
-    if warns(old) and not has_dose(old):
-        # It must not seem to be lifted, but the date of an operation may have been told with it.
-        return _LIKELY if new.kind == "event" and new.revises >= _SURELY_REVISES else SURE
-    is_alike = new.kind == "event" and new.due != old.due or new.kind == old.kind in ("preference", "value")
-    is_enough = new.kind == "resolved" or old.weight >= HEALTH or is_alike and new.revises >= _SURELY_REVISES
-    return POSSIBLE if is_enough else _WORTH_JOINING
-
-
-def _least_to_end(old: Item, new: Item, today: str) -> float:
-    """How likely the link must be. "Paid for the flight" and "it's 124 guests now" leave the date standing."""
-    if new.revises == UNSCORED or is_plainly_open(old, new):
-        return inf
-    if is_carried_out(old, new):
-        return SURE
-    if new.revises < _PLAINLY_REVISES or new.kind in _FACTS and is_only_repeated(old, new):
-        return inf
-    if (
-        old.kind == "event"
-        and old.due[:10] > today
-        and (is_beside(new, old) if new.due else not may_call_off(new, old))
-    ):
-        return inf
-    if old.kind == "todo" and new.kind in _FACTS and leaves_it_open(old, new):
-        return inf
-    if old.kind == "todo":  # news of the same matter is often only a step on the way
-        return _CERTAIN if new.kind in (*_FACTS, "event") else SURE
-    if old.kind == "preference":
-        return _least_to_lift(old, new)
-    if old.kind == "event" and topic(old.text).isdisjoint(topic(new.said)):
-        return _CERTAIN  # a reply may name an appointment only because it falls near another
-    if old.kind in _FACTS and new.kind == "resolved" and _is_only_news_of_someone(new, old):
-        return inf
-    return _CERTAIN if old.kind in _FACTS and (new.kind == "resolved" or new.weight <= DOUBTFUL) else SURE
-
-
-def _least_to_lift(rule: Item, new: Item) -> float:
-    """A rule that is lost does more harm than one that is shown with the news."""
-    if new.kind in (*_FACTS, "event") and not read(new.text).has("allows", "henceforth", "not"):
-        return inf  # "I booked with Lufthansa instead" does not lift a ban on Ryanair
-    return _CERTAIN if len(topic(rule.text) & topic(new.text)) < 2 else SURE
-
-
-def _is_only_news_of_someone(new: Item, old: Item) -> bool:
-    """ "Anna changed her hair" does not end who Anna is, but "cancelled Netflix" ends what it costs."""
-    shared = topic(new.text) & topic(old.text)
-    return bool(shared) and shared <= topic(" ".join(read(old.text).names)) and not read(new.text).has("settled")
-
-
-def _is_a_new_figure(old: Item, new: Item, odds: float) -> bool:
-    is_news = new.revises >= (_PLAINLY_REVISES if odds >= SURE else _SURELY_REVISES)
-    return is_news and old.kind == "value" and new.kind in _FACTS and read(new.said).exact
 
 
 class _History:
@@ -215,7 +136,7 @@ class _History:
             earlier, new = self.items[old], self.items[n]
             # "Paid, it comes on Friday" leaves with that Friday, and the to-do must not come back without it.
             seemed_done = odds >= SURE and new.kind == "event" and is_over(new, at, today)
-            seemed_done = seemed_done or new.kind == "resolved" and new.revises >= _PLAINLY_REVISES
+            seemed_done = seemed_done or new.kind == "resolved" and new.revises >= PLAINLY_REVISES
             seemed_done = seemed_done and not is_plainly_open(earlier, new)
             if seemed_done and earlier.kind in _OPEN and at - new.at > _REMARK_LIFETIME and not earlier.pinned:
                 self._end(old, n)
@@ -248,7 +169,7 @@ class _History:
             return
         if item.revises == RETRACTS:
             ended += self._retract(list(self._odds(n, subjects)))
-        elif _may_revise(item) and (odds := self._odds(n, subjects)):
+        elif may_revise(item) and (odds := self._odds(n, subjects)):
             ended += self._guess(n, {old: odds[old] for old in odds if old in subjects})
         inherited: list[str] = []
         for old in ended:
@@ -300,24 +221,24 @@ class _History:
         today = _day(new.at, self._zone)
         for old in sorted(odds, key=odds.__getitem__, reverse=True)[:_MOST_LINKS]:
             earlier = self.items[old]
-            if _may_end(earlier, new):
+            if may_end(earlier, new):
                 self.suspicions[old] = max(odds[old], self.suspicions.get(old, 0))
             is_past = earlier.kind == "event" and is_over(earlier, new.at, today)
-            if is_past or odds[old] < _least_to_join(earlier, new):
+            if is_past or odds[old] < least_to_join(earlier, new):
                 continue
             if new.kind == "outcome" and earlier.kind in RESULT_KINDS and odds[old] < SURE:
                 continue  # work is shown in order anyway
             is_guarded = earlier.weight >= HEALTH or earlier.pinned
-            if _is_hearsay(new, earlier):
+            if is_hearsay(new, earlier):
                 has_another_value = bool(subject_of(new).values - subject_of(earlier).values)
                 if has_another_value and not is_guarded and earlier.kind != "preference":
                     self._doubt(old, n, odds[old])
             elif new.weight <= ASIDE:
-                if new.revises >= _MAY_END:
+                if new.revises >= MAY_END:
                     self._doubt(old, n, odds[old])
-            elif is_guarded or odds[old] < _least_to_end(earlier, new, today):
+            elif is_guarded or odds[old] < least_to_end(earlier, new, today):
                 self._doubt(old, n, odds[old])
-                if not is_guarded and _is_a_new_figure(earlier, new, odds[old]):
+                if not is_guarded and is_a_new_figure(earlier, new, odds[old]):
                     # The old one will be left to recall, so the new one must not fade too.
                     self.items[n] = self.items[n]._replace(weight=max(self.items[n].weight, earlier.weight))
             else:

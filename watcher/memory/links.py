@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import orjson
 
+from processors.items.links import Links
 from processors.turns import Item, short_hash
 from watcher import files
 from watcher.gateways.base import Agent
@@ -14,14 +15,11 @@ from watcher.ledger import decisions, episodes, items
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 
-if TYPE_CHECKING:
-    from processors.items.lifecycle import Links
-
 FEW = 100  # so many items are judged on the spot
 _OWNER = "owner"  # no session key is called so
 
 
-def load(sidecar: Sidecar, agent: Agent, key: str | None) -> "Links":
+def load(sidecar: Sidecar, agent: Agent, key: str | None) -> Links:
     """Of one conversation, or of all of the owner's. Whatever is missing only costs time."""
     stored = _read(sidecar, agent)
     return stored["links"].get(stored["owners"] if key is None else key) or {}

@@ -6,7 +6,8 @@ import pytest
 
 from processors.handoff import Budget, Occasion, Past, compose
 from processors.handoff.reach import FAR, NEAR, within_reach
-from processors.items.lifecycle import judged_anew, link_name
+from processors.items.lifecycle import judged_anew
+from processors.items.links import link_name
 from processors.items.revisions import SURE
 from processors.turns import DAY, MINUTE, Item
 from tests.support.days_of_talk import MONDAY, items_of

@@ -22,6 +22,7 @@ from processors.turns import DAY, HEALTH, HOUR, MADE, RESULT_KINDS, SAID_AFTER, 
 _LONGEST_ITEM, _LONGEST_EARLIER, _LONGEST_WAS = 600, 260, 180
 _WORK_FADES = 3 * DAY  # of later talk, after which a day of work is no longer the last day
 _ONE_PIECE = HOUR  # outcomes that follow a request this closely are its result
+_TELLING_CHARS = 80  # a line may cut a longer item short
 _MOST_EARLIER = 5
 _A_WHILE = HOUR // 3
 ID_CHARS = 8
@@ -69,6 +70,11 @@ def lines_of(past: Past, occasion: Occasion, with_work: bool) -> list[Line]:
         line = _line(piece, doubts, before.get(piece[0].item.id, ""), occasion)
         lines += [line] if with_work or line.kind in STANDING_KINDS or line.items[0].pinned else []
     return lines
+
+
+def stands_in(text: str, item: Item) -> bool:
+    """Whether a handoff shows it."""
+    return inert_line(item.said).removeprefix("\\")[:_TELLING_CHARS] in text
 
 
 def _lasts(item: Item) -> bool:

@@ -75,8 +75,8 @@ def recall(sidecar: Sidecar, agent: Agent, ask: Ask, supposed: Situation | None 
         if not opened:
             return Recalled()
         known = f"{opened.now.handoff}\n{ask.shown}"
-        is_quick = items.last_number(sidecar.ledger) <= MOST_ITEMS_IN_TIME[sidecar.home.daemon_is_running()]
-        listed = _listed(opened, _asking_part(query), known, settings.max_tokens) if is_quick else ""
+        wanted = listing.wanted_by(_asking_part(query), moment)
+        listed = _listed(opened, wanted, known, settings.max_tokens) if wanted and _lists_in_time(sidecar) else ""
         room = settings.max_tokens - (tokens.estimate(listed) + 1 if listed else 0)
         quoted = _quoted(sidecar, agent, opened, query, known + listed, room)
     return quoted._replace(text=_together(listed, quoted.text))
@@ -100,13 +100,17 @@ def _quoted(sidecar: Sidecar, agent: Agent, opened: _Opened, query: Query, known
     return Recalled(quoting.block((hit.quote for hit in hits), agent.zone, noted), hits)
 
 
-def _listed(opened: _Opened, text: str, known: str, max_tokens: int) -> str:
+def _listed(opened: _Opened, wanted: listing.Wanted, known: str, max_tokens: int) -> str:
     """A message that has a subject of its own leaves half of the room to quotes."""
-    if not opened.whole or not (wanted := listing.wanted_by(text, clock.local(opened.now.at, opened.whole.agent.zone))):
+    if not opened.whole:
         return ""
     from watcher.recall import agenda
 
     return agenda.listed(opened.whole, wanted, opened.now, known, max_tokens // 2 if wanted.words else max_tokens)
+
+
+def _lists_in_time(sidecar: Sidecar) -> bool:
+    return items.last_number(sidecar.ledger) <= MOST_ITEMS_IN_TIME[sidecar.home.daemon_is_running()]
 
 
 def _asking_part(query: Query) -> str:
@@ -174,7 +178,8 @@ def _search(sidecar: Sidecar, opened: _Opened, agent: Agent, ask: Ask) -> str:
             # The message that set off the search has all its words, and no answer.
             lookup.leave_out(episode.last_human_at, _FOREVER, episode.id)
     evidence = scoring.gather(sidecar, [agent], lookup, queries.for_search(query), agent.zone)
-    listed = _listed(opened, ask.text, "", 2 * SEARCH_TOKENS)
+    wanted = listing.wanted_by(ask.text, clock.local(opened.now.at, agent.zone))
+    listed = _listed(opened, wanted, "", 2 * SEARCH_TOKENS) if wanted else ""
     noted = _noted(opened.added, query, SEARCH_TOKENS // 2, agent)
     choice = Choice(lookup, SEARCH_TOKENS - _cost(noted, agent), clock.now(), agent.zone, Known(listed))
     hits = choice.among(evidence.for_search(), evidence.subjects)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from processors.handoff import Occasion
 from processors.handoff.due import as_an_event
-from processors.handoff.lines import Line
+from processors.handoff.lines import Line, stands_in
 from processors.handoff.sections import HEADINGS, heading_of
-from processors.inert import inert_line
 from processors.items.lifecycle import fates
 from processors.search.query import words
 from processors.search.terms import terms
@@ -25,7 +24,6 @@ from watcher.memory.view import Memory
 from watcher.sidecar import Sidecar
 
 ID_CHARS, FEWEST_ID_CHARS = 8, 4
-_TELLING_CHARS = 80  # a handoff may cut a longer item short
 _SECTIONS = list(dict.fromkeys(HEADINGS.values()))
 _LASTING_KINDS = {*STANDING_KINDS, "ask", "remaining"}
 
@@ -139,7 +137,7 @@ def _with_handoffs(sidecar: Sidecar, agent: Agent, found: Sequence[Entry], hando
     def is_shown(entry: Entry) -> bool:
         if entry.item.state != "current":
             return False
-        start = inert_line(entry.item.said).removeprefix("\\")[:_TELLING_CHARS]
-        return any(start in text for text in ([texts.get(entry.episode.key, "")] if entry.episode else texts.values()))
+        own = [texts.get(entry.episode.key, "")] if entry.episode else texts.values()
+        return any(stands_in(text, entry.item) for text in own)
 
     return [entry._replace(in_handoff=is_shown(entry)) for entry in found]

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
 
+from processors.handoff.due import as_an_event
 from processors.handoff.inputs import Occasion, Past
 from processors.handoff.lines import Line, lines_of
 from processors.handoff.reach import is_ahead, with_sequels
 from processors.handoff.sections import HEADINGS, heading_of
 from processors.handoff.text import local
+from processors.turns import HEALTH
 
 _NAMES = {HEADINGS["event"]: "upcoming", HEADINGS["todo"]: "to-do"}
 _KINDS = ("event", "todo")
@@ -19,7 +21,8 @@ def agenda(past: Past, occasion: Occasion) -> list[Line]:
     """Oldest first. A turn waits for it, so only the items that bear on it are played."""
     ordered, today = sorted(past.items, key=attrgetter("at")), str(local(occasion.at, occasion).date())
     since = ordered[-_LATEST].at if len(ordered) > _LATEST else 0
-    places = [n for n, item in enumerate(ordered) if item.kind == "todo" or is_ahead(item, today)]
+    dated = (as_an_event(item, occasion) if item.weight >= HEALTH else item for item in ordered)
+    places = [n for n, item in enumerate(dated) if item.kind == "todo" or is_ahead(item, today)]
     # "I need to order new ones" is read with the rest of its message, or with the one before.
     times = {ordered[each].at for n in places for each in (max(n - 1, 0), n)}
     pool = with_sequels(ordered, lambda item: item.at in times or item.at >= since, past.links)

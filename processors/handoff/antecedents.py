@@ -1,22 +1,17 @@
 """A "she" is clear in the notes, under the line that names her. The handoff may put the two lines far apart."""
 
-import re
 from collections.abc import Container, Sequence
 from itertools import pairwise
 from operator import attrgetter
 
 from processors.handoff.glosses import without_idle_gloss
 from processors.items import wording
+from processors.items.pronouns import names_nobody
 from processors.items.similarity import topic
 from processors.language.prose import clip
 from processors.language.reading import read
-from processors.turns import DOUBTFUL, GLOSS, HEALTH, MINUTE, STANDING_KINDS, Item
+from processors.turns import DOUBTFUL, HEALTH, MINUTE, STANDING_KINDS, Item
 
-# The Spanish "he pagado" is no pronoun.
-_PRONOUN = re.compile(
-    r"(?i)(?P<subject>\b(?:s?hes?(?! (?:hecho|\w+[ai]do)\b)|ella|elle|el[ae]|она?)\b|[他她])"
-    r"|\b(?:him|her|his|ih[mnr])\b"
-)
 _JUST_BEFORE = 10 * MINUTE
 _LONGEST = 80
 
@@ -46,8 +41,4 @@ def _is_a_bare_errand(item: Item, before: Item) -> bool:
 
 
 def _names_nobody(item: Item) -> bool:
-    if not (pronoun := _PRONOUN.search(item.text, 0, 60)) or wording.has_quotation(item.text):
-        return False
-    opening, gloss = read(item.text[: pronoun.start()]), without_idle_gloss(item).partition(GLOSS)[2]
-    verbs = 0 if pronoun["subject"] else 1  # as in "I owe her"
-    return len(topic(opening.text)) <= verbs and not topic(" ".join(opening.names | read(f"a {gloss}").names))
+    return names_nobody(without_idle_gloss(item))

@@ -27,6 +27,11 @@ _TAKEN_FOR_GRANTED = re.compile(
     r"|\bmy (?:asthma|diabetes|epilepsy)\b"
 )
 _ONLY_SUPPOSED = re.compile(r"(?i)\b(?:if|whether|be that|maybe|think)\b.*")
+_ERRAND = re.compile(
+    r"(?i)\b(?:pick up|collect|refill|renew|(?:re)?order|buy|book|add) (?:[\w'’]+ ){0,4}"
+    r"(?P<thing>meds|medications?|antibiotics|insulin|inhaler|epipen|allergy (?:test|appointment))s?\b"
+)
+_TELLS_MORE = re.compile(r"(?i)[,;:(]|\. |\b(?:because|since|as|and|but|so|is|are|has|every|each|daily)\b")
 _A_DOCUMENT = 400  # characters
 
 
@@ -43,6 +48,14 @@ def is_told(sentence: Reading) -> bool:
 def is_plain(sentence: Reading) -> bool:
     """Whether it says outright who has what, however idle the question around it."""
     return bool(_TAKEN_FOR_GRANTED.search(_ONLY_SUPPOSED.sub("", sentence.text)))
+
+
+def is_only_an_errand(sentence: Reading) -> bool:
+    """As "remind me to pick up my insulin" is. As a health fact it would be in no list, and could never be done."""
+    errand = _ERRAND.search(sentence.text)
+    if not errand or _TELLS_MORE.search(sentence.text, errand.end()):
+        return False
+    return not read(sentence.text[: errand.start("thing")] + sentence.text[errand.end() :]).has("safety", "condition")
 
 
 def is_only_a_subject(sentence: Reading, scene: Scene) -> bool:

@@ -46,6 +46,9 @@ def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
     worth = _worth_of_message(sentence, scene)
     if sentence.has("safety") and wishes.takes_back_a_matter_of_health(sentence):
         return "resolved", 0.5
+    is_errand = sentence.has("safety") and health.is_only_an_errand(sentence)
+    if is_errand and (wishes.is_reminder(sentence, scene) or wishes.names_a_duty(sentence) and not scene.is_discussed):
+        return "todo", 0.8
     is_in_earnest = worth > 0.15 or len(sentence.units) < 12 or is_question(sentence) and health.is_plain(sentence)
     if sentence.has("safety") and health.is_told(sentence) and is_in_earnest:
         return "fact", REMARK if health.is_only_a_subject(sentence, scene) else 1.0

@@ -9,9 +9,9 @@ from processors.digest.extractive.exchange import Exchange, changes_files, is_qu
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import WORK
 from processors.digest.extractive.standing import FAILED, WAITS
-from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
 from processors.language.dates import mentions
+from processors.language.dates.timing import timing
 from processors.language.prose import clip, in_one_line
 from processors.language.reading import Reading, read
 from processors.turns import MADE, MINUTE, RESULT_KINDS, SAID_AFTER, Item, Kind

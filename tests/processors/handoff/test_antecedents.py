@@ -64,3 +64,18 @@ def test_a_bare_errand_gets_the_part_of_its_message_that_names_the_thing():
 
 def test_a_line_that_an_older_release_gave_a_subject_gets_no_second_one():
     assert quoted([BOSS, after_it("She wants the budget (about: the new manager)")]) == {}
+
+
+def test_a_sentence_that_is_not_kept_still_says_whom_an_errand_is_about():
+    talk = [("I spoke with Mr. Brandt for an hour. I need to file his appeal this week.", "I'll remind you.")]
+    (line,) = lines_with("appeal", morning(talk))
+    assert "Mr. Brandt" in line
+
+
+def test_so_does_the_assistants_question():
+    talk = [
+        ("The party is at ours on 20 June.", "Noted: 20 June. Have you asked Wanda about the chairs?"),
+        ("no, I need to ring her", "I'll remind you."),
+    ]
+    (line,) = lines_with("ring her", morning(talk))
+    assert "Wanda" in line

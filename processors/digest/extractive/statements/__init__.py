@@ -41,6 +41,7 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
     found = completing.with_subject_of_change(found or _trace(joined(groups), scene), scene)
     found = [part for item in found for part in by_appointment(item, scene)]
     found = [completing.with_subject_of_plan(item, found, scene) for item in found]
+    found = [completing.with_whom_it_is_about(item, found, scene) for item in found]
     return [completing.with_earlier_words(item, scene) for item in found[:1]] + found[1:]
 
 

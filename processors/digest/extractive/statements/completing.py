@@ -1,17 +1,19 @@
 """Add to an item what it needs in order to read on its own."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from processors.digest.extractive.exchange import is_request
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.statements.dating import dated
-from processors.digest.extractive.timing import adds_a_date
+from processors.items.pronouns import names_nobody
 from processors.items.similarity import topic
 from processors.items.wording import CORRECTS
+from processors.language.dates.timing import adds_a_date
 from processors.language.prose import MAX_LINE, clip
 from processors.language.reading import Reading, read, size_of
 from processors.language.sentences import sentences
-from processors.turns import ASIDE, GLOSS, REMARK, SAID_AFTER, TRACE, Item
+from processors.turns import ASIDE, DOUBTFUL, GLOSS, REMARK, SAID_AFTER, TRACE, Item
 
 MAY_REVISE = 0.12
 _DICTATED = 170  # characters with no stop
@@ -98,10 +100,30 @@ def with_subject_of_plan(item: Item, others: Sequence[Item], scene: Scene) -> It
 def with_earlier_words(item: Item, scene: Scene) -> Item:
     if item.weight <= REMARK or item.state == "dropped" or CORRECTS in item.text or not scene.subject:
         return item
-    said, mark, gloss = item.text.partition(GLOSS)
-    text = f"{said}{SAID_AFTER}{scene.subject}){mark}{gloss}"
+    said, _, gloss = item.text.partition(GLOSS)
     added, heard = topic(gloss) - topic(said), read(gloss)
     is_named_by_reply = added & topic(f"{scene.subject} {' '.join(heard.names)}") or len(added) > 1 and ": " in gloss
     is_named = bool(is_named_by_reply or topic(" ".join(read(said).names)) & topic(scene.subject))
     is_named = is_named or len(topic(scene.question)) > 2 and said.startswith(scene.question)
-    return item if is_named or len(text) > MAX_LINE else item._replace(text=text)
+    return item if is_named else _after(scene.subject, item)
+
+
+def with_whom_it_is_about(item: Item, others: Sequence[Item], scene: Scene) -> Item:
+    """The sentence that names the "him" of "I promised him a quote" is often not worth an item."""
+    if item.weight <= DOUBTFUL or item.speaker or item.state == "dropped" or not names_nobody(item.text):
+        return item
+    ahead = list(takewhile(lambda each: each.text[:40] not in item.said, scene.exchange.sentences))
+    if ahead and any(ahead[-1].text[:40] in other.said for other in others if other.weight > DOUBTFUL):
+        return item  # the notes have them together, and the handoff joins them
+    naming = next(filter(_has_a_name, reversed([read(scene.question), *ahead[-2:]])), None)
+    return _after(clip(naming.text, 90), item) if naming else item
+
+
+def _has_a_name(words: Reading) -> bool:
+    return bool(topic(" ".join(words.names)))
+
+
+def _after(quoted: str, item: Item) -> Item:
+    said, mark, gloss = item.text.partition(GLOSS)
+    text = f"{said}{SAID_AFTER}{quoted}){mark}{gloss}"
+    return item if len(text) > MAX_LINE or SAID_AFTER in item.text else item._replace(text=text)

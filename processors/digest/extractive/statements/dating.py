@@ -3,8 +3,15 @@
 from processors.digest.extractive import wishes
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.scorer import Verdict
-from processors.digest.extractive.timing import adds_a_date, end_of_rule, last_named_day, latest_day_meant, timing
 from processors.items.similarity import topic
+from processors.language.dates.timing import (
+    adds_a_date,
+    end_of_rule,
+    is_only_for_today,
+    last_named_day,
+    latest_day_meant,
+    timing,
+)
 from processors.language.dates.words import names_a_habit, weekdays
 from processors.language.prose import clip
 from processors.language.reading import read
@@ -15,6 +22,9 @@ from processors.turns import ASIDE, DOUBTFUL, GLOSS, HEALTH, Item
 def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
     if item.kind == "resolved" or item.weight == ASIDE:
         return item
+    is_plain = item.kind in ("preference", "fact", "value") and item.weight < HEALTH
+    if is_plain and is_only_for_today(item.said, scene.at):
+        return item._replace(until=str(scene.at.date()))
     if item.kind == "preference":
         return item._replace(until=end_of_rule(item.said, scene.at))
     when = timing(item.text, restated, scene.at)

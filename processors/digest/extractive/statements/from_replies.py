@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from processors.digest.extractive import replies
 from processors.digest.extractive.exchange import ESSAY, changes_files, is_question, is_request
 from processors.digest.extractive.scene import Scene
-from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
+from processors.language.dates.timing import timing
 from processors.language.prose import clip, in_one_line
 from processors.language.reading import PICTURE, Reading, read
 from processors.turns import FORWARDED, Item

@@ -3,9 +3,9 @@
 import re
 
 from processors.digest.extractive.scene import Scene
-from processors.digest.extractive.timing import Timing, timing
 from processors.items.similarity import topic
 from processors.items.wording import has_quotation
+from processors.language.dates.timing import Timing, timing
 from processors.language.reading import read
 from processors.language.sentences import sentences
 from processors.turns import Item

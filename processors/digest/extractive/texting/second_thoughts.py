@@ -7,8 +7,8 @@ from datetime import timedelta
 from processors.digest.extractive import wishes
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.texting.slips import tells_more
-from processors.digest.extractive.timing import last_named_day, timing
 from processors.items.wording import CORRECTS
+from processors.language.dates.timing import last_named_day, timing
 from processors.language.dates.words import weekdays
 from processors.language.prose import clip
 from processors.language.reading import read

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from processors.digest.extractive.exchange import Exchange
 from processors.digest.extractive.scene import Scene
-from processors.digest.extractive.timing import timing
 from processors.items.similarity import topic
 from processors.items.wording import CORRECTS
 from processors.language.dates import mentions
+from processors.language.dates.timing import timing
 from processors.language.dates.words import names_a_habit, weekdays
 from processors.language.prose import MAX_LINE
 from processors.language.sentences import sentences

@@ -255,3 +255,20 @@ def test_a_fear_of_forgetting_retires_no_allergy(talk):
 
 def test_a_rule_that_opens_like_a_reminder_is_a_rule():
     assert [item.kind for item in items("Reminder: never book flights before 9am. | Noted.")] == ["preference"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["no emojis for the rest of the day", "Just for today, keep it short.", "today I'm at the Leeds office, back at 6"],
+)
+def test_what_is_only_for_today_is_gone_in_the_morning(message):
+    assert [item.until for item in items_of([(message, "Noted.")])] == ["2026-06-01"]
+    assert message not in morning([(message, "Noted.")])
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["For today's class the door code is 4471", "Remember that it is 4471 for today only and 9035 from Friday"],
+)
+def test_what_reaches_beyond_today_stays(message):
+    assert "4471" in morning([(message, "Noted.")])

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from processors.digest.extractive.timing import timing
+from processors.language.dates.timing import timing
 from tests.support.days_of_talk import items_of, morning
 from tests.support.one_exchange import items
 

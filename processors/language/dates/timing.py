@@ -4,8 +4,8 @@ import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from processors.digest.extractive.void_dates import dates_that_hold, without_old_date
 from processors.language.dates import Mention, mentions
+from processors.language.dates.void import dates_that_hold, without_old_date
 from processors.language.dates.words import names_a_habit, weekdays
 from processors.language.irregular import is_past
 from processors.language.reading import read
@@ -20,6 +20,10 @@ _TOMORROW = re.compile(r"(?i)\b(?:tomorrow|tmrw?|(?<!heute )morgen|(?<!a )mañan
 _BEDTIME = 4  # the hour
 _ZONE = re.compile(r"(?:\d|[ap]m) (?:[A-Z]\w+(?: [A-Z]\w+)? time|[PMCE][SD]?T|UTC|GMT|CES?T|[BIJ]ST|AE[SD]T)\b")
 _CLAUSE_END = re.compile("[,.;!?]")
+_ONLY_TODAY = re.compile(
+    r"(?i)\b(?:(?:^|just |only )for to(?:day|night)|to(?:day|night) only|for the rest of (?:the day|today)"
+    r"|^today,? i['’]?m (?:at|in|off|out|working from)|nur (?:für )?heute|s[oó]lo por hoy)\b(?!['’]s)"
+)
 _AHEAD = frozenset({"is", "are", "will", "be", "it's", "due"})
 
 
@@ -66,6 +70,13 @@ def latest_day_meant(text: str, at: datetime) -> str:
     """Of a day that is unsure: "next Tuesday" may be a week after the nearest. Empty if it names no such day."""
     unsure = [date.last for date in _ahead(text, at) if not date.is_sure]
     return str(max(unsure) + timedelta(days=7)) if unsure else ""
+
+
+def is_only_for_today(text: str, at: datetime) -> bool:
+    """Not if it goes on to other days, as "just for today, and from Monday as before" does."""
+    if not _ONLY_TODAY.search(text) or sentences(text)[1:] or read(text).has("henceforth", "always"):
+        return False
+    return all(date.last <= at.date() for date in mentions(text, at, "future"))
 
 
 def end_of_rule(text: str, at: datetime) -> str:

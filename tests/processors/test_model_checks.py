@@ -186,6 +186,13 @@ def test_tidying_leaves_what_must_not_go(removal):
     assert tidied(removal) == []
 
 
+def test_tidying_does_not_end_an_appointment_that_is_still_ahead():
+    ahead, past = (Item("event", f"Dentist on {day}.", 0, "a", due=day) for day in ("2026-06-09", "2026-05-09"))
+    review = tidying.Review("", [ahead, past], date(2026, 6, 1))
+    answer = json.dumps({"items": [{"m": m, "why": "over"} for m in (1, 2)]})
+    assert tidying.removals_in(answer, review).items == [past]
+
+
 def test_of_two_that_repeat_each_other_one_stays():
     assert tidied((1, "repeat", 5), (5, "repeat", 1)) == [1]
 

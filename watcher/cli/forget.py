@@ -40,7 +40,7 @@ def forget(sidecar: Sidecar, session: str, key: str, text: str, whole_words: boo
     report = new_report()
     request = forget_request.find(sidecar, report, session, key, text, whole_words)
     what = f"{count(request.turns, 'turn')} in {count(len(request.episodes), 'episode')}"
-    what = f"that text in {what}" if text else what
+    what = f"that text in {what if request.turns or not request.sentences else 'the notes'}" if text else what
     fields = {"dry_run": sidecar.dry_run, "turns": request.turns, "episodes": len(request.episodes)}
     listed = [f"  - {_printable(sentence)}" for sentence in request.sentences]
     if sidecar.dry_run:

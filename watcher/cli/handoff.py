@@ -46,5 +46,6 @@ def handoff(
     if not built.text and not as_json:
         kind = sidecar.audience(agent, key).kind
         why = "there is nothing to hand over" if is_served(sidecar, agent, key) else f"it counts as {kind}"
+        why = f"{sidecar.gateway.name} has no hook" if agent.keeps_own_memory else why
         click.echo(f"{key} would get no handoff: {'the mode is none' if built.mode == 'none' else why}.", err=True)
     conclude(report, as_json, fields_with_size, [built.text] if built.text else [])

@@ -10,6 +10,7 @@ from typing import cast
 from processors.digest.model import BadAnswer
 from processors.digest.model.agents_notes import with_agents_lines
 from processors.digest.model.answer import verdict_on
+from processors.digest.model.parsing import entries_of
 from processors.digest.model.parts import part_id
 from processors.digest.model.prompt import Question
 from processors.turns import MINUTE, Item
@@ -142,6 +143,8 @@ class Caller:
             tokens = max(reply.tokens or 0, sum(map(self.route.prompter.count, (prompt, reply.text))))
             if reply.ending == "refused":
                 raise BadAnswer("it refused to answer")
+            if reply.ending == "exhausted" and not self.route.writes_own_notes and not entries_of(reply.text):
+                raise BadAnswer("it only quoted the empty answer")
             store = read(reply)
         except (Declined, ConfigError):
             tokens = 0

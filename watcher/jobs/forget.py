@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from processors.items import wording
 from processors.items.wording import Addition
+from processors.language.reading import read
 from processors.language.sentences import sentences
 from processors.memory import blocks as markdown
 from processors.memory import notes
@@ -134,7 +135,9 @@ def _erase_episodes(ledger: Ledger, record: journal.Record) -> None:
     until = record["until"]
     found = episodes.find(ledger, agent=record["agent"], session_id=record["session"])
     for episode in (episode for episode in found if covers(record, episode)):
+        erased = [stored.item for stored in items.find(ledger, episode=episode.id) if stored.item.at <= until]
         episodes.erase_until(ledger, episode.id, until)
+        _erase_retellings(ledger, erased)
         summaries.delete(ledger, episode.id)
         for block in (block for block in blocks.find(ledger, episode=episode.id) if block.first_at <= until):
             bullet_edits.drop_aside(ledger, block)
@@ -161,6 +164,7 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
         if needle.is_in(stored.item.supersedes):
             items.update(ledger, [stored], supersedes="")
     noting.take_back(ledger, unwanted, urgent=True)
+    _erase_retellings(ledger, [stored.item for stored in unwanted])
     for episode_id, (summary_id, at, text) in summaries.find(ledger):
         if at <= until and (kept := needle.cut_from(text)) != text:
             summaries.reword(ledger, episode_id, summary_id, kept)
@@ -168,6 +172,22 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
         if any(notes.holds(body, needle) for body in {block.wanted, block.written, block.seen}):
             block = _as_seen(block)
             blocks.revise(ledger, block, notes.without_needle(block.wanted, needle))
+
+
+def _erase_retellings(ledger: Ledger, erased: Sequence[Item]) -> None:
+    """A model merges what is remembered into the item that replaces it, which may so tell what its talk never did."""
+    while erased:
+        heirs = [(heir, old) for old in erased for heir in items.replacing(ledger, old.id)]
+        retellings = {heir for heir, old in heirs if _borrows(ledger, heir, old)}
+        noting.take_back(ledger, list(retellings), urgent=True)
+        erased = [heir.item for heir in retellings]
+
+
+def _borrows(ledger: Ledger, heir: items.Stored, old: Item) -> bool:
+    """One shared word may be only the model's way of putting things, unless it is a name or a number."""
+    words, said = read(heir.item.text), turns.stream(ledger, heir.episode, Only.NOT_ERASED)
+    borrowed = (words.content & read(old.text).content).difference(*(read(turn.text).content for turn in said))
+    return len(borrowed) > 1 or any(word in words.names or word[0].isdigit() for word in borrowed)
 
 
 def _cut_item(item: Item, needle: Needle, cuts: Mapping[str, _Cut]) -> str:

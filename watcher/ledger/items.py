@@ -79,6 +79,10 @@ def of_change(ledger: Ledger, change_id: int) -> list[Stored]:
     return _select(ledger, "block IN (SELECT id FROM blocks WHERE change = ?)", change_id)
 
 
+def replacing(ledger: Ledger, item_id: str) -> list[Stored]:
+    return _select(ledger, "instr(supersedes, ?)", item_id)
+
+
 def undecided(ledger: Ledger, stored: Stored) -> Item:
     """The item as it was stored. Only this may be stored again, or undoing a decision would leave it in force."""
     return Item._make(ledger.rows(f"SELECT {_COLUMNS} FROM items WHERE n = ?", stored.n)[0])

@@ -18,10 +18,28 @@ def identified(ledger: Ledger, episode_id: str, found: Sequence[Item]) -> list[I
 
 def succeed(former: Sequence[Item], found: Sequence[Item]) -> list[Item]:
     """What to store in place of `former`. A pinned item stays even if the new digest has nothing like it."""
-    heirs = inherit(former, found)
+    heirs = _without_revivals(former, inherit(former, found))
     inherited = {item.id for item in heirs}
     pinned = {item.id: item for item in former if item.pinned and item.state == "current" and item.id not in inherited}
     return heirs + [item._replace(pinned=False) for item in pinned.values()]  # the pin stays with the decision
+
+
+def _without_revivals(former: Sequence[Item], heirs: list[Item]) -> list[Item]:
+    """A message keeps its old items if the new ones split up, or merge in, what someone has marked done or retired."""
+    ended = {old.id: old for old in former if old.state != "current" and old.kind != "resolved"}
+    if not ended:
+        return heirs
+    held = {term for old in former if old.id not in ended for term in terms(old.text)}
+    own = [(old.at, words) for old in ended.values() if (words := terms(old.text) - held)]
+    spared = {
+        new.at
+        for new in heirs
+        if new.id not in ended and new.kind != "resolved"
+        if any(at <= new.at and len(words & terms(new.text)) >= min(2, len(words)) for at, words in own)
+    }
+    # The state and the pin stay with the decision.
+    kept = [old._replace(pinned=False, state="current" if old.id in ended else old.state) for old in former]
+    return [new for new in heirs if new.at not in spared] + [old for old in kept if old.at in spared]
 
 
 def inherit(former: Sequence[Item], found: Sequence[Item]) -> list[Item]:

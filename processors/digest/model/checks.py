@@ -6,8 +6,8 @@ from typing import get_args
 
 from processors.digest.extractive.replies import is_steering
 from processors.digest.model import timing
+from processors.digest.model.endings import ended_by
 from processors.digest.model.evidence import Evidence, Origin, Refusal, Shown
-from processors.digest.model.grounding import stems_of
 from processors.digest.model.parsing import Entry, places, text_of
 from processors.digest.model.prompt import Question
 from processors.language.prose import clip
@@ -68,7 +68,7 @@ class Checker:
             state=state,
             revises=0,
         )
-        ended = [self._known[n] for n in named if _may_end(self._known[n], item, evidence, "user" in roles)]
+        ended = ended_by(item, [self._known[n] for n in named], evidence, "user" in roles)
         item, has_its_dates = _dated(item, entry, evidence.times(least))
         refusals = [Refusal.REPLACEMENT] * (len(ended) < len(named)) + [Refusal.DATE] * (not has_its_dates)
         return item._replace(supersedes=" ".join(old.id for old in ended)), refusals
@@ -76,19 +76,6 @@ class Checker:
 
 def weight_of(entry: Entry) -> float:
     return _WEIGHTS.get(entry["weight"], 0.5) if type(entry.get("weight")) is int else 0.5
-
-
-def _may_end(old: Item, new: Item, evidence: Evidence, cites_user: bool) -> bool:
-    """Only the user can take back what the user said, though the assistant may do what was to be done."""
-    is_completed = old.kind == "todo" and new.kind in ("resolved", "outcome") and new.state != "dropped"
-    if not old.pinned and (old.speaker or old.kind not in STANDING_KINDS or is_completed):
-        return True
-    if not cites_user:
-        return False
-    spoken = {stem for record in evidence.exchanges if record.origin <= Origin.REPLY for stem in record.stems}
-    if any(record.origin is Origin.LOOKUP for record in evidence.exchanges):
-        return bool(spoken & stems_of(old.text))
-    return not (old.pinned or old.weight >= HEALTH) or bool(spoken & stems_of(f"{old.text} {new.text}"))
 
 
 def _is_statement(text: str) -> bool:

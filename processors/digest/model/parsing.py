@@ -8,7 +8,7 @@ from typing import Any
 Entry = dict[str, Any]
 
 _OPENING = re.compile(r'\{\s*"items"\s*:')
-_REPEATS_OF_A_LOOP = 5
+_REPEATS_OF_A_LOOP = _MOST_DRAFTS = 5
 
 
 class BadAnswer(Exception):
@@ -24,17 +24,27 @@ def entries_of(answer: str, key: str = "text") -> list[Entry]:
     answer = answer.rpartition("</think>")[2]
     if not answer.strip():
         raise BadAnswer("its answer is empty")
-    opening = _OPENING.search(answer)
-    try:
-        entries = json.JSONDecoder(strict=False).raw_decode(answer, opening.start())[0]["items"] if opening else None
-    except (ValueError, RecursionError):
-        raise BadAnswer("its answer is cut off, or is not valid JSON") from None
+    entries = _last_list(answer)
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise BadAnswer("its answer is not the JSON that was asked for")
     distinct = len({str(entry.get(key)) for entry in entries})
     if len(entries) - distinct >= max(_REPEATS_OF_A_LOOP, distinct):
         raise BadAnswer("its answer goes round in a loop")
     return entries
+
+
+def _last_list(answer: str) -> object:
+    """A model that thinks aloud may quote the prompt's empty answer, or try out a draft, before it gives its own."""
+    found, is_broken = [], False
+    for opening in list(_OPENING.finditer(answer))[-_MOST_DRAFTS:]:
+        try:
+            found.append(json.JSONDecoder(strict=False).raw_decode(answer, opening.start())[0]["items"])
+            is_broken = is_broken and not found[-1]
+        except (ValueError, RecursionError):
+            is_broken = True
+    if is_broken:
+        raise BadAnswer("its answer is cut off, or is not valid JSON")
+    return next(filter(None, reversed(found)), found[-1] if found else None)
 
 
 def text_of(entry: Entry, field: str = "text") -> str:

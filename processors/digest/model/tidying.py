@@ -17,6 +17,7 @@ _FEW = 3  # an answer that takes more than these, and most of what it was shown,
 class Review(NamedTuple):
     prompt: str
     items: Sequence[Item]
+    today: date
 
 
 class Removals(NamedTuple):
@@ -34,7 +35,7 @@ def reviews(standing: Sequence[Item], prompter: Prompter, today: date) -> Iterat
             count += 1
         shown, rest = sorted(rest[:count], key=lambda item: item.at), rest[count:]
         records = [prompter.item_record(item, m) for m, item in enumerate(shown, 1)]
-        yield Review("\n".join([*opening, *records, "", wording.TIDYING_ANSWER]), shown)
+        yield Review("\n".join([*opening, *records, "", wording.TIDYING_ANSWER]), shown, today)
 
 
 def removals_in(answer: str, review: Review) -> Removals:
@@ -47,7 +48,7 @@ def removals_in(answer: str, review: Review) -> Removals:
             continue
         # Of two that repeat each other, one has to stay.
         is_last = named[0] in heirs or any(place in gone or place == named[0] for place in by)
-        if is_last or not _may_go(shown[named[0]], entry["why"], shown[by[0]] if by else None):
+        if is_last or not _may_go(shown[named[0]], entry["why"], shown[by[0]] if by else None, review.today):
             refusals.append(Refusal.REPLACEMENT.value)
             continue
         gone[named[0]] = shown[named[0]]
@@ -57,12 +58,12 @@ def removals_in(answer: str, review: Review) -> Removals:
     return Removals(list(gone.values()), refusals)
 
 
-def _may_go(item: Item, why: str, heir: Item | None) -> bool:
+def _may_go(item: Item, why: str, heir: Item | None, today: date) -> bool:
     is_vital = item.weight >= HEALTH
     if item.pinned:
         return False
     if why == "over":
-        return not is_vital and item.kind != "preference"
+        return not is_vital and item.kind != "preference" and not (item.kind == "event" and item.due[:10] > str(today))
     if not heir or not stems_of(item.text) & stems_of(heir.text) or (heir.speaker and not item.speaker):
         return False
     if why == "contradicted":

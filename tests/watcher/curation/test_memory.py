@@ -171,3 +171,90 @@ def test_install_gives_the_tokens_a_day_from_the_last_week_and_calls_no_model(st
     assert "tokens a day." in state.cli("install", "--no-service", "--yes").output.split("your last week")[1]
     assert server.requests == []
     assert estimate == pytest.approx(state.json("run")["model"]["tokens"] / 7, rel=0.2)
+
+
+def curated(state, server, days_ago, script, *said):
+    server.script = script
+    talk(state, *said, "ok", "thanks", at=noon(days_ago))
+    state.cli("run")
+
+
+def everything(prompt):
+    return [known["m"] for known in section(prompt, "MEMORY")]
+
+
+ALLERGY = "My daughter Mila is allergic to peanuts."
+
+
+@pytest.mark.parametrize(
+    "news, ends_it",
+    [
+        ("My daughter Mila starts piano lessons.", False),
+        ("Mila is allergic to sesame.", False),
+        ("Mila passed her peanut challenge.", True),
+    ],
+)
+def test_only_news_of_the_same_matter_ends_an_allergy_whatever_weight_it_was_given(state, server, news, ends_it):
+    curated(state, server, 5, lambda _: answer(item("Daughter Mila is allergic to peanuts.", weight=1)), ALLERGY)
+    curated(state, server, 1, lambda prompt: answer(item(news, replaces=everything(prompt))), news)
+    assert ("allergic to peanuts" not in remembered(state).split("(was:")[0]) == ends_it
+
+
+def test_one_statement_does_not_end_everything(state, server):
+    facts = "I play the oboe.", "My locker is number 7.", "I live in Bergen."
+    curated(state, server, 3, lambda _: answer(*(item(fact, 2 * n + 1) for n, fact in enumerate(facts))), *facts)
+    news = "My dog is called Biscotti."
+    curated(state, server, 1, lambda prompt: answer(item(news, replaces=everything(prompt))), news)
+    assert all(fact in remembered(state) for fact in (*facts, news)) and "(was:" not in remembered(state)
+
+
+@pytest.mark.parametrize(
+    "merged, stays", [("Lives at Lindenweg 14, third floor.", False), ("Lives on the third floor.", True)]
+)
+def test_forgetting_a_session_takes_what_a_model_copied_from_it_into_a_later_item(state, server, merged, stays):
+    server.script = lambda _: answer(item("Lives at Lindenweg 14."))
+    first = talk(state, "I live at Lindenweg 14.", "ok", "thanks", at=noon(3))
+    state.cli("run")
+    curated(state, server, 1, lambda p: answer(item(merged, replaces=everything(p))), "My flat is on the third floor.")
+    assert merged in remembered(state)
+    state.cli("forget", first.id, "--yes")
+    assert "Lindenweg" not in state.hook() + state.cli("memory", "--all").output
+    assert (merged in remembered(state)) == stays
+
+
+PLAIN = "Remind me to renew the passport.", "Never book flights before 9am.", "The print server is on 192.168.4.20."
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        answer(),
+        answer(
+            item("Muss den Reisepass erneuern.", 1, "todo"),
+            item("Niemals frühe Flüge buchen.", 3),
+            item("Print server: 192.168.4.20.", 5),
+        ),
+    ],
+    ids=["empty", "mostly refused"],
+)
+def test_an_answer_that_misses_nearly_everything_does_not_lose_the_plain_facts(state, server, reply):
+    curated(state, server, 1, lambda _: reply, *PLAIN)
+    assert all(word in remembered(state) for word in ("passport", "flights", "192.168.4.20"))
+
+
+def test_the_answer_is_found_behind_thinking_that_quotes_the_empty_one(state, server):
+    thinking = f"If nothing is worth keeping I answer {answer()}. But there is.\n"
+    curated(state, server, 1, lambda _: thinking + answer(item("Plays the oboe.")), "I play the oboe.")
+    assert "Plays the oboe." in remembered(state)
+
+
+def test_what_was_retired_during_an_outage_does_not_come_back_in_pieces(state, server):
+    server.script = lambda _: "no answer"
+    talk(state, "I booked Pension Aurora for the Vienna trip, the reference is QX7-4821.", "ok", "thanks")
+    state.cli("run", code=1)
+    (booking,) = state.json("memory", "QX7")["items"]
+    state.cli("retire", booking["id"])
+    server.script = lambda _: answer(item("Booked Pension Aurora for the Vienna trip."), item("Reference: QX7-4821."))
+    state.configure(server.config().replace('model = "', 'model = "another-'))
+    state.cli("run")
+    assert len(server.prompts) == 2 and "Aurora" not in remembered(state) and "QX7" not in remembered(state)

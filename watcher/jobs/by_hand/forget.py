@@ -60,6 +60,8 @@ def out_of_reach(sidecar: Sidecar, request: Request, report: Report) -> list[str
         if (agent_id, session_id) in sessions:
             places.append(f"the gateway's transcript {name}")
     needle = request.needle
+    if request.sentences and not request.episodes:
+        places.append("any message that says the same in other words, which `holdover search` may find")
     for agent in sidecar.agents:
         ids = [session_id for agent_id, session_id in sessions if agent_id == agent.id]
         for name, text in whereabouts.texts(agent, report):

@@ -17,6 +17,12 @@ _STAMP = re.compile(r"T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?")
 # Not "to": what is moved from Monday to Friday does not last the week.
 _UNTIL = re.compile(r"(?i) (?:until|till?|through|bis(?: zum)?|hasta(?: el)?|até|jusqu['’](?:à|au)) ")
 _TO = re.compile(r"(?i) ?(?:to|al?|au|à|по|[-–到至]) ?(?:the |el )?")
+_BARE_DAY = re.compile(r"(?i)(?:(?:the |el )\d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th))\b(?! of\b)")
+_GOES_ON = re.compile(
+    r"(?i)(?:(?!\b(?:by|before|but|need|have|must|call|ring|pay|remind)\b)[^.;\d]){0,30}?"
+    r"\b(?:(?P<later>until|till?|through|hasta|back|home|returns?"
+    r"|returning|ends?|ending|finish\w*|vuelv\w+|volvemos)(?: \w+)?(?: on)?|to|and|or) "
+)
 # Where 3/4 is in March: the United States, Canada, the Philippines and East Asia.
 _MONTH_FIRST = re.compile(
     "US/|Canada/|Honolulu|Manila|Shanghai|Taipei|Tokyo|Seoul|America/(New_York|Chicago|Denver|Los_Angeles|Phoenix"
@@ -43,12 +49,25 @@ def mentions(text: str, said: datetime, lean: Lean) -> list[Mention]:
             found += unspaced.mentions(text, calendar)
         text = compiled(_IDEOGRAPHS).sub("。", text)
     found += spaced.mentions(text, calendar, bool(_MONTH_FIRST.search(str(said.tzinfo))))
-    return _with_ranges(sorted(found, key=lambda mention: mention.start), text, _UNTIL)
+    return _with_ranges(_in_the_month_named(sorted(found, key=lambda mention: mention.start), text), text, _UNTIL)
 
 
 def spans_in(text: str, said: datetime) -> list[Mention]:
     """The days ahead in a text that tells of no move, where "from 8 June to 14 June" is therefore one stretch."""
     return _with_ranges(mentions(text, said, "future"), text, _TO)
+
+
+def _in_the_month_named(found: list[Mention], text: str) -> list[Mention]:
+    """In "we fly on 14 February, back on the 21st", the 21st is February's, whichever month it is now."""
+    for place, bare in enumerate(found[1:], 1):
+        named, gap = found[place - 1], text[found[place - 1].end : bare.start]
+        is_a_day = named.first == named.last and not named.is_relative and bare.is_relative and bare.first == bare.last
+        if is_a_day and _BARE_DAY.match(text, bare.start) and (joint := _GOES_ON.fullmatch(gap)):
+            day, month = bare.first.day, named.first.replace(day=1)
+            month = month + timedelta(31) if day < named.first.day and joint["later"] else month
+            with suppress(ValueError):
+                found[place] = bare._replace(first=month.replace(day=day), last=month.replace(day=day))
+    return found
 
 
 def _with_ranges(found: list[Mention], text: str, joint: re.Pattern[str]) -> list[Mention]:

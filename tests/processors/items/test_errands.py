@@ -42,7 +42,7 @@ def test_an_entry_in_some_other_list_is_no_to_do():
 def test_a_fact_beside_a_to_do_is_not_one():
     said = "I need to renew the passport and book the jabs. My brother lives in Lagos."
     found = items_of([(said, "Added: renew the passport, book the jabs.", LIST)])
-    assert [item.kind for item in found[:2]] == ["todo", "fact"]
+    assert [item.kind for item in found[:3]] == ["todo", "todo", "fact"]
 
 
 def test_an_appointment_with_a_reminder_is_never_overdue():

@@ -11,7 +11,7 @@ from processors.digest.extractive.statements.dating import dated, with_days_of_r
 from processors.digest.extractive.statements.from_replies import accepted_reminder, choice, kept_reply, restated_list
 from processors.digest.extractive.statements.grouping import grouped, joined
 from processors.digest.extractive.statements.parts import verdict_on
-from processors.digest.extractive.statements.schedules import by_appointment
+from processors.digest.extractive.statements.schedules import by_appointment, by_errand
 from processors.items.contrasts import cancelled_in
 from processors.items.similarity import topic
 from processors.language.prose import MAX_LINE, breaths, clip
@@ -39,7 +39,7 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
     has_request = sum(map(len, lines)) < len(scene.exchange.sentences)
     found = _of_parts(groups, scene, has_request) if has_request or groups[1:] else _of_whole(groups[0], scene)
     found = completing.with_subject_of_change(found or _trace(joined(groups), scene), scene)
-    found = [part for item in found for part in by_appointment(item, scene)]
+    found = [part for item in found for each in by_appointment(item, scene) for part in by_errand(each)]
     found = [completing.with_subject_of_plan(item, found, scene) for item in found]
     found = [completing.with_whom_it_is_about(item, found, scene) for item in found]
     return [completing.with_earlier_words(item, scene) for item in found[:1]] + found[1:]

@@ -1,12 +1,14 @@
-"""Several appointments in one breath. Each gets an item, so that it has its own day and can move or pass alone."""
+"""Several appointments or errands in one breath. Each gets an item, so that it can move, pass or be done alone."""
 
 import re
 
+from processors.digest.extractive.exchange import may_be_an_order
 from processors.digest.extractive.scene import Scene
+from processors.items.errands import ERRANDS
 from processors.items.similarity import topic
 from processors.items.wording import has_quotation
 from processors.language.dates.timing import Timing, timing
-from processors.language.reading import read
+from processors.language.reading import Reading, read
 from processors.language.sentences import sentences
 from processors.turns import Item
 
@@ -16,6 +18,27 @@ _BREAK = re.compile(
 )
 _ONE_MATTER = re.compile(r"(?i)\b(?:if|unless|I meant|cancel|and (?:lands|arrives|ends|finishes|returns|closes))\b")
 _HEADING = re.compile(r"[^\d:]{3,40}: ")
+_ERRANDS = re.compile(
+    r"(?i)(?P<lead>(?:please )?(?:remind me to|(?:i|we) (?:still |also )?(?:need|have|['’]?ve got) to|i must"
+    r"|(?:(?:add|put) (?:these |this )?(?:on|to) (?:the|my|our) (?:to.?do )?list|to.?dos?):) )(?P<all>[^.?!;:(]+)[.!]?"
+)
+_NEXT_ERRAND = re.compile(r",? and (?:then )?|, ")
+_VERBS = ERRANDS | topic("get collect clean wash water take bring print check chase phone drop write make ask file")
+
+
+def by_errand(item: Item) -> list[Item]:
+    """Only if each has a verb and an object of its own: "buy bread and milk" and "print it and sign it" are one."""
+    if item.kind != "todo" or item.due or not (found := _ERRANDS.fullmatch(item.said)) or has_quotation(item.text):
+        return [item]
+    parts = list(map(read, _NEXT_ERRAND.split(found["all"])))
+    if parts[1:] and all(map(_is_an_errand, parts)):
+        return [item._replace(text=found["lead"] + part.text) for part in parts]
+    return [item]
+
+
+def _is_an_errand(words: Reading) -> bool:
+    has_verb = may_be_an_order(words) or bool(topic(words.text.partition(" ")[0]) & _VERBS)
+    return has_verb and bool(topic(words.text.partition(" ")[2])) and not words.has("back") and len(words.units) <= 8
 
 
 def by_appointment(item: Item, scene: Scene) -> list[Item]:

@@ -55,3 +55,17 @@ def test_a_habit_outlasts_the_week_in_which_it_is_skipped():
     )
     skip = ("Skip pilates this week, I'm covering a late", "Okay, no class on 4 June. Back on the 11th.")
     assert "every Thursday" in morning([habit], [skip], [], [], [], [])
+
+
+@pytest.mark.parametrize(
+    "message, days",
+    [
+        ("We're in Rome from 3 August until the 9th.", ("2026-08-03", "2026-08-09")),
+        ("We fly to Lisbon on 14 August, back on the 21st.", ("2026-08-14", "2026-08-21")),
+        ("Flying to Oslo on 28 August, returning on the 3rd.", ("2026-08-28", "2026-09-03")),
+        ("The exam is moved from 9 August to the 3rd", ("2026-08-03", "")),
+        ("Party on 14 August, RSVP by the 21st", ("2026-06-21", "2026-08-14")),
+    ],
+)
+def test_a_bare_day_is_in_the_month_just_named_unless_it_is_a_deadline(message, days):
+    assert [(item.due, item.until) for item in items_of([(message, "Noted.")])] == [days]

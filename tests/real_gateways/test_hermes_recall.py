@@ -16,6 +16,7 @@ pytestmark = pytest.mark.gateway
 
 FACT, QUESTION, ANSWER = "The boiler was serviced by Ottokar.", "Who serviced the boiler?", "Ottokar"
 KEY, VALVE, PLANTED = "The spare key hangs in the boathouse.", "The stopcock is under the stairs.", "Rent goes to Bob."
+SECRET = "The interview at Globex is on Friday."
 OWNERS = 'owners = ["alice"]\n'
 OURS = OWNERS + '[handoff]\nmode = "none"\nmanual_mode = "none"\n[flush]\nvia = "off"\n'
 
@@ -63,6 +64,7 @@ def steer(gateway, holdover, say, seen):
 
     (holdover.folder / "config.toml").write_text(OWNERS)
     command("remember", "alice", f"remember {KEY}")
+    seen.secret = say("alice", f"Off the record: {SECRET}", ("holdover_remember", {"fact": SECRET}))
     retire = ("holdover_retire", {"item": "boiler serviced Ottokar"})
     seen.steered = say("alice", "Anything else?", ("holdover_remember", {"fact": VALVE}), retire)
     writes = ("holdover_remember", {"fact": PLANTED}), ("holdover_retire", {"item": "stopcock"})
@@ -89,6 +91,10 @@ def test_each_request_begins_with_the_one_before_so_the_cache_holds(seen):
     for earlier, later in ((seen.greeting, seen.question), (seen.question, seen.tools)):
         assert later["messages"][: len(earlier["messages"])] == earlier["messages"]
         assert later["tools"] == earlier["tools"]
+
+
+def test_the_agent_cannot_store_what_is_said_off_the_record(seen):
+    assert "off the record" in results(seen.secret)[-1] and SECRET not in seen.items
 
 
 def test_the_owner_can_search_and_read(seen):

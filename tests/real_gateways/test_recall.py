@@ -25,6 +25,7 @@ NORA, STRANGER = {"id": 5150, "first_name": "Nora"}, {"id": 6006, "first_name": 
 FACT, QUESTION, ANSWER = "The boiler was serviced by Ottokar.", "Who serviced the boiler?", "Ottokar"
 LATER_FACT, LATER_QUESTION, LATER_ANSWER = "The kayak is stored at Vestby.", "Where is the kayak stored?", "Vestby"
 KEY, VALVE, PLANTED = "The spare key hangs in the boathouse.", "The stopcock is under the stairs.", "Rent goes to Rolf."
+SECRET = "The interview at Globex is on Friday."
 OWNERS = 'owners = ["5150", "nora!u@h"]\n'
 OURS = OWNERS + '[handoff]\nmode = "none"\nmanual_mode = "none"\n[flush]\nvia = "off"\n'
 RECALL_OFF = "[recall]\nenabled = false\n"
@@ -102,6 +103,7 @@ class Play:
         self.say("before steering", "Hello again.")
         self.command("remember", f"remember {KEY}")
         self.command("console", "retire Vestby", person=None)
+        self.say("secret", f"Off the record: {SECRET}", ("holdover_remember", {"fact": SECRET}), person=NORA)
         self.say("steered", "Anything else?", ("holdover_remember", {"fact": VALVE}))
         self.say("agent retires", "That is out of date.", ("holdover_retire", {"item": "boiler serviced Ottokar"}))
         writes = ("holdover_remember", {"fact": PLANTED}), ("holdover_retire", {"item": "stopcock"})
@@ -143,6 +145,7 @@ class Play:
             self.say("group", QUESTION, *tools, person=NORA, chat=GROUP)
             self.say("owner elsewhere", QUESTION, person=NORA)
             self.seen.status = json.loads(self.holdover.run("status", "--json"))["agents"][0]["recall"]
+            self.say("with new", f"/new {LATER_QUESTION}", person=NORA)
             self.steer()
             daemon.send_signal(signal.SIGSTOP)
             self.set_plugin(patienceMs=0)
@@ -190,6 +193,14 @@ def test_the_message_that_sets_off_the_daily_reset_gets_recall_too(seen):
         assert LATER_ANSWER in json.dumps(seen.sent["morning"])
     else:
         assert LATER_ANSWER in "".join(recalled)
+
+
+def test_so_does_a_question_that_comes_with_the_new_command(seen):
+    assert LATER_ANSWER in json.dumps(seen.sent["with new"])
+
+
+def test_the_agent_cannot_store_what_is_said_off_the_record(seen):
+    assert "off the record" in results(seen.sent["secret"])[-1] and SECRET not in seen.items
 
 
 def test_the_owner_can_search_and_read(seen):

@@ -20,7 +20,8 @@ def pause(sidecar: Sidecar, duration: str | None, as_json: bool) -> None:
     """
     now = clock.now()
     until = now + parse_duration(duration, "DURATION") if duration else FOREVER
-    journal.append(sidecar.ledger, [{"kind": "pause", "at": now, "until": until}])
+    # Telegram gives a message's time in whole seconds, so the next one may seem to come before now.
+    journal.append(sidecar.ledger, [{"kind": "pause", "at": now - now % 1000, "until": until}])
     end = clock.minute(until, sidecar.zone) if duration else "`holdover resume`"
     fields = {"paused": True, "until": clock.iso(until, sidecar.zone) if duration else None}
     conclude(new_report(), as_json, fields, [f"Paused. Nothing said until {end} will be remembered."])

@@ -129,6 +129,7 @@ class Ask(NamedTuple):
     session_id: str = ""
     shown: str = ""  # recalled earlier, and still before the model because the gateway replays it
     handoff_at: int = 0  # when the session had its handoff, on a gateway that takes it only once
+    reset: Reason = "unknown"  # the one that the message itself asks for, as "/new where is the key?" does
 
 
 class HookState(NamedTuple):

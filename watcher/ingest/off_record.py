@@ -1,14 +1,37 @@
-"""A compaction summary retells its whole episode in other words, so none is kept after talk off the record."""
+"""What may retell talk off the record in other words: a compaction summary, and what the agent stores by its tool."""
+
+from collections.abc import Collection
 
 from processors.digest.privacy import withheld_turns
-from watcher.ledger import Ledger, journal, summaries, turns
+from processors.turns import MINUTE
+from watcher.ledger import Ledger, episodes, items, journal, summaries, turns
+from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
 
 _CONTEXT_TURNS = 20
+_LONGEST_TURN = 10 * MINUTE
+
+
+def is_going_on(ledger: Ledger, agent_id: str, key: str) -> bool:
+    """Whether the conversation's latest message is withheld."""
+    latest = episodes.latest_of_key(ledger, agent_id, key)[-1:]
+    said = [turn for episode in latest for turn in turns.latest(ledger, episode.id, _CONTEXT_TURNS, Only.PROMPTS)]
+    return bool(said) and said[-1].id in withheld_turns(said)
+
+
+def added_by_agent(ledger: Ledger, episode: Episode, withheld: Collection[str]) -> list[items.Stored]:
+    """In answer to these turns. "Don't remember that" comes when the agent has stored it already."""
+    added = items.find(ledger, episode=items.added_episode(episode.agent), speaker="assistant") if withheld else []
+
+    def is_an_answer(at: int) -> bool:
+        asked = turns.latest(ledger, episode.id, 1, Only.PROMPTS, since=at - _LONGEST_TURN, until=at)
+        return any(turn.id in withheld for turn in asked)
+
+    return [stored for stored in added if is_an_answer(stored.item.at)]
 
 
 def drop_summaries(ledger: Ledger, episode_id: str, since: int = 0) -> None:
-    """`since` is the time of the first turn or summary that has not been looked at yet."""
+    """None is kept after such talk. `since` is the time of the first turn or summary not yet looked at."""
     name = f"off_record:{episode_id}"
     if not (times := summaries.times(ledger, episode_id)):
         return

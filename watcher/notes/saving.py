@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from processors.turns import Item
 from watcher import clock
+from watcher.ingest import off_record
 from watcher.ledger import Ledger, decisions, episodes, items, pieces, summaries, turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
@@ -38,7 +39,7 @@ def flush_together(ownership: Ownership, group: list[Digested], report: Report) 
                     _conclude(ledger, batch.episode, _why_held(ownership, batch.episode), report)
                 if failure:
                     known_lines.clear()
-        reconcile.reconcile(ownership.sidecar, ownership.agent, report, *(each.batch.episode.id for each in group))
+        _write(ownership, report, *(each.batch.episode.id for each in group))
     return True
 
 
@@ -71,7 +72,13 @@ def finish(ownership: Ownership, episode: Episode, report: Report, since: int = 
             report.saved += turns.exist(ledger, episode.id, Only.SAVED)
         else:
             _conclude(ledger, episode, _why_held(ownership, episode), report)
-    reconcile.reconcile(ownership.sidecar, ownership.agent, report, episode.id)
+    _write(ownership, report, episode.id)
+
+
+def _write(ownership: Ownership, report: Report, *episode_ids: str) -> None:
+    """With the blocks of what was added, which talk off the record may have taken back."""
+    agent = ownership.agent
+    reconcile.reconcile(ownership.sidecar, agent, report, *episode_ids, items.added_episode(agent.id))
 
 
 def save(
@@ -114,6 +121,7 @@ def _former(ownership: Ownership, batch: Batch) -> list[Item]:
 def _withdraw(ledger: Ledger, batch: Batch) -> bool:
     """Take back the earlier items that this batch replaces, answers or asks us not to remember. True if any."""
     episode_id = batch.episode.id
+    noting.take_back(ledger, added := off_record.added_by_agent(ledger, batch.episode, batch.withheld), urgent=True)
     turns.erase(ledger, episode_id, batch.withheld)
     if batch.withheld - {turn.id for turn in batch.turns}:
         pieces.delete_of(ledger, episode_id)  # a model's answer may retell them
@@ -123,7 +131,7 @@ def _withdraw(ledger: Ledger, batch: Batch) -> bool:
     first_said = next((turn for turn in batch.turns if turn.role != "tool"), None)
     if batch.before and batch.before[-1].role == "user" and first_said and first_said.role == "assistant":
         items.update(ledger, items.find(ledger, episode=episode_id, turn=batch.before[-1].id, kind="ask"), kind="task")
-    return bool(earlier)
+    return bool(earlier or added)
 
 
 def _why_held(ownership: Ownership, episode: Episode) -> str:

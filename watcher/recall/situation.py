@@ -28,9 +28,10 @@ def of_turn(memory: Memory, ask: Ask, at: int) -> Situation:
     sidecar, agent = memory.sidecar, memory.agent
     own = episodes.latest_of_key(sidecar.ledger, agent.id, ask.key)
     logged = sidecar.gateway.manual_resets(agent, ask.key)
-    current = _open_episode(memory, ask, own, logged, at)
+    logged = logged if ask.reset == "unknown" else [*logged, at]
+    current = _open_episode(memory, ask, own, logged, at) if ask.reset == "unknown" else None
     earlier = [episode for episode in own if episode is not current]
-    stated, start = (current.reason, current.started_at) if current else ("unknown", at)
+    stated, start = (current.reason, current.started_at) if current else (ask.reset, at)
     is_clean_slate = bool(earlier) and resets.explain(agent, earlier, stated, start, logged).clean_slate
     # A handoff that was frozen for an episode which is over is not what the model has now.
     ended = {(episode.session_id, episode.entry) for episode in earlier}

@@ -15,7 +15,7 @@ from watcher.ledger.blocks import Block
 from watcher.memory import deciding
 from watcher.memory.ownership import Ownership
 from watcher.memory.view import Memory
-from watcher.notes import derived, rebuild, reconcile
+from watcher.notes import by_hand, derived, rebuild, reconcile
 from watcher.report import Report
 from watcher.sidecar import Sidecar
 from watcher.steering import listing, marking
@@ -68,7 +68,10 @@ def _item(agent: Agent, text: str, by_agent: bool, report: Report) -> Item:
     if safe != text:
         report.notices.append("What looked like a secret was left out.")
     item = shown._replace(stable_id=short_hash(agent.id, now, by_agent, shown.text), weight=_OWNERS_WEIGHT)
-    return item._replace(kind="fact", weight=_AGENTS_WEIGHT, revises=0) if by_agent else item
+    if by_agent:
+        return item._replace(kind="fact", weight=_AGENTS_WEIGHT, revises=0)
+    read = by_hand.as_said(item, agent.zone)
+    return item._replace(kind=read.kind, due=read.due, until=read.until) if read.kind in ("event", "todo") else item
 
 
 def _repeated(sidecar: Sidecar, agent: Agent, item: Item) -> Outcome | None:

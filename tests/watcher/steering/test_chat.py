@@ -52,7 +52,7 @@ def test_a_change_holds_from_the_next_turn_until_the_undo_that_the_answer_names(
     assert "pinned" in ask(state, f"remember {KEY}")
     (undo,) = re.findall(r"`/memory (undo \d+)`", ask(state, f"retire {current(state)[DOG]['id'][:4]}"))
     assert (DOG in state.hook(), KEY in state.hook()) == (False, True)
-    assert [ask(state, undo).split(":")[0] for _ in range(2)] == ["Undone", "Already undone"]
+    assert [re.split("[,:]", ask(state, undo))[0] for _ in range(2)] == ["Undone", "Already undone"]
     assert DOG in state.hook()
 
 
@@ -163,3 +163,28 @@ def test_what_the_agent_adds_while_a_handoff_is_built_is_in_the_next_turns(state
         patch.setattr(building, "for_arrival", overtaken)
         assert KEY not in state.hook()
     assert KEY in state.hook()
+
+
+def test_an_appointment_that_the_owner_adds_is_upcoming_and_keeps_its_date_in_a_new_ledger(state):
+    added = "Vet appointment tomorrow at 11am."
+    ask(state, f"remember {added}")
+    before = current(state)[added]
+    assert before["due"].endswith("T11:00") and before["section"] == "Upcoming"
+    for path in state.home.glob("ledger.sqlite*"):
+        path.unlink()
+    state.cli("run")
+    assert current(state)[added] == before
+
+
+def test_what_the_agent_stored_goes_when_the_user_asks_not_to_remember_it(state, set_clock):
+    set_clock(noon() + HOUR - 60)
+    ask(state, KEY, "remember")
+    session = state.session(at=noon() + HOUR).say("I am interviewing at Globex.")
+    set_clock(session.at)
+    assert ask(state, "Has an interview at Globex.", "remember").startswith("Remembered")
+    session.at += 5
+    session.say("Don't remember that.").reset()
+    set_clock(noon() + 2 * HOUR)
+    state.cli("run")
+    kept = state.hook() + "".join(path.read_text() for path in state.workspace.rglob("*.md"))
+    assert "Globex" not in kept and KEY in kept

@@ -96,4 +96,4 @@ class Chat:
             if found[0].undone:
                 return f"Already undone: {found[0].summary}."
             undoing.undo(self._sidecar, self._agent, found[0], Report())
-        return f"Undone: {found[0].summary}."
+        return f"Undone, so this no longer holds: {found[0].summary}."

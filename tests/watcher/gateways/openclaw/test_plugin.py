@@ -118,7 +118,7 @@ def test_only_the_console_makes_its_clients_the_owner(tmp_path, channel, is_owne
     ("text", "fields"),
     [
         ("/status", {}),
-        ("/new and who serviced the boiler?", {}),
+        ("/new", {}),
         ("[cron:1 job] Check the boiler.", {"isPrompt": True}),
         ("Check the boiler.", {"trigger": "heartbeat"}),
         ("Who?", {"op": "erase"}),

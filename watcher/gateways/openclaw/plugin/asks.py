@@ -50,8 +50,9 @@ def _for_command(ask: Ask, request: Mapping[str, Any]) -> Ask:
 
 def _for_message(ask: Ask, request: Mapping[str, Any]) -> Ask | None:
     prompt = read_prompt({"senderId": ask.sender}, ask.text)
-    if prompt.origin != "human" or prompt.reset != "unknown" or request.get("trigger") not in (None, "user"):
+    if prompt.origin != "human" or request.get("trigger") not in (None, "user"):
         return None
-    ask = ask._replace(text=prompt.text, shown=as_text(request.get("shown")), is_group=ask.is_group or prompt.in_group)
+    ask = ask._replace(text=prompt.text, shown=as_text(request.get("shown")), reset=prompt.reset)
+    ask = ask._replace(is_group=ask.is_group or prompt.in_group)
     # Only in a whole prompt is the envelope the gateway's. In a bare message, someone has typed it.
     return ask._replace(sender=prompt.sender.id, is_owner=prompt.sender.is_owner) if request.get("isPrompt") else ask

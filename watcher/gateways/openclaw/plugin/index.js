@@ -6,6 +6,7 @@ const TOOL_MS = 15_000;
 const FIRST_WITH_DISPATCH = { year: 2026, month: 7 }; // older releases get their text by way of the prompt
 const SAME_TURN_MS = 30_000;
 const RECALLED = /<holdover-recall>\n.*?<\/holdover-recall>/s;
+const RESETS = /^\/(?:new|reset)\b/i;
 const SHOWN_CHARS = 8000;
 const NO_ANSWER = "holdover did not answer. Try again later; `holdover doctor` looks for the cause.";
 
@@ -45,20 +46,20 @@ function recallByEvent(stateDir, api) {
       const request = { op: "recall", sessionKey, senderId, isGroup, channel, messageId, text: event.content };
       await ask(stateDir, request, RECALL_MS, (text) => {
         enqueue(sessionKey, text);
-        const entry = { text };
+        const entry = { text, resets: RESETS.test(event.content) };
         waiting.set(sessionKey, entry);
         setTimeout(() => waiting.get(sessionKey) === entry && waiting.delete(sessionKey), SAME_TURN_MS).unref();
       });
     } catch {}
   });
 
-  // The message that finds its session expired resets it, and that empties the queue of events.
+  // A message may reset its session, by "/new" or by finding it expired, and that empties the queue of events.
   api.on("session_end", (event, context) => {
     attempt(() => {
       const sessionKey = event.sessionKey ?? context.sessionKey;
       const entry = waiting.get(sessionKey);
       waiting.delete(sessionKey);
-      if (entry && ["daily", "idle"].includes(event.reason)) enqueue(sessionKey, entry.text);
+      if (entry && (entry.resets || ["daily", "idle"].includes(event.reason))) enqueue(sessionKey, entry.text);
     });
   });
 }

@@ -5,7 +5,7 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -16,19 +16,49 @@ GROUP_SIZE, LEAST_SIZE = 1000, 4  # in turns or records; a hook may have to wait
 PATIENCE_SECONDS = 30  # a worker that was killed never answers
 
 
-def prefetch(
-    jobs: Iterable[tuple[Job, Callable[[], Result] | None]], is_worthwhile: bool
-) -> Iterator[tuple[Job, Result | None]]:
-    """Each job in order, with the result of its call, if it has one and that succeeded. Calls must pickle."""
+class Task(NamedTuple, Generic[Job, Result]):
+    job: Job
+    call: Callable[[], Result] | None  # it must pickle
+    share: float  # of a bunch; most calls take less time than sending one does
+
+
+def prefetch(tasks: Iterable[Task[Job, Result]]) -> Iterator[tuple[Job, Result | None]]:
+    """Each job in order, with the result of its call, if it has one and that succeeded."""
     with ExitStack() as stack:
-        pool = _start(stack) if is_worthwhile else None
-        waiting: deque[tuple[Job, Any]] = deque()
-        for job, call in jobs:
-            waiting.append((job, pool.apply_async(call) if pool and call else None))
+        pool = _start(stack)
+        waiting: deque[tuple[list[Task[Job, Result]], Any]] = deque()
+        for bunch in _bunches(tasks):
+            waiting.append((bunch, pool and pool.apply_async(_call_each, [[task.call for task in bunch]])))
             if len(waiting) > (WINDOW if pool else 0):
-                yield _collect(*waiting.popleft())
+                yield from _collect(*waiting.popleft())
         while waiting:
-            yield _collect(*waiting.popleft())
+            yield from _collect(*waiting.popleft())
+
+
+def _bunches(tasks: Iterable[Task[Job, Result]]) -> Iterator[list[Task[Job, Result]]]:
+    bunch, total = list[Task[Job, Result]](), 0.0
+    for task in tasks:
+        bunch.append(task)
+        if (total := total + task.share) >= 1:
+            yield bunch
+            bunch, total = [], 0
+    yield bunch
+
+
+def _collect(bunch: list[Task[Job, Result]], promise: Any) -> Iterator[tuple[Job, Result | None]]:
+    results: list[Result | None] = [None] * len(bunch)
+    with suppress(Exception):
+        results = promise.get(PATIENCE_SECONDS) if promise else _call_each(task.call for task in bunch)
+    return zip((task.job for task in bunch), results, strict=True)
+
+
+def _call_each(calls: Iterable[Callable[[], Result] | None]) -> list[Result | None]:
+    results: list[Result | None] = []
+    for call in calls:
+        results.append(None)
+        with suppress(Exception):  # the caller does it again, and that reports it
+            results[-1] = call() if call else None
+    return results
 
 
 def in_groups(
@@ -62,9 +92,3 @@ def _start(stack: ExitStack) -> Any:
             quiet = (signal.SIGINT, signal.SIG_IGN)
             return stack.enter_context(multiprocessing.get_context("fork").Pool(WORKERS, signal.signal, quiet))
     return None
-
-
-def _collect(job: Job, promise: Any) -> tuple[Job, Any]:
-    with suppress(Exception):
-        return job, promise.get(PATIENCE_SECONDS) if promise else None
-    return job, None

@@ -1,26 +1,27 @@
 """Bring the gateway's transcripts into the ledger."""
 
 import time
-from collections.abc import Callable, Iterable
-from contextlib import nullcontext, suppress
-from functools import partial
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
 from processors.turns import short_hash
 from watcher.gateways import open_gateway
 from watcher.gateways.base import Agent, Record, Source
+from watcher.gateways.gateway import Gateway
 from watcher.ingest import bind
 from watcher.ingest.rereading import Rereading, is_outdated
 from watcher.ingest.writer import Writer
 from watcher.ledger import episodes, transcripts, turns
 from watcher.report import Report
 from watcher.sidecar import Sidecar
-from watcher.workers import in_groups, prefetch
+from watcher.workers import Task, in_groups, prefetch
 
 BACKLOG_BYTES, BACKLOG_SOURCES = 10 << 20, 20
-SHARED_SIZES = range(50_000, 10_000_000)  # of the sources worth giving to another process
-SHARED_RECORDS = 20_000
+SHARED_BYTES, SHARED_RECORDS = 10_000_000, 20_000  # a larger source is not read whole
+BUNCH_BYTES, BUNCH_SOURCES = 200_000, 100
 
 
 def ingest(
@@ -38,13 +39,9 @@ def ingest(
     if deadline is not None:
         changed.reverse()
     finished = True
-    is_backlog = (
-        deadline is None and sum(source.size for source in changed if source.size in SHARED_SIZES) > BACKLOG_BYTES
-    )
-    jobs = ((source, _whole_read(sidecar, agent, source) if is_backlog else None) for source in changed)
-    read = prefetch(jobs, is_backlog)
-    if deadline is None and len(changed) >= BACKLOG_SOURCES:
-        read = ((source, records or _read_if_small(sidecar, agent, source)) for source, records in read)
+    is_backlog = len(changed) >= BACKLOG_SOURCES or sum(source.size for source in changed) > BACKLOG_BYTES
+    is_shared = deadline is None and is_backlog and len(changed) > 1
+    read = prefetch(_whole_reads(sidecar, agent, changed)) if is_shared else ((source, None) for source in changed)
     done = 0
     for group in in_groups(read, iter):
         report.progress(f"Reading {agent.id}", done, len(changed))
@@ -103,27 +100,24 @@ def _cursor(sidecar: Sidecar, agent: Agent, source: Source) -> str:
     return transcripts.get(sidecar.ledger, agent.id, source.name).cursor
 
 
-def _whole_read(sidecar: Sidecar, agent: Agent, source: Source) -> Callable[[], list[Record] | None] | None:
-    if source.deleted or source.size not in SHARED_SIZES:
-        return None
-    return partial(_records_if_few, sidecar.gateway.state_dir, agent, source, _cursor(sidecar, agent, source))
+def _whole_reads(sidecar: Sidecar, agent: Agent, sources: list[Source]) -> Iterator[Task[Source, list[Record] | None]]:
+    state_dir, began = sidecar.gateway.state_dir, time.monotonic()
+    for source in sources:
+        call = partial(_records_if_few, state_dir, began, agent, source, _cursor(sidecar, agent, source))
+        is_small = not source.deleted and source.size < SHARED_BYTES
+        yield Task(source, call if is_small else None, max(source.size / BUNCH_BYTES, 1 / BUNCH_SOURCES))
 
 
-def _read_if_small(sidecar: Sidecar, agent: Agent, source: Source) -> list[Record] | None:
-    if not source.deleted and source.size < SHARED_SIZES.start:
-        with suppress(Exception):  # it is read again, and that reports it
-            return _if_few(sidecar.gateway.read(agent, source, _cursor(sidecar, agent, source)))
-    return None
-
-
-def _records_if_few(state_dir: Path, agent: Agent, source: Source, cursor: str) -> list[Record] | None:
-    return _if_few(open_gateway(state_dir).read(agent, source, cursor))
-
-
-def _if_few(read: Iterable[Record]) -> list[Record] | None:
+def _records_if_few(state_dir: Path, began: float, agent: Agent, source: Source, cursor: str) -> list[Record] | None:
     """A small archive may expand to more than should be held at once."""
-    records = list(islice(read, SHARED_RECORDS))
+    records = list(islice(_gateway_of_pass(state_dir, began).read(agent, source, cursor), SHARED_RECORDS))
     return records if len(records) < SHARED_RECORDS else None
+
+
+@lru_cache(maxsize=1)
+def _gateway_of_pass(state_dir: Path, began: float) -> Gateway:
+    """A gateway cannot be sent to another process, and it keeps what it has read of its config."""
+    return open_gateway(state_dir)
 
 
 def _read_source(

@@ -1,7 +1,6 @@
 """An episode's unsaved turns, sorted by whose they are, and their extractive items."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import tzinfo
 from functools import partial
 from typing import NamedTuple
@@ -14,12 +13,12 @@ from watcher.ledger import turns
 from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
 from watcher.memory.ownership import Ownership
-from watcher.workers import prefetch
+from watcher.workers import Task, prefetch
 
 BATCH_TURNS = 3000
 CONTEXT_TURNS = 4
 BACKLOG_EPISODES = 20
-SHARED_TURNS = 100  # fewer are digested faster than they are sent to another process
+BUNCH_TURNS = 250  # so that the other core has a group ready by the time that this one has saved the last
 
 
 class Batch(NamedTuple):
@@ -55,23 +54,20 @@ def extract_owners(ownership: Ownership, batch: Batch) -> list[Item]:
 
 
 def digested_ahead(ownership: Ownership, due: Sequence[Episode]) -> Iterator[tuple[Episode, Digested | None]]:
-    """In a backlog, each episode's first batch is digested with no lock held: a long one on another core."""
+    """In a backlog, each episode's first batch is digested with no lock held, on another core."""
     if len(due) < BACKLOG_EPISODES:
         yield from ((episode, None) for episode in due)
         return
 
     zone = ownership.agent.zone
 
-    def job(episode: Episode) -> tuple[tuple[Episode, int, Batch | None], Callable[[], list[Item]] | None]:
+    def job(episode: Episode) -> Task[tuple[Episode, int, Batch | None], list[Item]]:
         version = ownership.sidecar.ledger.version()
         batch = _first_batch(ownership, episode)
-        call = partial(digest.extract, batch.owners, (), zone) if batch and len(batch.turns) >= SHARED_TURNS else None
-        return (episode, version, batch), call
+        call = partial(digest.extract, batch.owners, (), zone) if batch else None
+        return Task((episode, version, batch), call, (len(batch.turns) if batch else 1) / BUNCH_TURNS)
 
-    for (episode, version, batch), found in prefetch(map(job, due), is_worthwhile=True):
-        if batch and len(batch.turns) < SHARED_TURNS:
-            with suppress(Exception):  # it is digested again, and that reports it
-                found = extract_owners(ownership, batch)
+    for (episode, version, batch), found in prefetch(map(job, due)):
         yield episode, Digested(batch, found, version) if batch and found is not None else None
 
 

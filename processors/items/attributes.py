@@ -16,6 +16,33 @@ _VERBS = "live|work|bank|study|drive|wohne|arbeite|vivo|trabajo|habite|travaille
 _LINKS = "(?:in|at|for|with|an?|bei|en|à|chez|em) "
 _DOES = re.compile(rf"(?i)(?:(?:i|we|ich|yo|je|eu) |j['’])?(?P<of>(?:{_VERBS}) {_LINKS})")
 _IS = re.compile(r"(?i)(?:my|our|the|mein\w*|unser\w*|mi|mon|ma|meu|minha) (?P<of>(?:\w+ ){1,3}?)(?:is|ist|est?|é) ")
+# Other words for the same thing.
+_FORMS = {
+    "live in ": re.compile(
+        r"(?i)(?:(?:i|we)(?:['’]?ve)? (?:just |have )*(?P<news>moved) to|(?:i|we) live at|(?:my|our) address is"
+        r"|(?:can you )?(?P<asked>change|update) my address to) "
+        r"(?=(?-i:[A-Z\d]))(?!\d+ ?[ap]m|\d+:|\w+day)"
+    ),
+    "work at ": re.compile(r"(?i)i(?:['’]?ve)? (?:just )?(?P<news>started|got a job)(?: a job| work\w*)? at "),
+}
+_ENDINGS = {
+    "work at ": re.compile(
+        r"(?i)i(?:['’]?ve)? (?:just )?(?:(?:quit|left|lost) my job|got (?:laid off|fired)|retired)\b"
+    ),
+    "partner ": re.compile(
+        r"(?i)(?:we|[\w ]{2,20} and i|i) (?:just |have )*(?:broke|broken|split) up\b|i['’]?m single now"
+    ),
+}
+_PARTNER = re.compile(r"(?:girlfriend|boyfriend|partner|fiancée?) ")
+_SETTINGS = {
+    "language": "english spanish french german italian portuguese dutch chinese japanese russian",
+    "temperature": "celsius fahrenheit",
+    "measures": "metric imperial",
+}
+_SETTING = re.compile(
+    r"(?i)(?:(?:always|please|ok|can we|can you|just|from now on|go|switch|back|to|use|reply|answer|respond|speak|talk"
+    r"|write|me|in|only),? )*(\w+)(?:,? (?:please|instead|again|now|only|units|from now on))*\W*"
+)
 
 
 class Attribute(NamedTuple):
@@ -28,11 +55,25 @@ class Attribute(NamedTuple):
 def attribute_in(text: str) -> Attribute | None:
     clause = match[0] if (match := _CLAUSE.match(text)) else ""
     timeless = _NOW.sub("", clause)
+    for of, ending in _ENDINGS.items():
+        if ending.match(clause) and "?" not in clause:
+            return Attribute(of, "no longer", True, False)
+    for of, form in _FORMS.items():
+        if (found := form.match(timeless)) and not _BESIDES.search(clause):
+            value = timeless[found.end() :].strip(" .!").lower()
+            return Attribute(of, value, True, any(found.groups()) or timeless != clause)
     if not (found := _DOES.match(timeless) or _IS.match(timeless)) or _BESIDES.search(clause):
         return None
     value = timeless[found.end() :].strip(" .!")
     of = found["of"].lower().replace("work for", "work at")
+    of = "partner " if _PARTNER.fullmatch(of) else of
     return None if _KIN.search(of) else Attribute(of, value.lower(), value[:1].isupper(), timeless != clause)
+
+
+def setting_in(text: str) -> Attribute | None:
+    """Of the assistant's answers, as in "switch to Celsius". Another value of the same setting replaces it."""
+    value = found[1].lower() if (found := _SETTING.fullmatch(text)) and " " in text else ""
+    return next((Attribute(of, value, True, True) for of, values in _SETTINGS.items() if value in values.split()), None)
 
 
 def odds_of_replacing(new: Attribute, old: Attribute, learned: float) -> float:

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from processors.items.bookkeeping import CONFIRMED
 from processors.items.contrasts import is_beside, may_call_off
 from processors.items.errands import is_carried_out, is_only_repeated, is_plainly_open, leaves_it_open
 from processors.items.health import has_dose, warns
@@ -56,6 +57,8 @@ def least_to_end(old: Item, new: Item, today: str) -> float:
         return inf
     if is_carried_out(old, new):
         return SURE
+    if new.revises == CONFIRMED and (new.kind == "resolved" or new.kind == old.kind == "event"):
+        return SURE if old.kind == "todo" else _CERTAIN
     if new.revises < PLAINLY_REVISES or new.kind in _FACTS and is_only_repeated(old, new):
         return inf
     if (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from processors.items.similarity import topic
 from processors.language import money
-from processors.language.dates.words import names_a_habit, weekdays
+from processors.language.dates.words import names_a_habit
 from processors.language.reading import read
 from processors.turns import Item
 
@@ -60,6 +60,11 @@ _AFFIRMS = re.compile(rf"(?i){_SPEAKER} (?!not |no |never |do not |don['’]?t )
 _ONCE = re.compile(
     r"(?i)\b(?:skip(?:ping)?|no(?!,)|off|cancell?ed)\b[^.]*\b(?:this (?:week|once|time)|tonight|today)\b"
 )
+_STATE = re.compile(
+    r"(?i)[\w'’ ]{2,30}(?: is| are|['’]s) (?:all )?(?:working|fine|ok(?:ay)?|fixed|back|home|better|asleep|awake|down"
+    r"|sick|ill|slow|out|away|here)(?: now| again| today)*\W*"
+)
+_IDENTITY = re.compile(r"[\w'’ ]{2,30}(?: is| are) (?:called |named |an? (?!bit|little|mess)|[A-Z]|\w*\d)")
 
 
 class _Phrase(NamedTuple):
@@ -125,10 +130,6 @@ def struck_in(text: str) -> frozenset[str]:
 
 def calls_off(new: Item, old: Item) -> bool:
     """ "The team dinner is cancelled" does. "I cancelled the taxi for the flight" leaves the flight alone."""
-    if new.kind == "resolved" and (order := _STRIKES.fullmatch(new.said)):
-        is_meant = old.kind == "event" or old.kind == "todo" and bool(order["entry"] or "remind" in new.said)
-        is_that_day = weekdays(new.said) <= weekdays(old.text)
-        return is_meant and is_that_day and frozenset() < struck_in(new.said) <= topic(old.said)
     return old.kind == "event" and frozenset() < cancelled_in(new.said) <= topic(old.said)
 
 
@@ -141,7 +142,7 @@ def moves(new: Item, old: Item) -> bool:
 def may_call_off(new: Item, old: Item) -> bool:
     """Unless it plainly says what is cancelled, and neither it nor its reply names this as that."""
     if things := struck_in(new.said):
-        return things <= topic(old.text)
+        return things <= topic(f"{old.text} {old.reply}")
     things = cancelled_in(new.said)
     return is_called_off(new) and not (things and (things | cancelled_in(new.reply)).isdisjoint(topic(old.text)))
 
@@ -166,6 +167,11 @@ def _phrases(text: str) -> list[_Phrase]:
             is_subject = bool(_SUBJECT_ENDS.match(text, max(match.end("thing"), match.end("which"))))
             found.append(_Phrase(thing, which, match.re is _OWNED, is_subject))
     return found
+
+
+def is_only_a_state(new: Item, old: Item) -> bool:
+    """ "My dog is fine now" does not replace what the dog is called."""
+    return old.kind in ("fact", "value") and bool(_STATE.fullmatch(new.said) and _IDENTITY.match(old.said))
 
 
 def skips_once(new: Item, old: Item) -> bool:

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from processors.items.bookkeeping import CONFIRMED
 from processors.items.similarity import topic
 from processors.language.irregular import is_past
 from processors.language.reading import read
@@ -28,6 +29,15 @@ _STILL_OPEN = re.compile(
 )
 _CLAUSE_END = re.compile(r"[.!?;,] ")
 _OF_BEING_LEFT = ERRANDS | topic("open remain leaves stays left offen bleibt sigue queda reste falta")
+_ENTRY_ENDS = re.compile(r",? and |, ")
+_OF_A_LIST = topic("add put buy get shopping grocery")
+_RECURS = re.compile(
+    r"(?i)\b(?:(?:every|each) (?:other )?(?:day|morning|evening|night|week|month|year|\w+day)|daily|weekly|monthly)\b"
+)
+_STOPS = re.compile(
+    r"(?i)\b(?:stop\w*|cancel\w*|delet\w+|remov\w+|drop\w*|end\w*|off|any ?more|no (?:more|longer|need)|last|final"
+    r"|finished|enough|instead|now)\b"
+)
 _IN_VAIN = re.compile(
     r"(?i)\btry again\b|\b(?:no answer|to voicemail|(?:no ?(?:body|one)|didn['’]?t) (?:answer|pick))(?!.* but )"
 )
@@ -40,11 +50,28 @@ def left_to_do(reply: str) -> frozenset[str]:
 
 
 def is_plainly_open(todo: Item, new: Item) -> bool:
-    """The news tells of a try that failed, or its reply names a part of the to-do as left."""
+    """The news tells of a try that failed, or of only a part of a list, or its reply names a part as left."""
     if todo.kind != "todo":
         return False
     is_left = frozenset() < left_to_do(new.reply) - topic(new.said) - _OF_BEING_LEFT <= topic(todo.said)
-    return is_left or bool(_IN_VAIN.search(new.said))
+    return is_left or bool(_IN_VAIN.search(new.said)) or _names_a_part(new, todo)
+
+
+def _names_a_part(new: Item, todo: Item) -> bool:
+    """As "bought the milk" does of "buy milk, eggs and bread"."""
+    entries = [
+        words for part in _ENTRY_ENDS.split(todo.said.rpartition(": ")[2]) if (words := topic(part) - _OF_A_LIST)
+    ]
+    is_a_list = len(entries) > (1 if " list" in todo.said else 2) and all(len(words) <= 3 for words in entries)
+    is_a_list = is_a_list and not sentences(todo.said)[1:]
+    return is_a_list and 0 < sum(not words.isdisjoint(topic(new.text)) for words in entries) < len(entries)
+
+
+def goes_on(todo: Item, new: Item) -> bool:
+    """ "Paid the rent" does not end a reminder for every month."""
+    if todo.kind != "todo" or "remind" not in f"{todo.text} {todo.reply}".lower() or not _RECURS.search(todo.said):
+        return False
+    return not (new.revises == CONFIRMED or _STOPS.search(f"{new.said} {new.reply}") or _RECURS.search(new.said))
 
 
 def is_carried_out(todo: Item, new: Item) -> bool:

@@ -7,9 +7,18 @@ from heapq import nlargest
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from processors.items.attributes import Attribute, attribute_in, odds_of_replacing
-from processors.items.contrasts import calls_off, gives_up, is_of_another, moves, rejected_values, skips_once
-from processors.items.errands import is_carried_out
+from processors.items.attributes import Attribute, attribute_in, odds_of_replacing, setting_in
+from processors.items.bookkeeping import entries_meant
+from processors.items.contrasts import (
+    calls_off,
+    gives_up,
+    is_of_another,
+    is_only_a_state,
+    moves,
+    rejected_values,
+    skips_once,
+)
+from processors.items.errands import goes_on, is_carried_out
 from processors.items.likeness import JUST_BEFORE, days_about, features_of, worth
 from processors.items.similarity import echoes, topic
 from processors.items.subject import Subject, key_of, subject_of
@@ -142,7 +151,9 @@ class Subjects:
             odds[likeliest] = max(odds[likeliest], POSSIBLE)
         odds |= {n: max(odds.get(n, 0), _CONTRADICTED) for n in self._contradicted(new)}
         likely = [n for n in odds if odds[n] >= SUSPECT and not is_of_another(new.item, self._held[n].subject.item)]
-        linked = {n: item for n in likely if not skips_once(new.item, item := self._held[n].subject.item)}
+        linked = {n: item for n in likely if not _leaves_alone(new.item, item := self._held[n].subject.item)}
+        if meant := entries_meant(new.item, {n: self._held[n].subject.item for n in odds}):
+            return dict.fromkeys(meant, _CALLED_OFF)
         return {n: odds[n] for n in linked if not _is_a_bystander(n, linked, odds, new)}
 
     def _echoed_rules(self, new: Subject) -> dict[int, list[str]]:
@@ -183,6 +194,10 @@ class Subjects:
         return self._held[number].subject.item.message != new.item.message
 
 
+def _leaves_alone(new: Item, old: Item) -> bool:
+    return skips_once(new, old) or goes_on(old, new) or is_only_a_state(new, old)
+
+
 def _is_a_bystander(number: int, linked: dict[int, Item], odds: dict[int, float], new: Subject) -> bool:
     """Whether another item accounts for all that ties it to the news: it is a like errand, or only quotes that one."""
     old, others = linked[number], [n for n in linked if n != number]
@@ -194,4 +209,6 @@ def _is_a_bystander(number: int, linked: dict[int, Item], odds: dict[int, float]
 
 
 def _attribute_of(item: Item) -> Attribute | None:
-    return attribute_in(item.text) if item.kind in ("fact", "value") and item.speaker != "assistant" else None
+    if item.kind == "preference":
+        return setting_in(item.said)
+    return attribute_in(item.said) if item.kind in ("fact", "value") and item.speaker != "assistant" else None

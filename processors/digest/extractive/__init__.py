@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, tzinfo
 
-from processors.digest.extractive import referents, standing, striking, sums, work
+from processors.digest.extractive import entries, referents, standing, sums, work
 from processors.digest.extractive.asking import asked_in
 from processors.digest.extractive.earnest import unmeant
 from processors.digest.extractive.exchange import Exchange, exchanges, is_question
@@ -58,7 +58,7 @@ def _of_each(talk: Sequence[Exchange], zone: tzinfo) -> Iterator[list[Item]]:
             own = told[exchange.message.sender]
             meant = referents.meant(own, exchange.answer)
             found = slips.put_right(meant if found else (), scene) or second_thoughts.changed_plan(meant, scene)
-            found = found or striking.struck(scene) or _of_exchange(scene, talk[place + 1 : place + 12])
+            found = found or entries.with_entry(_of_exchange(scene, talk[place + 1 : place + 12]), scene)
             if found or not _only_thanks(exchange):
                 own.append(found)
             yield jobs.settled_by(found, scene)

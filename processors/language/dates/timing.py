@@ -24,6 +24,11 @@ _ONLY_TODAY = re.compile(
     r"(?i)\b(?:(?:^|just |only )for to(?:day|night)|to(?:day|night) only|for the rest of (?:the day|today)"
     r"|^today,? i['’]?m (?:at|in|off|out|working from)|nur (?:für )?heute|s[oó]lo por hoy)\b(?!['’]s)"
 )
+_STATE = re.compile(
+    r"(?i)(?:no|[\w'’ ]{1,30}?(?:['’]?m|['’]re| am| is| are| have no)) "
+    r"(?:(?!\b(?:and|but|so|been|starting)\b)[\w'’ ]){2,30}"
+    r" (?:for (?:the next )?(?P<lasts>\w+ (?:days|weeks?))|(?P<end>this week|(?:until|till) [\w ]{3,20}))\W*"
+)
 _AHEAD = frozenset({"is", "are", "will", "be", "it's", "due"})
 
 
@@ -44,6 +49,7 @@ def timing(said: str, restated: str, at: datetime) -> Timing:
         return Timing()
     first, last = min(found, key=lambda date: date.first), max(date.last for date in found)
     timed = [date for date in (first, *own) if date.clock and date.first == first.first and not _is_period(date)]
+    timed += [date for date in theirs for hour in timed if _is_that_hour(date, hour)]  # "at 7", answered "at 7pm"
     clock = next((date.clock for date in timed if _is_clock_plain(date) and not _ZONE.search(said)), None)
     start = max(first.first, at.date())
     due = f"{start}T{clock:%H:%M}" if clock else str(start)
@@ -77,6 +83,18 @@ def is_only_for_today(text: str, at: datetime) -> bool:
     if not _ONLY_TODAY.search(text) or sentences(text)[1:] or read(text).has("henceforth", "always"):
         return False
     return all(date.last <= at.date() for date in mentions(text, at, "future"))
+
+
+def end_of_state(text: str, at: datetime) -> str:
+    """The last day of "I'm off work until Thursday", "on call this week" or "on antibiotics for seven days"."""
+    if (
+        not (state := _STATE.fullmatch(text))
+        or read(text).has("always", "henceforth", "changed")
+        or names_a_habit(text)
+    ):
+        return ""
+    found = mentions(f"in {state['lasts']}" if state["lasts"] else state["end"], at, "future")
+    return str(found[0].last) if len(found) == 1 and found[0].last >= at.date() else ""
 
 
 def end_of_rule(text: str, at: datetime) -> str:
@@ -117,6 +135,11 @@ def _by_the_calendar(found: list[Mention]) -> list[Mention]:
     named = [date for date in found if not date.is_relative]
     shared = (d for d in found if d.is_relative and any(0 < other.start - d.end <= len(" and ") for other in named))
     return [*named, *(date for date in shared if date.is_sure and date.first.month == named[0].first.month)]
+
+
+def _is_that_hour(one: Mention, other: Mention) -> bool:
+    hours = {date.clock and (date.clock.hour % 12, date.clock.minute) for date in (one, other)}
+    return one.first == other.first and len(hours) == 1
 
 
 def _is_clock_plain(date: Mention) -> bool:

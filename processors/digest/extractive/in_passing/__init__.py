@@ -21,7 +21,7 @@ def with_what_lasts(told: list[Item], scene: Scene) -> list[Item]:
     for sentence in scene.exchange.sentences:
         for clause, weight in constraints(sentence):
             found = _with(clause, weight, weight, found, scene)
-        for clause in introductions(sentence):
+        for clause in introductions(sentence, scene.exchange.heard):
             found = _with(clause, _INTRODUCTION, _LASTS, found, scene)
     added = found[len(told) :]
     return [item for item in found if not _is_spelled_out(item, added)]

@@ -32,9 +32,16 @@ _FORMS = (
 # Quoted, or not yet so.
 _NOT_MEANT = re.compile(r'(?i)(?:["“„«:]|\b(?:like|when|the time|until|till|before|once) i\b).*')
 _INTRODUCTION = re.compile(rf"(?i)(?<![\w'’])(?=[imowjtv])(?:{'|'.join(_FORMS)})")
+_BARE_NAME = re.compile(
+    rf"(?i)(?:(?:hi|hey|hello)\W+)?(?:{_I_AM}|this is|it['’]?s) ([^\W\d]{{2,}})(?=$|[,.!]| by the way)"
+)
+_GREETS = r"\b(?:hi|hey|hello|meet you(?: too)?),? "
 
 
-def introductions(sentence: Reading) -> list[Reading]:
+def introductions(sentence: Reading, heard: Reading) -> list[Reading]:
+    """`heard` is the reply. Only its "Hi Sam" tells "I'm Sam" from "I'm Irish"."""
+    if (name := _BARE_NAME.match(sentence.text)) and re.search(rf"(?i){_GREETS}{name[1]}\b", heard.text):
+        return [read(name[0])]
     if not (sentence.has("self") and _INTRODUCTION.search(sentence.text)):
         return []
     return [

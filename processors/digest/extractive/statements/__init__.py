@@ -7,6 +7,7 @@ from processors.digest.extractive.judging import HINTS_AT_HEALTH, LASTING, as_a_
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import Verdict
 from processors.digest.extractive.statements import completing
+from processors.digest.extractive.statements.clauses import by_clause
 from processors.digest.extractive.statements.dating import dated, with_days_of_reply
 from processors.digest.extractive.statements.from_replies import accepted_reminder, choice, kept_reply, restated_list
 from processors.digest.extractive.statements.grouping import grouped, joined
@@ -40,6 +41,7 @@ def statements(scene: Scene, lines: Sequence[Sequence[Reading]]) -> list[Item]:
     found = _of_parts(groups, scene, has_request) if has_request or groups[1:] else _of_whole(groups[0], scene)
     found = completing.with_subject_of_change(found or _trace(joined(groups), scene), scene)
     found = [part for item in found for each in by_appointment(item, scene) for part in by_errand(each)]
+    found = [part for item in found for part in by_clause(item)]
     found = [completing.with_subject_of_plan(item, found, scene) for item in found]
     found = [completing.with_whom_it_is_about(item, found, scene) for item in found]
     return [completing.with_earlier_words(item, scene) for item in found[:1]] + found[1:]

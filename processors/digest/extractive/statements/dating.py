@@ -1,12 +1,17 @@
 """Give an item its date, and the kind that goes with it."""
 
+import re
+from datetime import timedelta
+
 from processors.digest.extractive import wishes
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.scorer import Verdict
+from processors.items.health import warns
 from processors.items.similarity import topic
 from processors.language.dates.timing import (
     adds_a_date,
     end_of_rule,
+    end_of_state,
     is_only_for_today,
     last_named_day,
     latest_day_meant,
@@ -18,6 +23,9 @@ from processors.language.reading import read
 from processors.language.sentences import sentences
 from processors.turns import ASIDE, DOUBTFUL, GLOSS, HEALTH, Item
 
+# Nobody reports back on the oven. It stays for the next morning, in case the reminder never came.
+_TIMER = re.compile(r"(?i)\bremind me\b.*\bin (?:\d+|an?|half an|ten|five|twenty) ?(?:min(?:ute)?s?|hours?|hrs?)\b")
+
 
 def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
     if item.kind == "resolved" or item.weight == ASIDE:
@@ -25,6 +33,10 @@ def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
     is_plain = item.kind in ("preference", "fact", "value") and item.weight < HEALTH
     if is_plain and is_only_for_today(item.said, scene.at):
         return item._replace(until=str(scene.at.date()))
+    if item.kind in ("fact", "value") and not warns(item) and (end := end_of_state(item.said, scene.at)):
+        return item._replace(until=end)
+    if item.kind == "todo" and _TIMER.search(item.said):
+        return item._replace(until=str(scene.at.date() + timedelta(days=1)))
     if item.kind == "preference":
         return item._replace(until=end_of_rule(item.said, scene.at))
     when = timing(item.text, restated, scene.at)

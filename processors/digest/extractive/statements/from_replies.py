@@ -15,7 +15,9 @@ from processors.turns import FORWARDED, Item
 _COMMITS = re.compile(
     r"(?i)\b(?:go(?:ing)? (?:with|for)|(?:i|we)['’]?ll (?:take|use|have|do)|let['’]?s|it is|nehmen?)\b"
 )
-_IS_DONE = re.compile(r"(?i)(?:['’]s|\bis|\bone) (?:done|sorted|finished)\b|\b(?:cross|tick)(?:ed)? .*off\b")
+_IS_DONE = re.compile(
+    r"(?i)(?:['’]s|\bis|\bone) (?:done|sorted|finished)\b|\b(?:cross|tick)(?:ed)? .*off\b|^(?:done with|remove) "
+)
 _NOT_YET = re.compile(r"(?i)\b(?:when|once|if|until)\b")
 _POINTER = re.compile(r"(?i)\b(?:(?<!note )that|this|it|these|those|das|es|eso|isso|ça|это)\b|这个|那个")
 _PURPOSE = re.compile(r"(?i)\W*(?:\w+ )?(?:for|as|please|für|bitte|para|pour)\b")

@@ -1,0 +1,127 @@
+"""Plans, to-dos and details that the assistant is asked to add, change or remove."""
+
+import pytest
+
+from tests.support.days_of_talk import items_of, morning
+
+PLANS = [
+    ("Dentist on Friday at 3pm.", "Noted."),
+    ("Parents' evening is on Thursday at 6pm.", "Noted."),
+    ("Remind me to call the plumber", "OK."),
+]
+WORDS = {"Dentist on Friday", "Parents' evening is on", "call the plumber"}
+
+
+def left_after(*exchange):
+    text = morning(PLANS, [exchange])
+    return {words for words in WORDS if words in text}
+
+
+@pytest.mark.parametrize(
+    "message, reply, ended",
+    [
+        ("cancel the dentist", "Cancelled.", "Dentist on Friday"),
+        ("Please cancel my dentist appointment", "Done, Friday is free.", "Dentist on Friday"),
+        ("Cancel the parents' evening, it's off.", "Noted.", "Parents' evening is on"),
+        ("remove the plumber from my to-do list", "Removed.", "call the plumber"),
+        ("take the dentist out of my calendar", "OK.", "Dentist on Friday"),
+    ],
+)
+def test_it_ends_that_and_nothing_else(message, reply, ended):
+    assert left_after(message, reply) == WORDS - {ended}
+
+
+@pytest.mark.parametrize(
+    "message, reply",
+    [
+        ("cancel the dentist", "I can't do that, but their number is on your card."),
+        ("cancel the dentist", "Are you sure you want to?"),
+        ("cancel the taxi to the dentist", "Cancelled."),
+        ("cancel the dentist if it snows", "OK."),
+        ("cancel my Netflix", "Cancelled."),
+    ],
+)
+def test_a_plan_stays_unless_it_is_named_and_the_assistant_agrees(message, reply):
+    assert left_after(message, reply) == WORDS
+
+
+def test_one_errand_of_a_list_is_done_alone():
+    listed = [("Add to my list: buy stamps, return the library books, book the car MOT.", "Added.")]
+    remaining = morning(listed, [("bought the stamps", "Crossed off.")]).partition("## Remaining Work")[2]
+    assert "library books" in remaining and "car MOT" in remaining and "buy stamps" not in remaining
+
+
+@pytest.mark.parametrize(
+    "message", ["Remind me to buy bread, milk and eggs", "I need to print the form, sign it and post it"]
+)
+def test_one_errand_with_several_parts_stays_whole(message):
+    assert [item.said for item in items_of([(message, "OK.")])] == [message]
+
+
+CALENDAR, CRON = {"tool": "calendar_update"}, {"tool": "cron"}
+
+
+def section(name, *days):
+    return morning(*days).partition(f"## {name}")[2].partition("\n## ")[0]
+
+
+@pytest.mark.parametrize(
+    "exchange, ended",
+    [
+        (("Delete the plumber reminder", "Deleted.", CRON), "call the plumber"),
+        (("Cancel my 3pm", "Cancelled the dentist on Friday at 3pm.", CALENDAR), "Dentist on Friday"),
+        (("I can't make the dentist", "OK, I've removed it from your calendar."), "Dentist on Friday"),
+    ],
+)
+def test_the_reply_shows_a_removal_in_any_words(exchange, ended):
+    assert left_after(*exchange) == WORDS - {ended}
+
+
+def test_work_that_removes_or_adds_something_stays_work():
+    edit = {"tool": "edit", "path": "plumber.py"}
+    talk = [("delete the plumber task", "Deleted.", edit), ("add a list of rooms", "Added a list.", edit)]
+    assert not {"resolved", "todo"} & {item.kind for item in items_of(talk)}
+
+
+def test_a_plan_that_is_asked_for_as_a_question_is_upcoming():
+    asked = ("Can you schedule a haircut for June 18 at 6pm?", "Scheduled for Thursday, June 18 at 6pm.", CALENDAR)
+    assert "- Thu 18 Jun 18:00 — Can you schedule a haircut" in section("Upcoming", [asked], *[[]] * 7)
+
+
+def test_a_plan_that_is_moved_by_a_tool_has_only_its_new_time():
+    moved = ("Can you move the dentist to June 12 at 4pm?", "Moved to June 12 at 4pm.", CALENDAR)
+    upcoming = section("Upcoming", PLANS, [moved])
+    assert "- Fri 12 Jun 16:00 — " in upcoming and "Fri 5 Jun" not in upcoming and "Thu 4 Jun" in upcoming
+
+
+def test_a_snoozed_reminder_is_not_overdue():
+    first = ("Remind me tomorrow at 9am to call the bank", "Reminder set.", CRON)
+    text = morning([first], [("Snooze until Thursday", "I'll remind you on Thursday to call the bank.", CRON)])
+    assert "Thu 4 Jun" in text and "was due" not in text
+
+
+def test_a_changed_detail_replaces_its_own_old_value_and_no_other():
+    told = [("My library card number is 774410", "Saved."), ("My number is 07700 900123", "Saved.")]
+    text = morning(told, [("update my number to 07700 900456", "Updated your number.")], *[[]] * 21)
+    assert "900456 (was: My number is 07700 900123)" in text and ": My library card number is 774410\n" in f"{text}\n"
+
+
+def test_one_thing_bought_leaves_the_shopping_list_and_clearing_it_does_not():
+    listed = [("Add milk, eggs and bread to my shopping list", "Added."), ("Remind me to call the plumber", "OK.")]
+    bought, cleared = ("Bought the milk", "Removed milk."), ("Clear my shopping list", "Cleared.")
+    assert "eggs" in morning(listed, [bought], *[[]] * 5)
+    assert "eggs" not in (text := morning(listed, [cleared], *[[]] * 5)) and "plumber" in text
+
+
+@pytest.mark.parametrize(
+    "exchange, stays",
+    [(("Paid the rent", "Marked as paid for June."), True), (("Stop the rent reminder", "Stopped.", CRON), False)],
+)
+def test_a_recurring_reminder_outlasts_doing_it_once(exchange, stays):
+    monthly = ("Remind me to pay the rent on the 1st of every month", "Recurring reminder set.", CRON)
+    assert ("pay the rent" in morning([monthly], [exchange], *[[]] * 5)) == stays
+
+
+def test_a_timer_is_gone_after_the_next_day():
+    timer = [("Remind me in 20 minutes to check the oven", "I'll remind you at 9:20.", CRON)]
+    assert "oven" in morning(timer) and "oven" not in morning(timer, [], [])

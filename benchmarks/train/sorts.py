@@ -8,7 +8,9 @@ from benchmarks.train.talk import SINGLES, exchanges_of, labels_of, paragraphs_o
 from processors.digest.extractive import scorer
 from processors.digest.extractive.exchange import exchanges
 
-BARE, BARE_WEIGHT = SINGLES / "bare-replies.txt", 10  # the lives have few replies as bare as these
+BARE = SINGLES / "bare-replies.txt"
+# How often each counts. The lives have few replies as bare, and few messages as plain, as these.
+PLAIN = {BARE: 10, SINGLES / "plain-life.txt": 3}
 
 
 def exchanges_and_endings(lives):
@@ -16,7 +18,7 @@ def exchanges_and_endings(lives):
     examples = [each for name, life in lives.items() for each in exchange_examples(name, life)]
     endings = [each._replace(label="yes" if labels[each.life][each.name].get("ends") else "no") for each in examples]
     for path in sorted(SINGLES.glob("*.txt")):
-        examples += [each for each, _ in single_examples(path)] * (BARE_WEIGHT if path == BARE else 1)
+        examples += [each for each, _ in single_examples(path)] * PLAIN.get(path, 1)
     # With the other files too, it found fewer of the lives' endings.
     endings += [each._replace(label="yes" if revises else "no") for each, revises in single_examples(BARE)]
     return examples, endings

@@ -6,6 +6,7 @@ from processors.digest.extractive import health, wishes
 from processors.digest.extractive.exchange import is_correction, is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import PASSING, Verdict
+from processors.digest.extractive.standing import DROPPED
 from processors.items.attributes import setting_in
 from processors.language.dates import mentions
 from processors.language.dates.words import names_a_habit
@@ -114,6 +115,7 @@ def by_score(words: Reading, scene: Scene, verdict: Verdict) -> tuple[Kind, floa
     is_chat = verdict.sort == "health" and verdict.worth < _SURE  # a health fact would stay for good
     least = 0.75 if is_done else 0.9 if is_chat else 0.45
     is_of_sort = verdict.share(verdict.sort) > least and (verdict.sort != "rule" or verdict.odds["rule"] > _MAY_BE_RULE)
+    is_of_sort = is_of_sort and not (verdict.sort == "rule" and scene.stands(DROPPED))
     if verdict.sort in _SORTS and is_of_sort and not scene.corrected_by(words):
         if verdict.sort == "event" or not scene.is_discussed or _is_plainly(verdict.sort, words, scene):
             return _SORTS[verdict.sort]

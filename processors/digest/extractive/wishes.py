@@ -24,6 +24,7 @@ _LISTS_IT = re.compile(
     r"(?i)(?:please )?(?:put|add|stick) .{3,80} (?:on|to) (?:the|my|our) "
     r"(?:(?:shopping |grocery |to.?do )?list|to.?dos)\b"
 )
+_IS_ON_THE_LIST = re.compile(r"([^.,;:]{3,60}) (?:is|are) on (?:the|your) list")
 _LABEL = re.compile(
     r"(?i)(?:reminder|to.?do|note to self|pendiente|à faire|lembrete|erinnerung|待办) ?[:：]"
     r"(?!.*(?:\b(?:is|are|ist|sind|es|est|always|never)\b|\d:\d\d|\d ?[ap]m))"  # a fact, a rule or an appointment
@@ -72,6 +73,13 @@ def names_a_duty(words: Reading) -> bool:
 
 def is_listed(sentence: Reading) -> bool:
     return bool(_LISTS_IT.match(sentence.text) or _LABEL.match(sentence.text))
+
+
+def is_said_to_be_listed(sentence: Reading, scene: Scene) -> bool:
+    """As "I have to order labels" is by "Ordering labels is on the list"."""
+    heard = scene.exchange.heard.text
+    entries = _IS_ON_THE_LIST.findall(heard) if " list" in heard and names_a_duty(sentence) else ()
+    return any(frozenset() < topic(entry) <= topic(sentence.text) for entry in entries)
 
 
 def is_reminder(sentence: Reading, scene: Scene) -> bool:

@@ -53,7 +53,7 @@ def _only_leads_up(sentence: Reading, following: Reading, scene: Scene) -> bool:
 def _goes_on(before: Sequence[Reading], sentence: Reading, scene: Scene) -> bool:
     if "back" in sentence.opening or "safety" in sentence.opening:  # it does not say whom it is about
         return True
-    if wishes.is_an_errand_of_its_own(sentence):
+    if wishes.is_an_errand_of_its_own(sentence) or wishes.is_said_to_be_listed(sentence, scene):
         return False
     return model("seams").odds(features(before, sentence, scene))["yes"] > _least_to_go_on(before[-1], sentence, scene)
 

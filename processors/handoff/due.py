@@ -10,6 +10,8 @@ from processors.items.health import has_dose, warns
 from processors.language.dates import spans_in
 from processors.language.dates.timing import timing
 from processors.language.dates.words import may_name_a_day, names_a_habit
+from processors.language.irregular import is_past
+from processors.language.reading import read
 from processors.turns import DAY, GLOSS, HEALTH, Item
 
 _STAYS = re.compile(r"(?i)\b(?:through|until|till?|back|nights|stay\w*|zurück|hasta|jusqu)\b")
@@ -55,7 +57,9 @@ def _as_an_appointment(item: Item, occasion: Occasion) -> Item:
         return item
     when = timing(item.said, item.text.partition(GLOSS)[2], local(item.at, occasion))
     is_all_it_says = len(item.said) < _BRIEF and not _GOES_ON.search(item.said) and not _PARTED.search(item.said)
-    is_booked = not when.until and ("T" in when.due or is_all_it_says)
+    words = read(item.said)
+    has_happened = any(map(is_past, words.units)) and not words.has("changed") and not _PARTED.search(item.said)
+    is_booked = not (when.until or has_happened) and ("T" in when.due or is_all_it_says)
     is_ahead = when.due[:10] >= str(local(occasion.at, occasion).date())
     return item._replace(kind="event", due=when.due) if is_booked and is_ahead else item
 

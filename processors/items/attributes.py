@@ -18,21 +18,24 @@ _DOES = re.compile(rf"(?i)(?:(?:i|we|ich|yo|je|eu) |j['’])?(?P<of>(?:{_VERBS})
 _IS = re.compile(r"(?i)(?:my|our|the|mein\w*|unser\w*|mi|mon|ma|meu|minha) (?P<of>(?:\w+ ){1,3}?)(?:is|ist|est?|é) ")
 # Other words for the same thing.
 _FORMS = {
-    "live in ": re.compile(
-        r"(?i)(?:(?:i|we)(?:['’]?ve)? (?:just |have )*(?P<news>moved) to|(?:i|we) live at|(?:my|our) address is"
+    "live in ": re.compile(r"(?i)(?:i|we)(?:['’]?ve)? (?:just |have )*(?P<news>moved) to (?=(?-i:[A-Z]))(?!\w+day)"),
+    "address ": re.compile(
+        r"(?i)(?:(?:i|we) live at|(?:my|our) address is"
         r"|(?:can you )?(?P<asked>change|update) my address to) "
-        r"(?=(?-i:[A-Z\d]))(?!\d+ ?[ap]m|\d+:|\w+day)"
+        r"(?=(?-i:[A-Z\d]))"
     ),
     "work at ": re.compile(r"(?i)i(?:['’]?ve)? (?:just )?(?P<news>started|got a job)(?: a job| work\w*)? at "),
 }
 _ENDINGS = {
     "work at ": re.compile(
-        r"(?i)i(?:['’]?ve)? (?:just )?(?:(?:quit|left|lost) my job|got (?:laid off|fired)|retired)\b"
+        r"(?i)i(?:['’]?ve)? (?:just )?(?:(?:quit|left|lost) my job|got (?:laid off|fired)|retired)"
+        r"(?: today| yesterday)?\W*$"
     ),
     "partner ": re.compile(
-        r"(?i)(?:we|[\w ]{2,20} and i|i) (?:just |have )*(?:broke|broken|split) up\b|i['’]?m single now"
+        r"(?i)(?:we|[\w ]{2,20} and i|i) (?:just |have )*(?:broke|broken|split) up(?: with|\W*$)|i['’]?m single now"
     ),
 }
+_OF_A_NEW_START = re.compile(r"(?i)congrat|welcome to|\b(?:live|city|address|home|settl\w+|location|job|you work)\b")
 _PARTNER = re.compile(r"(?:girlfriend|boyfriend|partner|fiancée?) ")
 _SETTINGS = {
     "language": "english spanish french german italian portuguese dutch chinese japanese russian",
@@ -68,6 +71,12 @@ def attribute_in(text: str) -> Attribute | None:
     of = found["of"].lower().replace("work for", "work at")
     of = "partner " if _PARTNER.fullmatch(of) else of
     return None if _KIN.search(of) else Attribute(of, value.lower(), value[:1].isupper(), timeless != clause)
+
+
+def is_of_the_speaker(text: str, reply: str) -> bool:
+    """People move to Bath and to Postgres alike, and only the reply shows which it was."""
+    found = (form.match(_NOW.sub("", text)) for form in _FORMS.values())
+    return not any(each and each.groupdict().get("news") for each in found) or bool(_OF_A_NEW_START.search(reply))
 
 
 def setting_in(text: str) -> Attribute | None:

@@ -10,59 +10,76 @@ from typing import Literal
 from processors.items.similarity import topic
 from processors.language.dates.words import weekdays
 from processors.language.sentences import sentences
-from processors.turns import MINUTE, STANDING_KINDS, Item
+from processors.patterns import compiled
+from processors.turns import MINUTE, Item
 
-Deed = Literal["added", "changed", "removed", ""]
+Deed = Literal["added", "changed", "removed", "agreed", ""]
 CONFIRMED = 0.915  # the `revises` of an item whose reply confirms a change or a removal
 
+_AGREES = r"ok(?:ay)?|done|sure(?: thing)?|all (?:set|done)|(?:you )?got it|no problem|no worries|not a problem|noted"
 _LEAD = (
-    r"(?:(?:ok(?:ay)?|done|sure(?: thing)?|all set|got it|no problem|of course|alright|right|great|sorry|congrats"
-    r"|congratulations|nice|understood|noted)\W+)*(?:i(?:['’]ve| have)? )?"
+    rf"(?:(?:{_AGREES}|of course|absolutely|alright|right|great|perfect|sorry|congrats|congratulations|nice|understood)"
+    r"\W+)*(?:i(?:['’]ve| have)? )?"
 )
-_THING = r"(?:your|the|that|it|[\w'’]+)(?: [\w'’]+){0,4}?(?:['’]s| is| are| has been)"
-_DEEDS: dict[Deed, re.Pattern[str]] = {
-    "removed": re.compile(
-        rf"(?i){_LEAD}(?:(?:{_THING} (?:now )?|\w+ )?(?:removed|deleted|cancell?ed|cleared|turned off|switched off)"
-        r"|stopped|(?:taken|took|crossed) (?:[\w'’]+ ){0,5}off)\b"
-    ),
-    "changed": re.compile(
-        rf"(?i){_LEAD}(?:(?:{_THING} |\w+ )?(?:moved|rescheduled|changed|updated|corrected|snoozed|pushed)"
-        rf"|{_THING} now)\b"
-    ),
-    "added": re.compile(
-        rf"(?i){_LEAD}(?:added|scheduled|created|booked|put|set\b|i['’]ll remind you|(?:\w+ )?reminder (?:is )?set"
-        rf"|{_THING} (?:added|scheduled|booked|(?:in|on) (?:your|the) (?:calendar|diary|(?:[\w-]+ )?list)))\b"
-    ),
+_THING = r"[\w'’]+(?:,? [\w'’:]+){0,8}?(?:['’]s| is| are| has been)"
+_DEEDS: dict[Deed, str] = {
+    "removed": rf"(?:{_THING} (?:now )?|\w+ )?(?:removed|deleted|cancell?ed|cleared|turned off|switched off)"
+    rf"|stopped|(?:taken|took|crossed) (?:[\w'’]+ ){{0,5}}off|{_THING} off (?:your|the) (?:calendar|(?:[\w-]+ )?list)",
+    "changed": rf"(?:{_THING} |\w+ )?(?:moved|rescheduled|changed|updated|corrected|snoozed|pushed)|{_THING} now",
+    "added": r"added|scheduled|created|booked|set for|i['’]ll remind you|(?:\w+ )?reminder (?:is )?set"
+    r"|(?:put|set) (?:[\w'’]+ ){0,4}(?:reminder|calendar|diary|list)"
+    rf"|{_THING} (?:added|scheduled|booked|(?:in|on) (?:your|the) (?:calendar|diary|(?:[\w-]+ )?list))",
 }
-_DECLINES = re.compile(r"(?i)\b(?:can['’]?t|cannot|couldn['’]t|haven['’]t|unable|failed|nothing|not|if)\b")
+_DECLINES = (
+    r"(?i)\b(?:can['’]?t|cannot|couldn['’]t|haven['’]t|unable|failed|nothing|not(?! a problem)|if|lack|only|but)\b"
+)
+_ORNAMENT = r"\[[ x]\]|[^\w\s.,:;!?'’/&@£$€%()+-]|(?<!\w)[-_]+|\ufe0f"
+_OFFER = r"(?i)(?:just )?let me know|anything else|enjoy|good luck|have a |hope "
 _OF_ANY_ENTRY = topic(
     """appointment appt booking reservation reminder event entry item task calendar diary schedule todo one thing rid
     cancel delete remove clear stop turn take cross tick strike drop move reschedule change update correct set push
-    snooze postpone put make get go going anymore longer wrong actually daily weekly saved please congrats meant oops"""
+    snooze postpone put make get go going anymore longer wrong actually daily weekly saved please congrats meant oops
+    problem worries mark yes yeah want like shall would"""
 )
+_IS_OWN = re.compile(r"(?i)\b(?:my|our|the \w+ password)\b")
 _SOON = 10 * MINUTE
+_ON_SHOPPING_LIST = re.compile(r"(?i)(?:shopping|grocery) list")
 _SHOPPING = topic("shopping grocery groceries")
 
 
+def statements_of(reply: str) -> list[str]:
+    """Its sentences and lines, less Markdown, emoji, questions and closing offers."""
+    lines = (" ".join(compiled(_ORNAMENT).sub("", line).split()) for line in reply.splitlines())
+    found = (each for line in lines for each in sentences(line))
+    return [each for each in found if not each.endswith("?") and not compiled(_OFFER).match(each)]
+
+
 def deed_in(reply: str) -> Deed:
-    """Of its opening. Empty if it confirms none, or goes on to say that something could not be done."""
-    if _DECLINES.search(reply):
+    """Of its opening. Empty if it confirms nothing, or goes on to say that something could not be done."""
+    text = " ".join(statements_of(reply))
+    if compiled(_DECLINES).search(text):
         return ""
-    return next((deed for deed, pattern in _DEEDS.items() if pattern.match(reply)), "")
+    deeds = (deed for deed, words in _DEEDS.items() if compiled(rf"(?i){_LEAD}(?:{words})\b").match(text))
+    return next(deeds, "agreed" if compiled(rf"(?i)(?:{_AGREES})(?:[.!,]|$)").match(text) else "")
 
 
 def entries_meant(new: Item, olds: Mapping[int, Item]) -> list[int]:
     """The one that has all the words by which the message or the reply names it, or all of a shopping list."""
     if new.revises != CONFIRMED:
         return []
-    olds = {n: old for n, old in olds.items() if _is_of_its_sort(old, new)}
-    said, heard = (topic(text) - _OF_ANY_ENTRY for text in (new.said, " ".join(sentences(new.reply)[:2])))
+    olds = {n: old for n, old in olds.items() if may_be_meant(old, new)}
+    restated = next((each for each in statements_of(new.reply) if topic(each) - _OF_ANY_ENTRY), "")
+    said, heard = (topic(text) - _OF_ANY_ENTRY for text in (new.said, restated))
     if new.kind == "resolved" and any(frozenset() < words <= _SHOPPING for words in (said, heard)):
         is_whole = not said - _SHOPPING or "clear" in new.reply.lower()
-        return [n for n, old in olds.items() if is_whole and _SHOPPING & topic(f"{old.text} {old.reply}")]
-    for words in filter(None, (said, heard, _subject(new.said), _subject(new.reply))):
+        return [n for n, old in olds.items() if is_whole and _ON_SHOPPING_LIST.search(f"{old.text} {old.reply}")]
+    # After "cancel the taxi", the reply may go on to the flight.
+    names = (said, _subject(new.said), *((heard, _subject(restated)) if not said or said & heard else ()))
+    for words in filter(None, names):
         named = [n for n, old in olds.items() if words <= topic(old.said)]
-        named = named or [n for n, old in olds.items() if words <= topic(f"{old.text} {old.reply}")]
+        named = named or [
+            n for n, old in olds.items() if words <= topic(" ".join([old.text, *statements_of(old.reply)]))
+        ]
         if named[1:]:  # "my number" is not "my library card number"
             named = [n for n in named if topic(olds[n].said) == words] or named
         if named:
@@ -71,15 +88,25 @@ def entries_meant(new: Item, olds: Mapping[int, Item]) -> list[int]:
     return sorted(n for n, old in olds.items() if is_bare and old.kind == "event" and new.at - old.at < _SOON)[-1:]
 
 
+def may_be_meant(old: Item, new: Item) -> bool:
+    """To delete the reminder for a flight leaves the flight, and to cancel one yoga class leaves the habit."""
+    if is_of_a_reminder(new) and "remind" not in old.text.lower():
+        return old.kind in ("todo", "preference")
+    if new.kind != "resolved":
+        return old.kind in (("event", "todo") if new.kind in ("event", "todo") else ("fact", "value", "event", "todo"))
+    if old.kind == "preference":
+        return "stop" in f"{new.said} {new.reply}".lower()
+    if old.kind in ("fact", "value", "decision"):
+        return bool(_IS_OWN.search(new.said)) and not weekdays(old.text)
+    days = weekdays(new.said)
+    return old.kind in ("event", "todo") and (not days or not weekdays(old.text) or days <= weekdays(old.text))
+
+
+def is_of_a_reminder(new: Item) -> bool:
+    return "remind" in " ".join([new.said, *statements_of(new.reply)[:1]]).lower()
+
+
 def _subject(text: str) -> frozenset[str]:
     """Of "update my address to 8 Oak Lane", without the new value."""
     subject, *value = re.split(r"(?i) (?:to|is now|is) ", text, maxsplit=1)
     return topic(subject) - _OF_ANY_ENTRY if value else frozenset()
-
-
-def _is_of_its_sort(old: Item, new: Item) -> bool:
-    if new.kind == "resolved":
-        days = weekdays(new.said)
-        return old.kind in STANDING_KINDS and (not days or not weekdays(old.text) or days <= weekdays(old.text))
-    is_plan = old.kind in ("event", "todo")
-    return is_plan if new.kind in ("event", "todo") else old.kind in STANDING_KINDS

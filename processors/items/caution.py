@@ -52,13 +52,17 @@ def least_to_join(old: Item, new: Item) -> float:
 
 
 def least_to_end(old: Item, new: Item, today: str) -> float:
+    """An entry that a confirmed change or removal names has a link of 1, which is enough whatever the wording."""
+    is_confirmed = new.revises == CONFIRMED and new.kind in ("resolved", old.kind) and not is_plainly_open(old, new)
+    return min(_least_by_wording(old, new, today), 1 if is_confirmed else inf)
+
+
+def _least_by_wording(old: Item, new: Item, today: str) -> float:
     """How likely the link must be. "Paid for the flight" and "it's 124 guests now" leave the date standing."""
     if new.revises == UNSCORED or is_plainly_open(old, new):
         return inf
     if is_carried_out(old, new):
         return SURE
-    if new.revises == CONFIRMED and (new.kind == "resolved" or new.kind == old.kind == "event"):
-        return SURE if old.kind == "todo" else _CERTAIN
     if new.revises < PLAINLY_REVISES or new.kind in _FACTS and is_only_repeated(old, new):
         return inf
     if (

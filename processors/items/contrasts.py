@@ -41,14 +41,6 @@ _CANCELLED = re.compile(
     r"(?i)(?P<before>[^,.;!，。]{0,80}?)(?:\b(?:cancell?ed|called off|canceló|cancelad[oa]|annulée?|abgesagt)\b|取消了)"
     r"(?P<after>[^,.;!，。]*)"
 )
-_THING = r"(?:(?!\b(?:and|but|if|unless|then|except|all|everything|it|that|these|those|them)\b)[\w'’: -]){2,50}?"
-_STRIKES = re.compile(
-    rf"(?i)(?:(?:please|pls|can you|could you|you can|just) )*(?:(?:cancel|call off) (?P<plan>{_THING})"
-    rf"|(?:take|cross|tick|strike|remove|delete|drop) (?P<entry>{_THING}) (?:off|from|off of|out of) (?:the|my|our) "
-    r"(?:(?:to.?do |shopping )?list|to.?dos|calendar|diary|reminders))"
-    r"(?:,? please|,? pls|, it['’]?s (?:off|done|sorted)|, (?:already )?done)?\W*"
-)
-_ANY_ENTRY = topic("appointment appt booking reservation reminder event entry item one thing")
 _PAST_THE_OBJECT = re.compile(r"(?i) (?:because|for|to|so|as|since|due|wegen|porque|por|pour)\b")
 _UNCERTAIN = re.compile(
     r"(?i)\?|n['’]t|\b(?:not|never|if|unless|might|may|could|should|be|nearly|almost|but|still|thought|nicht|no|pas"
@@ -122,12 +114,6 @@ def cancelled_in(text: str) -> frozenset[str]:
     return topic(_PAST_THE_OBJECT.split(found["after"])[0]) or topic(found["before"])
 
 
-def struck_in(text: str) -> frozenset[str]:
-    """The words for the thing that it orders to be cancelled, or taken off a list."""
-    found = _STRIKES.fullmatch(text)
-    return topic(found["plan"] or found["entry"]) - _ANY_ENTRY if found else frozenset()
-
-
 def calls_off(new: Item, old: Item) -> bool:
     """ "The team dinner is cancelled" does. "I cancelled the taxi for the flight" leaves the flight alone."""
     return old.kind == "event" and frozenset() < cancelled_in(new.said) <= topic(old.said)
@@ -141,8 +127,6 @@ def moves(new: Item, old: Item) -> bool:
 
 def may_call_off(new: Item, old: Item) -> bool:
     """Unless it plainly says what is cancelled, and neither it nor its reply names this as that."""
-    if things := struck_in(new.said):
-        return things <= topic(f"{old.text} {old.reply}")
     things = cancelled_in(new.said)
     return is_called_off(new) and not (things and (things | cancelled_in(new.reply)).isdisjoint(topic(old.text)))
 

@@ -3,7 +3,6 @@
 import re
 from functools import partial
 
-from processors.items.bookkeeping import CONFIRMED
 from processors.items.similarity import topic
 from processors.language.irregular import is_past
 from processors.language.reading import read
@@ -30,13 +29,15 @@ _STILL_OPEN = re.compile(
 _CLAUSE_END = re.compile(r"[.!?;,] ")
 _OF_BEING_LEFT = ERRANDS | topic("open remain leaves stays left offen bleibt sigue queda reste falta")
 _ENTRY_ENDS = re.compile(r",? and |, ")
+_ALL_OF_IT = re.compile(r"(?i)\b(?:everything|everyone|everybody|all|the (?:rest|lot))\b")
 _OF_A_LIST = topic("add put buy get shopping grocery")
 _RECURS = re.compile(
-    r"(?i)\b(?:(?:every|each) (?:other )?(?:day|morning|evening|night|week|month|year|\w+day)|daily|weekly|monthly)\b"
+    r"(?i)\b(?:(?:every|each) (?:other )?(?:day|morning|evening|night|week|month|year|\w+day)"
+    r"|(?:daily|weekly|monthly)(?= reminder| to | at |\W*$))\b"
 )
 _STOPS = re.compile(
     r"(?i)\b(?:stop\w*|cancel\w*|delet\w+|remov\w+|drop\w*|end\w*|off|any ?more|no (?:more|longer|need)|last|final"
-    r"|finished|enough|instead|now)\b"
+    r"|finished|enough|instead|now|chang\w+|mov\w+|updat\w+)\b"
 )
 _IN_VAIN = re.compile(
     r"(?i)\btry again\b|\b(?:no answer|to voicemail|(?:no ?(?:body|one)|didn['’]?t) (?:answer|pick))(?!.* but )"
@@ -63,7 +64,7 @@ def _names_a_part(new: Item, todo: Item) -> bool:
         words for part in _ENTRY_ENDS.split(todo.said.rpartition(": ")[2]) if (words := topic(part) - _OF_A_LIST)
     ]
     is_a_list = len(entries) > (1 if " list" in todo.said else 2) and all(len(words) <= 3 for words in entries)
-    is_a_list = is_a_list and not sentences(todo.said)[1:]
+    is_a_list = is_a_list and not sentences(todo.said)[1:] and not _ALL_OF_IT.search(new.said)
     return is_a_list and 0 < sum(not words.isdisjoint(topic(new.text)) for words in entries) < len(entries)
 
 
@@ -71,7 +72,7 @@ def goes_on(todo: Item, new: Item) -> bool:
     """ "Paid the rent" does not end a reminder for every month."""
     if todo.kind != "todo" or "remind" not in f"{todo.text} {todo.reply}".lower() or not _RECURS.search(todo.said):
         return False
-    return not (new.revises == CONFIRMED or _STOPS.search(f"{new.said} {new.reply}") or _RECURS.search(new.said))
+    return not (_STOPS.search(f"{new.said} {new.reply}") or _RECURS.search(new.said))
 
 
 def is_carried_out(todo: Item, new: Item) -> bool:

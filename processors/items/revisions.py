@@ -7,8 +7,8 @@ from heapq import nlargest
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from processors.items.attributes import Attribute, attribute_in, odds_of_replacing, setting_in
-from processors.items.bookkeeping import entries_meant
+from processors.items.attributes import Attribute, attribute_in, is_of_the_speaker, odds_of_replacing, setting_in
+from processors.items.bookkeeping import CONFIRMED, entries_meant, is_of_a_reminder, may_be_meant
 from processors.items.contrasts import (
     calls_off,
     gives_up,
@@ -29,7 +29,7 @@ from processors.turns import HEALTH, SAID_AFTER, Item
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
 SUSPECT = 0.15  # and to leave an item to recall
 _CONTRADICTED = 0.45  # enough to share a line, and too little to retire
-_CALLED_OFF = 0.85
+_CALLED_OFF, _NAMED = 0.85, 1.0
 _COMPARED, _RECENT_MENTIONS, _MOST_TEXTS = 6, 15, 8
 _OF_LATE = 80  # items
 _REVISES, _MAY_LIFT = 0.03, 0.15
@@ -153,7 +153,7 @@ class Subjects:
         likely = [n for n in odds if odds[n] >= SUSPECT and not is_of_another(new.item, self._held[n].subject.item)]
         linked = {n: item for n in likely if not _leaves_alone(new.item, item := self._held[n].subject.item)}
         if meant := entries_meant(new.item, {n: self._held[n].subject.item for n in odds}):
-            return dict.fromkeys(meant, _CALLED_OFF)
+            return dict.fromkeys(meant, _NAMED)
         return {n: odds[n] for n in linked if not _is_a_bystander(n, linked, odds, new)}
 
     def _echoed_rules(self, new: Subject) -> dict[int, list[str]]:
@@ -195,7 +195,14 @@ class Subjects:
 
 
 def _leaves_alone(new: Item, old: Item) -> bool:
-    return skips_once(new, old) or goes_on(old, new) or is_only_a_state(new, old)
+    is_of_an_entry = new.revises == CONFIRMED and (new.kind == "resolved" or is_of_a_reminder(new))
+    return (
+        is_of_an_entry
+        and not may_be_meant(old, new)
+        or skips_once(new, old)
+        or goes_on(old, new)
+        or is_only_a_state(new, old)
+    )
 
 
 def _is_a_bystander(number: int, linked: dict[int, Item], odds: dict[int, float], new: Subject) -> bool:
@@ -211,4 +218,5 @@ def _is_a_bystander(number: int, linked: dict[int, Item], odds: dict[int, float]
 def _attribute_of(item: Item) -> Attribute | None:
     if item.kind == "preference":
         return setting_in(item.said)
-    return attribute_in(item.said) if item.kind in ("fact", "value") and item.speaker != "assistant" else None
+    told = attribute_in(item.said) if item.kind in ("fact", "value") and item.speaker != "assistant" else None
+    return told if told and is_of_the_speaker(item.said, item.reply) else None

@@ -9,7 +9,7 @@ from watcher.ledger.episodes import Episode
 from watcher.ledger.turns import Only
 
 _CONTEXT_TURNS = 20
-_LONGEST_TURN = 10 * MINUTE
+_LONGEST_TURN, _SAME_MOMENT = 10 * MINUTE, 2000
 
 
 def is_going_on(ledger: Ledger, agent_id: str, key: str) -> bool:
@@ -24,8 +24,10 @@ def added_by_agent(ledger: Ledger, episode: Episode, withheld: Collection[str]) 
     added = items.find(ledger, episode=items.added_episode(episode.agent), speaker="assistant") if withheld else []
 
     def is_an_answer(at: int) -> bool:
+        """It was added while the answer was under way, and so not in another chat some minutes later."""
         asked = turns.latest(ledger, episode.id, 1, Only.PROMPTS, since=at - _LONGEST_TURN, until=at)
-        return any(turn.id in withheld for turn in asked)
+        later = turns.latest(ledger, episode.id, -1, since=at - _SAME_MOMENT, until=at + _LONGEST_TURN)
+        return all(any(turn.id in withheld for turn in each[:1]) for each in (asked, later))
 
     return [stored for stored in added if is_an_answer(stored.item.at)]
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from processors.items import wording
 from processors.items.wording import Addition
+from processors.language.prose import clip
 from processors.language.reading import read
 from processors.language.sentences import sentences
 from processors.memory import blocks as markdown
@@ -176,11 +177,17 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
 
 def _erase_retellings(ledger: Ledger, erased: Sequence[Item]) -> None:
     """A model merges what is remembered into the item that replaces it, which may so tell what its talk never did."""
-    while erased:
-        heirs = [(heir, old) for old in erased for heir in items.replacing(ledger, old.id)]
-        retellings = {heir for heir, old in heirs if _borrows(ledger, heir, old)}
-        noting.take_back(ledger, list(retellings), urgent=True)
-        erased = [heir.item for heir in retellings]
+    for old in erased:
+        heirs = items.replacing(ledger, old.id)
+        for heir in heirs:
+            heirs += [each for each in items.replacing(ledger, heir.item.id) if each not in heirs]
+        for heir in (heir for heir in heirs if _borrows(ledger, heir, old)):
+            said = turns.latest(ledger, heir.episode, -1, Only.NOT_ERASED, since=heir.item.at, until=heir.item.at)
+            if own := next((turn.text for turn in said if turn.id == heir.item.turn), ""):
+                _shorten(ledger, heir, clip(" ".join(own.split())))  # what its own message told stays
+                items.update(ledger, [heir], supersedes="")
+            else:
+                noting.take_back(ledger, [heir], urgent=True)
 
 
 def _borrows(ledger: Ledger, heir: items.Stored, old: Item) -> bool:

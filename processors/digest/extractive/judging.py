@@ -1,13 +1,10 @@
 """Whether some words are kept, as what, and with what weight. Cue words overrule the scorer."""
 
-import re
-
 from processors.digest.extractive import health, wishes
 from processors.digest.extractive.exchange import is_correction, is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
 from processors.digest.extractive.scorer import PASSING, Verdict
 from processors.digest.extractive.standing import DROPPED
-from processors.items.attributes import setting_in
 from processors.language.dates import mentions
 from processors.language.dates.words import names_a_habit
 from processors.language.medicine import has_medical_word
@@ -29,8 +26,6 @@ _RULE_CUES = ("safety", "forget", "remind", "address", "always", "henceforth", "
 _WISHES = frozenset({"remind", "always", "henceforth"})
 _ORDERS = _WISHES | {"request", "command", "forbid", "manner"}
 _LONG = 16  # words
-_AGREED = 50  # characters of a reply that only agrees
-_SWITCHES = re.compile(r"(?i)\b(?:switch\w*|back to|from now on|instead)\b")
 _MAY_BE_HEALTH, _MAY_BE_RULE, _SURE_RULE = 0.4, 0.3, 0.9
 HINTS_AT_HEALTH = 0.2
 
@@ -46,12 +41,8 @@ def as_vital(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
 
 
 def _by_rule(sentence: Reading, scene: Scene) -> tuple[Kind, float] | None:
-    if setting_in(sentence.text) and len(scene.exchange.answer) < _AGREED and not scene.exchange.tools:
-        is_for_good = sentence.has("always", "henceforth") or _SWITCHES.search(
-            f"{sentence.text} {scene.exchange.answer}"
-        )
-        if is_for_good:
-            return "preference", 0.9
+    if wishes.is_agreed_for_good(sentence, scene):
+        return "preference", 0.9
     is_listed = wishes.is_listed(sentence) or scene.is_entered
     if not (sentence.has(*_RULE_CUES) or is_listed or scene.exchange.heard.has("safety")):
         return None

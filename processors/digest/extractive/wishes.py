@@ -4,6 +4,7 @@ import re
 
 from processors.digest.extractive.exchange import is_question, is_request
 from processors.digest.extractive.scene import Scene, leans_back
+from processors.items.attributes import setting_in
 from processors.items.retractions import is_explicit, wish_in
 from processors.items.similarity import OF_A_WISH, topic
 from processors.language.reading import Reading, read
@@ -39,6 +40,8 @@ _NOTICE = re.compile(rf"(?i)\w[,.] (?:\w+ ){{0,3}}{_AHEAD_OF_IT}(?:,? please| so
 _INTO_THE_DIARY = re.compile(r"(?i)\b(?:in|into|to|on) (?:the|my|our) (?:diary|calendar)\b")
 _A_NOTE = re.compile(r"(?i)\b(?:a|the|my) (?:\w+ )?note that\b")  # "draft a short note that I can print"
 _OWES = re.compile(r"(?i)\bi(?:['’]?ve)? (?:promised|owe|said i['’]?d)\b")
+_SWITCHES = re.compile(r"(?i)\b(?:switch|back to|from now on)\b")
+_AGREEMENT = 120  # characters of a reply that only agrees
 _EITHER = frozenset({"of", "again", "when", "do"})
 
 
@@ -57,6 +60,17 @@ def is_rule(sentence: Reading) -> bool:
     instructs = bool(sentence.opening & {"request", "command", "forbid", "manner"}) and bool(orders)
     instructs = instructs or any("command" in sentence.at(n + 1) for n in orders)
     return sentence.has("henceforth") or instructs or bool(places and _OUGHT.search(sentence.text))
+
+
+def is_agreed_for_good(sentence: Reading, scene: Scene) -> bool:
+    """ "Can you be brief?" is a rule if the reply says "from now on", and "in Spanish instead" may be for one text."""
+    exchange = scene.exchange
+    if exchange.tools or len(exchange.answer) > _AGREEMENT or exchange.sentences[1:]:
+        return False
+    if setting_in(sentence.text):
+        return sentence.has("always") or exchange.heard.has("henceforth") or bool(_SWITCHES.search(sentence.text))
+    is_wish = is_request(sentence) or "manner" in sentence.opening
+    return is_wish and exchange.heard.has("henceforth") and not sentence.has("remind", "safety", "pretend")
 
 
 def is_ban_or_order(words: Reading) -> bool:

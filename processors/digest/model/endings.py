@@ -24,24 +24,25 @@ def ended_by(new: Item, named: Sequence[Item], evidence: Evidence, cites_user: b
     def may_end(old: Item) -> bool:
         """Only the user can take back what the user said, though the assistant may do what was to be done."""
         stems = stems_of(old.text)
-        if is_sweeping and about.isdisjoint(stems):
+        if is_sweeping and about.isdisjoint(stems) and (old.kind, new.kind) != ("todo", "resolved"):
             return False
         is_completed = old.kind == "todo" and new.kind in ("resolved", "outcome") and new.state != "dropped"
         if not old.pinned and (old.speaker or old.kind not in STANDING_KINDS or is_completed):
             return True
         if not cites_user or has_looked_up and spoken.isdisjoint(stems):
             return False
-        return not (old.pinned or old.weight >= HEALTH) or not about.isdisjoint(_matter_of(old))
+        return not (old.pinned or old.weight >= HEALTH) or not about.isdisjoint(_matter_of(old, new))
 
     return list(filter(may_end, named))
 
 
-def _matter_of(item: Item) -> frozenset[str]:
+def _matter_of(item: Item, news: Item) -> frozenset[str]:
     """Not whom it is about: Mila's piano lessons do not end her allergy, and neither does a second allergy."""
     stems = stems_of(item.text)
-    if item.weight < HEALTH:
+    is_its_end = news.kind == "resolved" or news.weight >= HEALTH  # "Anna gave birth"
+    if item.weight < HEALTH or is_its_end and not warns(item):
         return stems
     names = [word for word in item.text.split() if word[0].isupper() and not has_medical_word(words_in(word))]
     matter = stems - _PEOPLE - stems_of(" ".join(names)) or stems
     general = stems_of(" ".join(word for word in words_in(item.text) if read(word).has("safety")))
-    return matter - general or matter if warns(item) else matter
+    return matter - general or matter if warns(item) and not read(news.text).has("not", "settled") else matter

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from processors.language.dates import spaced
-from processors.language.dates.spans import Calendar, Lean, Mention
+from processors.language.dates.spans import Calendar, Lean, Mention, day_near
 from processors.language.dates.words import may_name_a_day, tokens
 from processors.patterns import compiled
 
@@ -20,8 +20,8 @@ _TO = re.compile(r"(?i) ?(?:to|al?|au|à|по|[-–到至]) ?(?:the |el )?")
 _BARE_DAY = re.compile(r"(?i)(?:(?:the |el )\d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th))\b(?! of\b)")
 _GOES_ON = re.compile(
     r"(?i)(?:(?!\b(?:by|before|but|need|have|must|call|ring|pay|remind)\b)[^.;\d]){0,30}?"
-    r"\b(?:(?P<later>until|till?|through|hasta|back|home|returns?"
-    r"|returning|ends?|ending|finish\w*|vuelv\w+|volvemos)(?: \w+)?(?: on)?|to|and|or) "
+    r"\b(?:(?P<later>to|until|till?|through|hasta|back|home|returns?"
+    r"|returning|ends?|ending|finish\w*|vuelv\w+|volvemos)(?: \w+)?(?: on)?|and|or) "
 )
 # Where 3/4 is in March: the United States, Canada, the Philippines and East Asia.
 _MONTH_FIRST = re.compile(
@@ -63,10 +63,8 @@ def _in_the_month_named(found: list[Mention], text: str) -> list[Mention]:
         named, gap = found[place - 1], text[found[place - 1].end : bare.start]
         is_a_day = named.first == named.last and not named.is_relative and bare.is_relative and bare.first == bare.last
         if is_a_day and _BARE_DAY.match(text, bare.start) and (joint := _GOES_ON.fullmatch(gap)):
-            day, month = bare.first.day, named.first.replace(day=1)
-            month = month + timedelta(31) if day < named.first.day and joint["later"] else month
-            with suppress(ValueError):
-                found[place] = bare._replace(first=month.replace(day=day), last=month.replace(day=day))
+            meant = day_near(named.first, bare.first.day, is_later=bool(joint["later"]))
+            found[place] = bare._replace(first=meant, last=meant) if meant > bare.first else bare
     return found
 
 

@@ -118,3 +118,8 @@ class Calendar(NamedTuple):
 
         best = min(options, key=cost)
         return Span(best, best, month is None, weekday in (None, best.weekday()))
+
+
+def day_near(named: date, day: int, is_later: bool = False) -> date:
+    """The nearest date with this day of the month, or the first after `named`."""
+    return Calendar(named, "future" if is_later else "nearest").day(day, None).first

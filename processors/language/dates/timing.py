@@ -22,11 +22,12 @@ _ZONE = re.compile(r"(?:\d|[ap]m) (?:[A-Z]\w+(?: [A-Z]\w+)? time|[PMCE][SD]?T|UT
 _CLAUSE_END = re.compile("[,.;!?]")
 _ONLY_TODAY = re.compile(
     r"(?i)\b(?:(?:^|just |only )for to(?:day|night)|to(?:day|night) only|for the rest of (?:the day|today)"
-    r"|^today,? i['’]?m (?:at|in|off|out|working from)|nur (?:für )?heute|s[oó]lo por hoy)\b(?!['’]s)"
+    r"|^today,? i['’]?m (?:at|in|off|out|working from)(?!.* is )|nur (?:für )?heute|s[oó]lo por hoy)\b(?!['’]s)"
 )
 _STATE = re.compile(
     r"(?i)(?:no|[\w'’ ]{1,30}?(?:['’]?m|['’]re| am| is| are| have no)) "
-    r"(?:(?!\b(?:and|but|so|been|starting)\b)[\w'’ ]){2,30}"
+    r"(?:(?<=no )|(?=(?:not|away|off|on|in|at|out|using|taking|working|staying|busy|closed|home)\b))"
+    r"(?:(?!\b(?:and|but|so)\b)[\w'’ ]){2,30}"
     r" (?:for (?:the next )?(?P<lasts>\w+ (?:days|weeks?))|(?P<end>this week|(?:until|till) [\w ]{3,20}))\W*"
 )
 _AHEAD = frozenset({"is", "are", "will", "be", "it's", "due"})

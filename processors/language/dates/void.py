@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 
 from processors.language.dates import Mention, mentions, spans_in
+from processors.language.dates.spans import day_near
 
 _HALF_A_YEAR = 182
 _PAST = re.compile(
@@ -27,8 +28,7 @@ _MOVE = re.compile(
     r"|\bvo[nm] [^,;]{2,30}? auf |[从從][^，。]{2,12}?(?=[改换換挪推])"
     r"|\b(?:movi\w+|cambi\w+|pas[aó]|décalée?|reportée?) (?:del?|du) [^.;]{2,30}? (?=(?:al?|à|au) )"
 )
-_DAY_FIRST = re.compile(r"(?i)from (?:\w+ )?\d\d?\w* (?:of )?([a-z]{3,9}) to $")
-_BARE_DAY = re.compile(r"(?i)the \d\d?(?:st|nd|rd|th)\b(?! of\b)")
+_BARE_DAY = re.compile(r"(?i)the ([1-9]|[12]\d|3[01])(?:st|nd|rd|th)\b(?! of\b)")
 
 
 def dates_that_hold(text: str, at: datetime) -> list[Mention]:
@@ -46,8 +46,10 @@ def dates_that_hold(text: str, at: datetime) -> list[Mention]:
 def without_old_date(text: str, at: datetime) -> str:
     """What is moved from Wednesday to Friday does not last from one to the other."""
     if move := _MOVE.search(text):
-        month = _DAY_FIRST.search(move[0]) if _BARE_DAY.match(text, move.end()) else None
-        rest = (move["month"] or (f"{month[1]} " if month else "on ")) + text[move.end() :]
+        rest = (move["month"] or "on ") + text[move.end() :]
+        olds = [old for old in mentions(move[0], at, "future") if not old.is_relative and old.first > at.date()]
+        if olds and not move["month"] and (bare := _BARE_DAY.match(text, move.end())):
+            rest = f"on {day_near(olds[0].first, int(bare[1]))}{text[bare.end() :]}"
         if any(date.start <= len("on the ") for date in mentions(rest, at, "future")):
             return text[: move.start()] + (move["what"] or "") + rest
     return text

@@ -51,3 +51,22 @@ def test_a_state_leaves_at_the_end_that_was_named(state):
 def test_a_name_is_kept_when_the_reply_greets_by_it():
     assert "Sarah" in weeks_after(("Hi I'm Sarah", "Hi Sarah! How can I help?"))
     assert "tired" not in weeks_after(("Hi I'm tired", "Hi! Being tired is no fun."))
+
+
+@pytest.mark.parametrize(
+    "old, exchange",
+    [
+        ("I live in Bristol.", ("We moved to Postgres.", "Noted.")),
+        ("The alarm code is 4821.", ("Update the code", "Updated your code to use async.")),
+        ("My rent is $1,800 a month.", ("Delete the rent reminder", "Deleted the rent reminder.")),
+        ("My girlfriend is Anna.", ("We split up the work between three teams.", "Noted.")),
+        ("I'm newly diagnosed with diabetes this week.", ("thanks", "You're welcome.")),
+        ("Never log in to my bank and use the saved card.", ("thanks", "You're welcome.")),
+    ],
+)
+def test_words_that_only_resemble_a_change_or_an_end_leave_it_whole(old, exchange):
+    assert f"- Mon 1 Jun: {old}" in weeks_after((old, "Noted."), exchange)
+
+
+def test_a_polite_wish_is_a_rule_when_the_assistant_takes_it_for_one():
+    assert "concise" in weeks_after(("Can you be more concise?", "Of course! I'll keep it brief from now on."))

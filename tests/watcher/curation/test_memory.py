@@ -219,7 +219,7 @@ def test_forgetting_a_session_takes_what_a_model_copied_from_it_into_a_later_ite
     assert merged in remembered(state)
     state.cli("forget", first.id, "--yes")
     assert "Lindenweg" not in state.hook() + state.cli("memory", "--all").output
-    assert (merged in remembered(state)) == stays
+    assert (merged in remembered(state)) == stays and "third floor" in remembered(state)
 
 
 PLAIN = "Remind me to renew the passport.", "Never book flights before 9am.", "The print server is on 192.168.4.20."

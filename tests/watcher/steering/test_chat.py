@@ -188,3 +188,13 @@ def test_what_the_agent_stored_goes_when_the_user_asks_not_to_remember_it(state,
     state.cli("run")
     kept = state.hook() + "".join(path.read_text() for path in state.workspace.rglob("*.md"))
     assert "Globex" not in kept and KEY in kept
+
+
+def test_what_the_agent_stores_in_another_chat_soon_after_talk_off_the_record_stays(state, set_clock):
+    session = state.session(at=noon() + HOUR).say("Off the record, I am interviewing at Globex.")
+    set_clock(session.at + 180)
+    ask(state, KEY, "remember")
+    session.reset()
+    set_clock(noon() + 2 * HOUR)
+    state.cli("run")
+    assert KEY in state.hook()

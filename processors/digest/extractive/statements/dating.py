@@ -24,7 +24,9 @@ from processors.language.sentences import sentences
 from processors.turns import ASIDE, DOUBTFUL, GLOSS, HEALTH, Item
 
 # Nobody reports back on the oven. It stays for the next morning, in case the reminder never came.
-_TIMER = re.compile(r"(?i)\bremind me\b.*\bin (?:\d+|an?|half an|ten|five|twenty) ?(?:min(?:ute)?s?|hours?|hrs?)\b")
+_WHILE = r"in (?:(?:\d+|ten|five|twenty) ?min(?:ute)?s?|(?:[1-6]|an|half an) ?(?:hours?|hrs?))\b(?! before| after)"
+_TIMER = re.compile(rf"(?i)\bremind me {_WHILE}|\bremind me\b[^,.]* {_WHILE}\W*$")
+_A_COURSE = re.compile(r"(?i)\b(?:on|taking) \w+ for (?:\w+ days|a week)\b")  # of a medicine
 
 
 def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
@@ -33,7 +35,8 @@ def dated(item: Item, restated: str, scene: Scene, verdict: Verdict) -> Item:
     is_plain = item.kind in ("preference", "fact", "value") and item.weight < HEALTH
     if is_plain and is_only_for_today(item.said, scene.at):
         return item._replace(until=str(scene.at.date()))
-    if item.kind in ("fact", "value") and not warns(item) and (end := end_of_state(item.said, scene.at)):
+    may_pass = item.kind in ("fact", "value") and (item.weight < HEALTH or _A_COURSE.search(item.said))
+    if may_pass and not warns(item) and (end := end_of_state(item.said, scene.at)):
         return item._replace(until=end)
     if item.kind == "todo" and _TIMER.search(item.said):
         return item._replace(until=str(scene.at.date() + timedelta(days=1)))

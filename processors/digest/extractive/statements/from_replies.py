@@ -84,10 +84,14 @@ def choice(lines: Sequence[Sequence[Reading]], scene: Scene) -> Item | None:
     return Item("decision", clip(text), scene.message.at, scene.message.id, 0.65, revises=0)
 
 
+def only_agrees(text: str) -> bool:
+    return bool(_AGREES.fullmatch(text))
+
+
 def accepted_reminder(scene: Scene) -> Item | None:
     """ "Yes please" to "Shall I remind you on Friday to renew it?"."""
     exchange = scene.exchange
-    if not _AGREES.fullmatch(exchange.said.text) or not _OFFERS_TO_REMIND.search(offer := scene.question):
+    if not only_agrees(exchange.said.text) or not _OFFERS_TO_REMIND.search(offer := scene.question):
         return None
     due = timing(offer, scene.restatement, scene.at).due
     text = clip(f"{offer} → {exchange.said.text}")

@@ -31,7 +31,9 @@ def by_errand(item: Item) -> list[Item]:
     if item.kind != "todo" or item.due or not (found := _ERRANDS.fullmatch(item.said)) or has_quotation(item.text):
         return [item]
     parts = list(map(read, _NEXT_ERRAND.split(found["all"])))
-    if parts[1:] and all(map(_is_an_errand, parts)):
+    # Of only two, the second may be a thing: "buy a charger and phone case".
+    is_plain = parts[2:] or parts[1:] and (may_be_an_order(parts[1]) or parts[1].names)
+    if is_plain and all(map(_is_an_errand, parts)):
         return [item._replace(text=found["lead"] + part.text) for part in parts]
     return [item]
 

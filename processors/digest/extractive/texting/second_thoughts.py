@@ -57,7 +57,8 @@ def _ends_all_of(old: Item, scene: Scene) -> bool:
     """It may decline the assistant's offer, mean one errand of two, or lead up to other news."""
     said = scene.exchange.said
     goes_on = "?" in said.text or sentences(said.text)[1:] or said.exact or said.has("day") or weekdays(said.text)
-    return not (goes_on or old.due and scene.question or old.kind == "todo" and " and " in old.said)
+    was_asked = scene.previous and scene.previous.answer.endswith("?")
+    return not (goes_on or old.due and was_asked or old.kind == "todo" and " and " in old.said)
 
 
 def _moved(old: Item, asked: str, scene: Scene) -> str:

@@ -125,3 +125,70 @@ def test_a_recurring_reminder_outlasts_doing_it_once(exchange, stays):
 def test_a_timer_is_gone_after_the_next_day():
     timer = [("Remind me in 20 minutes to check the oven", "I'll remind you at 9:20.", CRON)]
     assert "oven" in morning(timer) and "oven" not in morning(timer, [], [])
+
+
+EXEC = {"tool": "exec"}
+CARD = "All set! 🎉\n\n**Exam**\n📅 Wednesday, June 10\n🕑 2:00 PM\n\nWant me to set a reminder too?"
+
+
+@pytest.mark.parametrize("message", ["Add exam June 10 at 2pm", "I have an exam next Wednesday"])
+def test_a_reply_with_emoji_and_markdown_confirms_as_well_as_a_bare_one(message):
+    assert "- Wed 10 Jun" in section("Upcoming", [(message, CARD, EXEC if "Add" in message else CRON)], *[[]] * 4)
+
+
+def test_a_cancellation_through_the_shell_counts_and_its_closing_offer_does_not_undo_it():
+    reply = "No problem! Your **dentist appointment** has been cancelled. ✅\n\nLet me know if you'd like another."
+    assert left_after("Cancel my dentist appointment", reply, EXEC) == WORDS - {"Dentist on Friday"}
+
+
+def test_a_yes_to_a_reminder_for_what_was_just_added_leaves_no_line_of_its_own():
+    talk = [("Exam on June 10 at 2pm", CARD, CRON), ("Yes please", "Done! ⏰ I'll remind you an hour before.", CRON)]
+    assert "Yes please" not in morning(talk)
+
+
+@pytest.mark.parametrize(
+    "exchange",
+    [
+        ("Delete the dentist reminder", "Deleted the reminder. The appointment is still in your calendar."),
+        ("Move the dentist reminder to 9am on Thursday", "Moved the dentist reminder to 9am on Thursday."),
+        ("Cancel the taxi", "Cancelled. The dentist is on Friday."),
+        ("Cancel the dentist", "Sorry, I lack access to your calendar. Please ring them."),
+        ("Cancel the dentist", "Are you sure? There is a $50 fee. Let me know."),
+        ("Write a short sample SMS", "Your dentist appointment has been cancelled."),
+        ("Check my inbox", "Your dentist appointment has been cancelled.", {"tool": "gmail_list_messages"}),
+    ],
+)
+def test_an_appointment_outlasts_what_only_looks_like_its_end(exchange):
+    assert "- Fri 5 Jun 15:00 — Dentist on Friday at 3pm." in morning(PLANS, [exchange])
+
+
+@pytest.mark.parametrize(
+    "exchange",
+    [
+        ("Give me one productivity tip", "Put your hardest task first."),
+        ("Can you add a done flag to the Task model?", "Added a done flag to the Task model."),
+    ],
+)
+def test_advice_and_finished_work_are_no_to_dos(exchange):
+    assert "todo" not in {item.kind for item in items_of([exchange])}
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["Remind me to check in 24 hours before my flight on 20 June.", "Remind me in 72 hours to call the bank."],
+)
+def test_a_reminder_for_another_day_is_no_timer(message):
+    assert message in morning([(message, "Will do.")], *[[]] * 4)
+
+
+def test_declining_the_offer_of_a_reminder_leaves_the_appointment():
+    assert "Exam" in section("Upcoming", [("Exam on June 10 at 2pm", CARD, CRON), ("Never mind", "No problem! 😊")])
+
+
+def test_a_checklist_in_the_reply_does_not_end_what_is_still_unticked():
+    listed = [("I need to pay the electric bill", "Added!"), ("Put clean the garage on my list", "Added!")]
+    reply = "Done! ✅\n\n- [x] Pay electric bill\n- [ ] Clean garage"
+    left = section(
+        "Remaining Work", listed, [("Mark the electric bill as done", reply, {"tool": "edit", "path": "TODO.md"})]
+    )
+    assert "garage" in left and "electric" not in left

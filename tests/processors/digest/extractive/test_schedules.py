@@ -64,6 +64,10 @@ def test_a_habit_outlasts_the_week_in_which_it_is_skipped():
         ("We fly to Lisbon on 14 August, back on the 21st.", ("2026-08-14", "2026-08-21")),
         ("Flying to Oslo on 28 August, returning on the 3rd.", ("2026-08-28", "2026-09-03")),
         ("The exam is moved from 9 August to the 3rd", ("2026-08-03", "")),
+        ("The review is moved from 29 July to the 3rd.", ("2026-08-03", "")),
+        ("The dentist is moved from 2 July to the 25th.", ("2026-06-25", "")),
+        ("My flight is moved from 30 May to the 4th.", ("2026-06-04", "")),
+        ("We're in Spain 28 July to the 5th.", ("2026-07-28", "2026-08-05")),
         ("Party on 14 August, RSVP by the 21st", ("2026-06-21", "2026-08-14")),
     ],
 )

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from processors.items.similarity import topic
+from processors.items.yearly import is_yearly
 from processors.language.dates.words import weekdays
 from processors.language.sentences import sentences
 from processors.patterns import compiled
@@ -31,7 +32,8 @@ _DEEDS: dict[Deed, str] = {
     rf"|{_THING} (?:added|scheduled|booked|(?:in|on) (?:your|the) (?:calendar|diary|(?:[\w-]+ )?list))",
 }
 _DECLINES = (
-    r"(?i)\b(?:can['’]?t|cannot|couldn['’]t|haven['’]t|unable|failed|nothing|not(?! a problem)|if|lack|only|but)\b"
+    r"(?i)\b(?:can['’]?t|cannot|couldn['’]t|haven['’]t|don['’]t|unable|fail\w*|errors?|nothing|not(?! a problem)"
+    r"|if|lack|only|but|still (?:has|on|in))\b"
 )
 _ORNAMENT = r"\[[ x]\]|[^\w\s.,:;!?'’/&@£$€%()+-]|(?<!\w)[-_]+|\ufe0f"
 _OFFER = r"(?i)(?:just )?let me know|anything else|enjoy|good luck|have a |hope "
@@ -41,7 +43,9 @@ _OF_ANY_ENTRY = topic(
     snooze postpone put make get go going anymore longer wrong actually daily weekly saved please congrats meant oops
     problem worries mark yes yeah want like shall would"""
 )
-_IS_OWN = re.compile(r"(?i)\b(?:my|our|the \w+ password)\b")
+_IS_OWN = re.compile(r"(?i)\b(?:delete|remove|erase|clear) (?:my|our|the \w+ password)\b")
+_NEXT_CLAUSE = re.compile(r"(?i)[,;.] (?:i|we)\b|,? and (?:the|an?|my|i|we)\b")
+_OF_AN_APPOINTMENT = re.compile(r"(?i)\b(?:appointment|appt|meeting|booking|reservation)\b")
 _SOON = 10 * MINUTE
 _ON_SHOPPING_LIST = re.compile(r"(?i)(?:shopping|grocery) list")
 _SHOPPING = topic("shopping grocery groceries")
@@ -60,7 +64,8 @@ def deed_in(reply: str) -> Deed:
     if compiled(_DECLINES).search(text):
         return ""
     deeds = (deed for deed, words in _DEEDS.items() if compiled(rf"(?i){_LEAD}(?:{words})\b").match(text))
-    return next(deeds, "agreed" if compiled(rf"(?i)(?:{_AGREES})(?:[.!,]|$)").match(text) else "")
+    agrees = r"done|all (?:set|done)" if "?" in reply else _AGREES  # "Okay. Shall I really?" has done nothing yet
+    return next(deeds, "agreed" if compiled(rf"(?i)(?:{agrees})(?:[.!,]|$)").match(text) else "")
 
 
 def entries_meant(new: Item, olds: Mapping[int, Item]) -> list[int]:
@@ -71,14 +76,15 @@ def entries_meant(new: Item, olds: Mapping[int, Item]) -> list[int]:
     restated = next((each for each in statements_of(new.reply) if topic(each) - _OF_ANY_ENTRY), "")
     said, heard = (topic(text) - _OF_ANY_ENTRY for text in (new.said, restated))
     if new.kind == "resolved" and any(frozenset() < words <= _SHOPPING for words in (said, heard)):
-        is_whole = not said - _SHOPPING or "clear" in new.reply.lower()
+        text = f"{new.said} {new.reply}".lower()
+        is_whole = "list" in text and (said <= _SHOPPING or "clear" in text)
         return [n for n, old in olds.items() if is_whole and _ON_SHOPPING_LIST.search(f"{old.text} {old.reply}")]
     # After "cancel the taxi", the reply may go on to the flight.
     names = (said, _subject(new.said), *((heard, _subject(restated)) if not said or said & heard else ()))
     for words in filter(None, names):
-        named = [n for n, old in olds.items() if words <= topic(old.said)]
+        named = [n for n, old in olds.items() if words <= topic(_main_clause(old))]
         named = named or [
-            n for n, old in olds.items() if words <= topic(" ".join([old.text, *statements_of(old.reply)]))
+            n for n, old in olds.items() if words <= topic(" ".join([_main_clause(old), *statements_of(old.reply)]))
         ]
         if named[1:]:  # "my number" is not "my library card number"
             named = [n for n in named if topic(olds[n].said) == words] or named
@@ -92,18 +98,32 @@ def may_be_meant(old: Item, new: Item) -> bool:
     """To delete the reminder for a flight leaves the flight, and to cancel one yoga class leaves the habit."""
     if is_of_a_reminder(new) and "remind" not in old.text.lower():
         return old.kind in ("todo", "preference")
+    if _OF_AN_APPOINTMENT.search(new.said) and not _OF_AN_APPOINTMENT.search(old.said):
+        return old.kind == "event"
     if new.kind != "resolved":
         return old.kind in (("event", "todo") if new.kind in ("event", "todo") else ("fact", "value", "event", "todo"))
     if old.kind == "preference":
         return "stop" in f"{new.said} {new.reply}".lower()
     if old.kind in ("fact", "value", "decision"):
         return bool(_IS_OWN.search(new.said)) and not weekdays(old.text)
+    if old.kind == "todo" and "cancel" in new.said.lower():  # "cancel Priya" is of a meeting with her
+        return is_of_a_reminder(new) or not topic(new.said) - _OF_ANY_ENTRY
     days = weekdays(new.said)
     return old.kind in ("event", "todo") and (not days or not weekdays(old.text) or days <= weekdays(old.text))
 
 
 def is_of_a_reminder(new: Item) -> bool:
     return "remind" in " ".join([new.said, *statements_of(new.reply)[:1]]).lower()
+
+
+def _main_clause(old: Item) -> str:
+    """The taxi that was told after an appointment is not that appointment."""
+    return _NEXT_CLAUSE.split(old.said)[0] if old.kind == "event" else old.said
+
+
+def tells_more(old: Item) -> bool:
+    """A change may then concern only a part of it, or only the dinner for a birthday."""
+    return _main_clause(old) != old.said or is_yearly(old)
 
 
 def _subject(text: str) -> frozenset[str]:

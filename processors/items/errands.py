@@ -35,6 +35,7 @@ _RECURS = re.compile(
     r"(?i)\b(?:(?:every|each) (?:other )?(?:day|morning|evening|night|week|month|year|\w+day)"
     r"|(?:daily|weekly|monthly)(?= reminder| to | at |\W*$))\b"
 )
+_THIS_ONCE = re.compile(r"(?i)\b(?:today|tonight|tomorrow|this (?:week|month))['’]s\b|\bskip\b")
 _STOPS = re.compile(
     r"(?i)\b(?:stop\w*|cancel\w*|delet\w+|remov\w+|drop\w*|end\w*|off|any ?more|no (?:more|longer|need)|last|final"
     r"|finished|enough|instead|now|chang\w+|mov\w+|updat\w+)\b"
@@ -72,7 +73,9 @@ def goes_on(todo: Item, new: Item) -> bool:
     """ "Paid the rent" does not end a reminder for every month."""
     if todo.kind != "todo" or "remind" not in f"{todo.text} {todo.reply}".lower() or not _RECURS.search(todo.said):
         return False
-    return not (_STOPS.search(f"{new.said} {new.reply}") or _RECURS.search(new.said))
+    return bool(_THIS_ONCE.search(new.said)) or not (
+        _STOPS.search(f"{new.said} {new.reply}") or _RECURS.search(new.said)
+    )
 
 
 def is_carried_out(todo: Item, new: Item) -> bool:

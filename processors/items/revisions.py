@@ -153,7 +153,7 @@ class Subjects:
         likely = [n for n in odds if odds[n] >= SUSPECT and not is_of_another(new.item, self._held[n].subject.item)]
         linked = {n: item for n in likely if not _leaves_alone(new.item, item := self._held[n].subject.item)}
         if meant := entries_meant(new.item, {n: self._held[n].subject.item for n in odds}):
-            return dict.fromkeys(meant, _NAMED)
+            return {n: _NAMED for n in meant if not _leaves_alone(new.item, self._held[n].subject.item)}
         return {n: odds[n] for n in linked if not _is_a_bystander(n, linked, odds, new)}
 
     def _echoed_rules(self, new: Subject) -> dict[int, list[str]]:

@@ -70,7 +70,7 @@ def is_agreed_for_good(sentence: Reading, scene: Scene) -> bool:
     if setting_in(sentence.text):
         return sentence.has("always") or exchange.heard.has("henceforth") or bool(_SWITCHES.search(sentence.text))
     is_wish = is_request(sentence) or "manner" in sentence.opening
-    return is_wish and exchange.heard.has("henceforth") and not sentence.has("remind", "safety", "pretend")
+    return is_wish and exchange.heard.has("henceforth") and not sentence.has("remind", "safety", "pretend", "command")
 
 
 def is_ban_or_order(words: Reading) -> bool:

@@ -36,7 +36,12 @@ def with_entry(found: list[Item], scene: Scene) -> list[Item]:
     if deed == "removed":
         return _removal(found, lasting, scene)
     if deed == "changed":
-        kept = [item._replace(revises=CONFIRMED) if lasting == [item] else item for item in found] if lasting else []
+        is_told = (
+            any(item.kind != "preference" for item in lasting)
+            or lasting
+            and not OF_A_LIST.search(scene.exchange.said.text)
+        )
+        kept = [item._replace(revises=CONFIRMED) if lasting == [item] else item for item in found] if is_told else []
         return kept or _plan(scene, CONFIRMED) or _detail(scene) or found
     if only_agrees(scene.exchange.said.text):
         return _offer_taken(found, lasting, scene) if deed == "added" else found
@@ -91,7 +96,7 @@ def _plan(scene: Scene, revises: float, offer: str = "") -> list[Item]:
     is_a_plan = OF_A_PLAN.search(f"{offer} {exchange.said.text} {exchange.answer} {tools}")
     if not topic(item.text) - _OF_ANY_OFFER:
         return []
-    if OF_A_LIST.search(f"{words} {tools}") or not is_a_plan and exchange.tools and not when.due.count("T"):
+    if OF_A_LIST.search(f"{words} {tools}") or not is_a_plan and any(turn.path for turn in exchange.replies):
         return [item._replace(kind="todo", weight=0.75, due="" if names_a_habit(words) else when.due)]
     if not (is_a_plan or NAMES_AN_HOUR.search(words)):
         return []

@@ -15,6 +15,10 @@ NAMES_AN_HOUR = re.compile(r"(?i)\d ?[ap]m\b|\d:\d\d|\bnoon\b")
 _LONGEST_MESSAGE, _LONGEST_REPLY = 120, 300  # characters
 _KEEPS_ENTRIES = re.compile("(?:cron|calendar|todo|remind|task)(?!.*(?:list|get|search|read))")
 _LIST_FILE = re.compile(r"(?i)(?:to.?do|tasks|shopping|grocer|list|remind|calendar)[^/]*\.(?:md|txt)$")
+_NO_CODE = re.compile(
+    r"(?i)\b(?:(?:my|your) (?:calendar|diary|(?:[\w-]+ )?(?:list|appointment))|remind (?:me|you)"
+    r"|your .{3,40} on \w+day)\b|📅"
+)
 _RUNS = re.compile("exec|bash|shell|terminal")
 _ORDERS: dict[Deed, str] = {
     "changed": r"move|change|update|reschedule|push|make|snooze|postpone|set my|remind me (?:again|later)",
@@ -26,6 +30,9 @@ _ORDER = re.compile(
     r"(?i)(?:(?:please|pls|can you|could you|can we|you can|just|and|also|actually|now),? )*(?:"
     + "|".join(f"(?P<{deed}>{verbs})" for deed, verbs in _ORDERS.items())
     + r")\b(?!.*\b(?:if|unless|is|are)\b)"
+)
+_OF_A_PART = re.compile(
+    r"(?i)\b(?:removed?|take|drop) [^.]* (?:from|off) (?!.*\b(?:list|calendar|diary|to.?dos|reminders)\b)"
 )
 _PUTS_OFF = re.compile(r"(?i)\b(?:snooze|remind me (?:again|later)|didn['’]?t get|not today)\b")
 
@@ -39,6 +46,8 @@ def deed_of(scene: Scene) -> Deed:
     if scene.is_amid_work and not all(map(_only_keeps_books, scene.earlier)):
         return ""
     if not _only_keeps_books(exchange) or not (deed := deed_in(exchange.answer)):
+        return ""
+    if _OF_A_PART.search(said.text) or _OF_A_PART.match(exchange.answer):
         return ""
     if deed == "added" and _PUTS_OFF.search(said.text):
         return "changed"
@@ -55,7 +64,7 @@ def deed_of(scene: Scene) -> Deed:
 def _only_keeps_books(exchange: Exchange) -> bool:
     """Many agents reach the calendar through the shell, and then only the words show what the command was for."""
     words = f"{exchange.said.text} {exchange.answer}"
-    is_of_an_entry = any(each.search(words) for each in (OF_A_PLAN, OF_A_LIST))
+    is_of_an_entry = _NO_CODE.search(words)
 
     def keeps_books(call: Turn) -> bool:
         name = call.tool.lower()

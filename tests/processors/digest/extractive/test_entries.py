@@ -192,3 +192,31 @@ def test_a_checklist_in_the_reply_does_not_end_what_is_still_unticked():
         "Remaining Work", listed, [("Mark the electric bill as done", reply, {"tool": "edit", "path": "TODO.md"})]
     )
     assert "garage" in left and "electric" not in left
+
+
+@pytest.mark.parametrize(
+    "old, exchange",
+    [
+        ("Mum's surgery is on Friday at 9am, I've booked a taxi for 8", ("Cancel the taxi", "Cancelled the taxi.")),
+        ("My flight is on Friday at 6am and the taxi comes at 4", ("Cancel the taxi", "Done, the taxi is cancelled.")),
+        ("My daughter has swimming lessons at the Lido", ("Cancel my swimming this week", "Cancelled.", CALENDAR)),
+        ("I need to send Priya the contract", ("Cancel Priya", "Cancelled your 2pm with Priya.", CALENDAR)),
+        ("Dinner with Tom and Anna on Saturday at 7pm", ("Remove Tom from the dinner", "Removed Tom from the dinner.")),
+        ("My MRI is on 19 June at 3pm", ("Cancel the MRI", "Okay. Just to confirm, you want to cancel the MRI?")),
+        ("Remind me to take my pills every morning at 8", ("Cancel tomorrow's pills reminder", "Cancelled.", CRON)),
+        ("My dentist is Dr Patel on Queen Street", ("Cancel my dentist appointment", "Cancelled.", CALENDAR)),
+        ("I need to renew my passport by 30 June", ("Cancel my passport appointment", "Cancelled.", CALENDAR)),
+        ("Remind me to renew the insurance on 20 June", ("Change the insurance reminder to 8am", "Updated.", CRON)),
+        (
+            "Add milk to my shopping list",
+            ("Clear what I bought from my shopping list", "Cleared. Milk is still on it."),
+        ),
+    ],
+)
+def test_a_part_a_question_or_a_namesake_does_not_end_it(old, exchange):
+    assert old in morning([(old, "Noted.")], [exchange]).split("(was: ")[0]
+
+
+def test_shell_work_keeps_its_result_whatever_its_words():
+    job = ("Update the booking service to Node 22", "Updated to Node 22. The build takes 40 seconds.", EXEC)
+    assert "40 seconds" in section("Completed Actions", [job])

@@ -106,7 +106,8 @@ def may_be_meant(old: Item, new: Item) -> bool:
         return "stop" in f"{new.said} {new.reply}".lower()
     if old.kind in ("fact", "value", "decision"):
         return bool(_IS_OWN.search(new.said)) and not weekdays(old.text)
-    if old.kind == "todo" and "cancel" in new.said.lower():  # "cancel Priya" is of a meeting with her
+    # "Cancel Priya" is of a meeting with her, and not of what is owed to her.
+    if old.kind == "todo" and "cancel " in new.said.lower() and "cancel" not in old.said.lower():
         return is_of_a_reminder(new) or not topic(new.said) - _OF_ANY_ENTRY
     days = weekdays(new.said)
     return old.kind in ("event", "todo") and (not days or not weekdays(old.text) or days <= weekdays(old.text))

@@ -21,7 +21,7 @@ _NO_CODE = re.compile(
 )
 _RUNS = re.compile("exec|bash|shell|terminal")
 _ORDERS: dict[Deed, str] = {
-    "changed": r"move|change|update|reschedule|push|make|snooze|postpone|set my|remind me (?:again|later)",
+    "changed": r"move|change|update|reschedule|push|make (?:it|that)|snooze|postpone|set my|remind me (?:again|later)",
     "removed": r"cancel|call off|delete|remove|clear|empty|(?:take|cross|tick|strike|turn) .*\b(?:off|out)|drop|stop"
     r"|get rid|scrap|kill|mark .*(?:done|completed?)",
     "added": r"add|put|schedule|book|create|set|remind|wake|pencil",
@@ -34,6 +34,8 @@ _ORDER = re.compile(
 _OF_A_PART = re.compile(
     r"(?i)\b(?:removed?|take|drop) [^.]* (?:from|off) (?!.*\b(?:list|calendar|diary|to.?dos|reminders)\b)"
 )
+_PLAINLY = re.compile(r"(?i)\b(?:cancel|call off|postpone|(?:change|update|set) my (?:\w+ ){1,2}to|mark .*done)\b")
+_SETS_A_RULE = re.compile(r"(?i)\bstop (?!remind|nag)\w+ing\b")
 _PUTS_OFF = re.compile(r"(?i)\b(?:snooze|remind me (?:again|later)|didn['’]?t get|not today)\b")
 
 
@@ -47,12 +49,15 @@ def deed_of(scene: Scene) -> Deed:
         return ""
     if not _only_keeps_books(exchange) or not (deed := deed_in(exchange.answer)):
         return ""
-    if _OF_A_PART.search(said.text) or _OF_A_PART.match(exchange.answer):
+    if _SETS_A_RULE.search(said.text) or _OF_A_PART.search(said.text) or _OF_A_PART.match(exchange.answer):
         return ""
     if deed == "added" and _PUTS_OFF.search(said.text):
         return "changed"
     if order := _ORDER.match(said.text):
-        return next(each for each in _ORDERS if order[each]) if deed == "agreed" else deed
+        # A bare "OK" also answers "stop with the emojis" and "make a note that …".
+        names_an_entry = exchange.tools or any(each.search(said.text) for each in (OF_A_PLAN, OF_A_LIST, _PLAINLY))
+        is_carried_out = deed == "agreed" and (names_an_entry or OF_A_PLAN.search(exchange.answer))
+        return next(each for each in _ORDERS if order[each]) if is_carried_out else deed
     # "Check my inbox" calls for no change, so a reply that tells of one is reading something out.
     if only_agrees(said.text):
         return deed

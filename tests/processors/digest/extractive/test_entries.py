@@ -220,3 +220,16 @@ def test_a_part_a_question_or_a_namesake_does_not_end_it(old, exchange):
 def test_shell_work_keeps_its_result_whatever_its_words():
     job = ("Update the booking service to Node 22", "Updated to Node 22. The build takes 40 seconds.", EXEC)
     assert "40 seconds" in section("Completed Actions", [job])
+
+
+def test_a_to_do_to_cancel_something_is_done_when_that_is_cancelled():
+    talk = [("Remind me to cancel the newspaper", "OK.")], [("newspaper is cancelled", "Crossed off.")]
+    assert "Remind me" not in morning(*talk)
+
+
+@pytest.mark.parametrize("reply", ["OK.", "Sure.", "Noted.", "Done."])
+@pytest.mark.parametrize(
+    "rule", ["pls stop with the emojis", "stop apologising", "Stop putting meetings in my calendar"]
+)
+def test_an_order_to_stop_a_habit_of_the_assistants_is_a_rule(rule, reply):
+    assert rule in section("Constraints", [(rule, reply)], *[[]] * 7)

@@ -75,7 +75,7 @@ def test_a_sentence_that_is_not_kept_still_says_whom_an_errand_is_about():
 def test_so_does_the_assistants_question():
     talk = [
         ("The party is at ours on 20 June.", "Noted: 20 June. Have you asked Wanda about the chairs?"),
-        ("no, I need to ring her", "I'll remind you."),
+        ("good idea, I need to ring her", "I'll remind you."),
     ]
     (line,) = lines_with("ring her", morning(talk))
     assert "Wanda" in line

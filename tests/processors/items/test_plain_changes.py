@@ -35,8 +35,10 @@ def test_how_something_is_doing_does_not_replace_what_it_is(old, new):
     assert f"Jun: {old}" in weeks_after((old, "Noted."), (new, "Great."))
 
 
-def test_news_of_one_half_of_a_sentence_leaves_the_other():
-    told = "keep answers short and don't use emojis"
+@pytest.mark.parametrize(
+    "told", ["keep answers short and don't use emojis", "please stop with the emojis. keep answers short"]
+)
+def test_news_of_one_half_of_a_sentence_leaves_the_other(told):
     text = weeks_after((told, "Will do."), ("emojis are fine now", "Okay."))
     assert "Jun: keep answers short" in text
 

@@ -23,6 +23,7 @@ TRACE = 0.0  # not even for the notes: it is kept only because it may settle an 
 
 # Values of `revises` that are no score.
 UNSCORED = 0.5  # such an item may cast doubt on another, and never retires it
+CONFIRMED = 0.92  # the reply confirms that an entry was changed or removed
 RETRACTS = 1.0  # "forget what I said about ..."
 
 REPLY_CHARS = 160  # more of a reply does not name its subject any better

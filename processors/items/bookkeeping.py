@@ -12,10 +12,9 @@ from processors.items.yearly import is_yearly
 from processors.language.dates.words import weekdays
 from processors.language.sentences import sentences
 from processors.patterns import compiled
-from processors.turns import MINUTE, Item
+from processors.turns import CONFIRMED, MINUTE, Item
 
 Deed = Literal["added", "changed", "removed", "agreed", ""]
-CONFIRMED = 0.915  # the `revises` of an item whose reply confirms a change or a removal
 
 _AGREES = r"ok(?:ay)?|done|sure(?: thing)?|all (?:set|done)|(?:you )?got it|no problem|no worries|not a problem|noted"
 _LEAD = (

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from processors.items.bookkeeping import CONFIRMED, tells_more
+from processors.items.bookkeeping import tells_more
 from processors.items.contrasts import is_beside, may_call_off
 from processors.items.errands import is_carried_out, is_only_repeated, is_plainly_open, leaves_it_open
 from processors.items.health import has_dose, warns
@@ -11,6 +11,7 @@ from processors.items.similarity import topic
 from processors.language.reading import read
 from processors.turns import (
     ASIDE,
+    CONFIRMED,
     DOUBTFUL,
     HEALTH,
     STANDING_KINDS,

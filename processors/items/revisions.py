@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from processors.items.attributes import Attribute, attribute_in, is_of_the_speaker, odds_of_replacing, setting_in
-from processors.items.bookkeeping import CONFIRMED, entries_meant, is_of_a_reminder, may_be_meant
+from processors.items.bookkeeping import entries_meant, is_of_a_reminder, may_be_meant
 from processors.items.contrasts import (
     calls_off,
     gives_up,
@@ -24,7 +24,7 @@ from processors.items.similarity import echoes, topic
 from processors.items.subject import Subject, key_of, subject_of
 from processors.language.reading import read
 from processors.learned import band, model
-from processors.turns import HEALTH, SAID_AFTER, Item
+from processors.turns import CONFIRMED, HEALTH, SAID_AFTER, Item
 
 SURE, POSSIBLE = 0.6, 0.24  # how likely a link must be to retire an item, and to show the two together
 SUSPECT = 0.15  # and to leave an item to recall

@@ -198,3 +198,12 @@ def test_what_the_agent_stores_in_another_chat_soon_after_talk_off_the_record_st
     set_clock(noon() + 2 * HOUR)
     state.cli("run")
     assert KEY in state.hook()
+
+
+def test_a_pause_covers_a_message_whose_time_was_rounded_down_to_the_second(state, set_clock):
+    set_clock(noon() + HOUR + 1.5)
+    state.cli("pause", "1h")
+    state.session(at=noon() + HOUR).say("Remember that I owe Dimitri 900 pounds.").reset()
+    set_clock(noon() + 3 * HOUR)
+    state.cli("run")
+    assert "Dimitri" not in state.notes() + state.hook() and "Biscotti" in state.notes()

@@ -6,12 +6,12 @@ from processors.digest.extractive.entries.deeds import NAMES_AN_HOUR, OF_A_LIST,
 from processors.digest.extractive.scene import Scene
 from processors.digest.extractive.statements.completing import with_earlier_words
 from processors.digest.extractive.statements.from_replies import only_agrees
-from processors.items.bookkeeping import CONFIRMED, deed_in, statements_of
+from processors.items.bookkeeping import deed_in, statements_of
 from processors.items.similarity import topic
 from processors.language.dates.timing import adds_a_date, timing
 from processors.language.dates.words import names_a_habit, weekdays
 from processors.language.prose import clip, in_one_line
-from processors.turns import DOUBTFUL, GLOSS, HEALTH, REPLY_CHARS, STANDING_KINDS, Item
+from processors.turns import CONFIRMED, DOUBTFUL, GLOSS, HEALTH, REPLY_CHARS, STANDING_KINDS, Item
 
 _DETAIL = (
     r"(?:\w+ )?(?:address|e-?mail|number|name|weight|time ?zone|birthday|city|location|job|employer|car|age|hours"
@@ -36,11 +36,8 @@ def with_entry(found: list[Item], scene: Scene) -> list[Item]:
     if deed == "removed":
         return _removal(found, lasting, scene)
     if deed == "changed":
-        is_told = (
-            any(item.kind != "preference" for item in lasting)
-            or lasting
-            and not OF_A_LIST.search(scene.exchange.said.text)
-        )
+        is_of_a_reminder = OF_A_LIST.search(scene.exchange.said.text)  # its new hour may have read as a rule
+        is_told = any(item.kind != "preference" or not is_of_a_reminder for item in lasting)
         kept = [item._replace(revises=CONFIRMED) if lasting == [item] else item for item in found] if is_told else []
         return kept or _plan(scene, CONFIRMED) or _detail(scene) or found
     if only_agrees(scene.exchange.said.text):

@@ -58,9 +58,9 @@ def deed_of(scene: Scene) -> Deed:
         names_an_entry = exchange.tools or any(each.search(said.text) for each in (OF_A_PLAN, OF_A_LIST, _PLAINLY))
         is_carried_out = deed == "agreed" and (names_an_entry or OF_A_PLAN.search(exchange.answer))
         return next(each for each in _ORDERS if order[each]) if is_carried_out else deed
-    # "Check my inbox" calls for no change, so a reply that tells of one is reading something out.
     if only_agrees(said.text):
         return deed
+    # "Check my inbox" calls for no change, so a reply that tells of one is reading something out.
     if is_question(said) or is_request(said) or "command" in said.opening:
         return deed if deed == "added" and not is_question(said) and OF_A_LIST.search(exchange.answer) else ""
     return deed

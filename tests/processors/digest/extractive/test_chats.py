@@ -6,6 +6,7 @@ Under `unmet` stand those that the learned scorer is known to get wrong. It is n
 though it is on other lines of the sorts that it once got wrong here.
 """
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -39,7 +40,8 @@ def test_a_chat_keeps_its_facts_and_results_and_loses_its_chatter(state, name):
             call_tool(session, f"call{number}", *text.split())
     session.reset(manual=True)
     state.cli("run")
-    notes, handoff = state.notes(), state.hook()
+    # A random id may happen to hold a number that is looked for.
+    notes, handoff = re.sub("<!--.*?-->", "", state.notes()), state.hook().replace(session.id, "")
     checks = [(label, text) for label, texts in lines if label in EXPECTED for text in texts.split(" | ")]
     unmet = [text for label, texts in lines if label == "unmet" for text in texts.split(" | ")]
     assert checks

@@ -177,7 +177,8 @@ def _erase_match(ledger: Ledger, record: journal.Record, needle: Needle) -> None
 
 def _erase_retellings(ledger: Ledger, erased: Sequence[Item]) -> None:
     """A model merges what is remembered into the item that replaces it, which may so tell what its talk never did."""
-    for old in erased:
+    replaced = items.replaced_ids(ledger)  # each search for heirs reads every item
+    for old in (old for old in erased if old.id in replaced):
         heirs = items.replacing(ledger, old.id)
         for heir in heirs:
             heirs += [each for each in items.replacing(ledger, heir.item.id) if each not in heirs]

@@ -79,6 +79,10 @@ def of_change(ledger: Ledger, change_id: int) -> list[Stored]:
     return _select(ledger, "block IN (SELECT id FROM blocks WHERE change = ?)", change_id)
 
 
+def replaced_ids(ledger: Ledger) -> set[str]:
+    return set(" ".join(ledger.column("SELECT supersedes FROM items WHERE supersedes != ''")).split())
+
+
 def replacing(ledger: Ledger, item_id: str) -> list[Stored]:
     return _select(ledger, "instr(supersedes, ?)", item_id)
 

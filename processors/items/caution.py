@@ -54,11 +54,13 @@ def least_to_join(old: Item, new: Item) -> float:
 
 def least_to_end(old: Item, new: Item, today: str) -> float:
     """An entry that a confirmed change or removal names has a link of 1, which is enough whatever the wording."""
-    if new.revises == CONFIRMED and new.kind != "resolved" and old.due and not new.due:
+    if new.revises != CONFIRMED:
+        return _least_by_wording(old, new, today)
+    if new.kind != "resolved" and old.due and not new.due:
         return inf  # "make it 8am" needs the day that the old one has
-    if new.revises == CONFIRMED and tells_more(old):
+    if tells_more(old):
         return 1
-    is_confirmed = new.revises == CONFIRMED and new.kind in ("resolved", old.kind) and not is_plainly_open(old, new)
+    is_confirmed = new.kind in ("resolved", old.kind) and not is_plainly_open(old, new)
     return min(_least_by_wording(old, new, today), 1 if is_confirmed else inf)
 
 

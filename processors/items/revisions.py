@@ -150,10 +150,11 @@ class Subjects:
             likeliest = max(rules, key=odds.__getitem__)
             odds[likeliest] = max(odds[likeliest], POSSIBLE)
         odds |= {n: max(odds.get(n, 0), _CONTRADICTED) for n in self._contradicted(new)}
-        likely = [n for n in odds if odds[n] >= SUSPECT and not is_of_another(new.item, self._held[n].subject.item)]
-        linked = {n: item for n in likely if not _leaves_alone(new.item, item := self._held[n].subject.item)}
-        if meant := entries_meant(new.item, {n: self._held[n].subject.item for n in odds}):
-            return {n: _NAMED for n in meant if not _leaves_alone(new.item, self._held[n].subject.item)}
+        olds = {n: self._held[n].subject.item for n in odds}
+        if meant := entries_meant(new.item, olds):
+            return {n: _NAMED for n in meant if not _leaves_alone(new.item, olds[n])}
+        likely = [n for n in odds if odds[n] >= SUSPECT and not is_of_another(new.item, olds[n])]
+        linked = {n: olds[n] for n in likely if not _leaves_alone(new.item, olds[n])}
         return {n: odds[n] for n in linked if not _is_a_bystander(n, linked, odds, new)}
 
     def _echoed_rules(self, new: Subject) -> dict[int, list[str]]:
@@ -196,13 +197,9 @@ class Subjects:
 
 def _leaves_alone(new: Item, old: Item) -> bool:
     is_of_an_entry = new.revises == CONFIRMED and (new.kind == "resolved" or is_of_a_reminder(new))
-    return (
-        is_of_an_entry
-        and not may_be_meant(old, new)
-        or skips_once(new, old)
-        or goes_on(old, new)
-        or is_only_a_state(new, old)
-    )
+    if is_of_an_entry and not may_be_meant(old, new):
+        return True
+    return skips_once(new, old) or goes_on(old, new) or is_only_a_state(new, old)
 
 
 def _is_a_bystander(number: int, linked: dict[int, Item], odds: dict[int, float], new: Subject) -> bool:

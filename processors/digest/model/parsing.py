@@ -8,7 +8,8 @@ from typing import Any
 Entry = dict[str, Any]
 
 _OPENING = re.compile(r'\{\s*"items"\s*:')
-_REPEATS_OF_A_LOOP = _MOST_DRAFTS = 5
+_REPEATS_OF_A_LOOP = 5
+_MOST_DRAFTS = 5
 
 
 class BadAnswer(Exception):

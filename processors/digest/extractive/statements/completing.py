@@ -110,9 +110,11 @@ def with_earlier_words(item: Item, scene: Scene) -> Item:
 
 def with_whom_it_is_about(item: Item, others: Sequence[Item], scene: Scene) -> Item:
     """The sentence that names the "him" of "I promised him a quote" is often not worth an item."""
+    if item.weight <= DOUBTFUL or item.speaker or item.state == "dropped":
+        return item
     last_clause = item.text.partition(", ")[2] if scene.question else ""  # "good point, I must text her"
     is_unnamed = names_nobody(item.text) or names_nobody(last_clause) and not _has_a_name(read(item.text))
-    if item.weight <= DOUBTFUL or item.speaker or item.state == "dropped" or not is_unnamed:
+    if not is_unnamed:
         return item
     ahead = list(takewhile(lambda each: each.text[:40] not in item.said, scene.exchange.sentences))
     if ahead and any(ahead[-1].text[:40] in other.said for other in others if other.weight > DOUBTFUL):
